@@ -1,0 +1,43 @@
+// The one class for expected failures, and its form as plain data for threads and sockets.
+
+export type ErrorCode =
+  'invalid_input' | 'not_found' | 'refused' | 'conflict' | 'limit' | 'timeout' | 'cancelled' | 'unavailable';
+
+/** A failure that the caller can act on. Its message names the cause and the remedy. */
+export class DowserError extends Error {
+  override readonly name = 'DowserError';
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
+
+/** An error as data. `code` is absent for a failure that nobody expected. */
+export interface ErrorData {
+  code?: ErrorCode;
+  message: string;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `ENOENT`-style code of a failed system call. */
+export function systemCode(error: unknown): string | undefined {
+  const code = (error as { code?: unknown } | null | undefined)?.code;
+  return typeof code === 'string' && !(error instanceof DowserError) ? code : undefined;
+}
+
+export function errorToData(error: unknown): ErrorData {
+  return error instanceof DowserError
+    ? { code: error.code, message: error.message }
+    : { message: messageOf(error) };
+}
+
+export function errorFromData({ code, message }: ErrorData): Error {
+  return code ? new DowserError(code, message) : new Error(message);
+}

@@ -1,0 +1,4 @@
+// The package's version, which also tells one daemon from another.
+import { createRequire } from 'node:module';
+
+export const VERSION = (createRequire(import.meta.url)('#package') as { version: string }).version;

@@ -1,0 +1,50 @@
+// The settings of one `dowser` process, after flags, environment, env file and defaults are merged.
+
+export const TOOLSETS = ['search', 'files', 'data', 'tasks', 'host', 'web'] as const;
+export type Toolset = (typeof TOOLSETS)[number];
+
+/** The settings that belong to a workspace's engine, and so to every client of its daemon. */
+export interface EngineSettings {
+  /** The real, absolute path of the root. */
+  workspace: string;
+  cacheDir: string;
+  rankedIndexBytes: number;
+  /** The most memory that the n-gram index may take. Files beyond it are scanned. */
+  indexBytes: number;
+  /** The most files that the catalog holds. */
+  maxFiles: number;
+  csvCacheBytes: number;
+}
+
+export interface Settings extends EngineSettings {
+  serverName: string;
+  transport: 'stdio' | 'sse' | 'streamable-http';
+  host: string;
+  port: number;
+  statelessHttp: boolean;
+  authToken?: string;
+  authHeader: string;
+  allowedHosts: string[];
+  allowWrite: boolean;
+  allowSecrets: boolean;
+  maxFileBytes: number;
+  requestTimeoutSeconds: number;
+  searchTimeoutSeconds: number;
+  plugins: string[];
+  toolsets: Toolset[];
+  dataDir: string;
+  daemon: boolean;
+  idleSeconds: number;
+  auditLog?: string;
+  tavilyApiKey?: string;
+  tavilyApiUrl: string;
+  serperApiKey?: string;
+  serperApiUrl: string;
+  bingSearchUrl: string;
+  /** More libraries for `get_docs`: name to `host/path`. */
+  docSites: Record<string, string>;
+  allowPrivateFetch: boolean;
+  openaiApiKey?: string;
+  openaiBaseUrl?: string;
+  openaiModel?: string;
+}

@@ -1,0 +1,18 @@
+// The engine as a front sees it. Requests and replies are plain JSON data, so a socket can carry them.
+import type { CallOptions } from '../base/call.js';
+import type { FileMethods } from './files/api.js';
+import type { SearchMethods } from './search-api.js';
+import type { TableMethods } from './tables/api.js';
+
+/** Every method may be repeated without harm: none changes a user's files. */
+export interface EngineMethods extends SearchMethods, TableMethods, FileMethods {}
+
+export type Method = keyof EngineMethods;
+export type RequestOf<M extends Method> = Parameters<EngineMethods[M]>[0];
+export type ReplyOf<M extends Method> = ReturnType<EngineMethods[M]>;
+
+export interface Engine {
+  call<M extends Method>(method: M, request: RequestOf<M>, options?: CallOptions): Promise<ReplyOf<M>>;
+  /** Lets go of the engine. An in-process engine saves its index and stops; a daemon goes on. */
+  close(): Promise<void>;
+}

@@ -1,0 +1,4 @@
+// The `files` toolset.
+import type { Tool } from '../tool.js';
+
+export const filesTools: Tool[] = [];

@@ -1,0 +1,4 @@
+// The `host` toolset.
+import type { Tool } from '../tool.js';
+
+export const hostTools: Tool[] = [];

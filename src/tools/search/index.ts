@@ -1,0 +1,4 @@
+// The `search` toolset.
+import type { Tool } from '../tool.js';
+
+export const searchTools: Tool[] = [];
