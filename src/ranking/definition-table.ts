@@ -1,0 +1,174 @@
+// What a definition looks like in each language. To add a language, add one entry to LANGUAGES.
+//
+// A rule is a regular expression that must match from the start of a line, with NAME where the defined name
+// stands. The first rule that matches wins. Rules see one line and no more, use no capturing group, and must
+// not let two loops compete for the same characters: they run on the daemon's main thread.
+
+export type DefinitionKind = 'definition' | 'declaration';
+
+/** `weight` (0 to 9) orders the definitions of one name: bodies and exported names over stubs and locals. */
+export type Rule = readonly [kind: DefinitionKind, weight: number, pattern: string];
+
+export interface LanguageEntry {
+  suffixes: string;
+  rules: readonly Rule[];
+  /** What NAME matches, when it is no identifier. */
+  name?: string;
+  /** A class that the first character of an indented line must be in. It spares the rules most lines. */
+  indented?: RegExp;
+}
+
+const r = String.raw;
+const def = (weight: number, pattern: string): Rule => ['definition', weight, pattern];
+const decl = (weight: number, pattern: string): Rule => ['declaration', weight, pattern];
+
+/** Any run of these words, each followed by space. */
+const words = (list: string): string => r`(?:(?:${list.replaceAll(' ', '|')})\s+)*`;
+const not = (list: string): string => r`(?!(?:${list.replaceAll(' ', '|')})\b)`;
+
+const END = r`\s*(?:/[/*].*)?$`;
+/** Balanced parentheses, three deep. */
+const PARENS = r`\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)`;
+/** Type parameters or arguments, three deep. */
+const ANGLES = r`<(?:[^<>]|<(?:[^<>]|<[^<>]*>)*>)*>`;
+const NO_STATEMENT = not(
+  'if else for foreach while do switch case catch return throw new delete await yield goto sizeof typeof ' +
+    'using lock assert super',
+);
+
+const C_ATTRIBUTE = r`__(?:attribute__|attribute|declspec|printf|scanf|aligned|section|acquires|releases|must_hold)`;
+const C_WORD = r`(?:${C_ATTRIBUTE}\s*${PARENS}|[A-Za-z_][\w:]*(?:\s*${ANGLES}(?:::\w+)*)?)[\s*&]+`;
+const C_TYPE = r`${NO_STATEMENT}(?:${C_WORD}){1,9}?`;
+const C_OWNER = r`(?:\w+(?:${ANGLES})?::)*`;
+const C_CALLABLE = r`${C_OWNER}(?!${C_ATTRIBUTE}\b)${not('void int char long bool if for while switch')}NAME\s*`;
+const C_PROTOTYPE = r`\([^{;]*;`;
+const C_TAG = r`${words('typedef static const export')}(?:struct|union|enum(?:\s+class)?|class|namespace)\s+(?:(?:[A-Z_]+|__\w+)\s+(?!final\b))?`;
+
+/** A signature that goes on over several lines is most likely a prototype in a header, and a body elsewhere. */
+function cRules(header: boolean): Rule[] {
+  return [
+    def(4, r`\s*#\s*define\s+NAME`),
+    def(8, r`\s*${C_TAG}NAME\s*(?:final\s*)?(?:\{|:(?!:)|(?:/[/*].*)?$)`),
+    decl(2, r`\s*${C_TAG}NAME\s*;`),
+    def(7, r`\s*typedef\s[^(]*\(\s*\*\s*NAME\s*\)`),
+    def(7, r`\s*typedef\s+(?:${C_WORD}){1,9}NAME\s*[;[(]`),
+    def(5, r`\}\s*(?:__\w+\s+)?NAME\s*;`),
+    def(5, r`(?:static\s+)?(?:DEFINE|DECLARE|LIST_HEAD)\w*\(NAME[,)]`),
+    decl(5, r`${C_TYPE}${C_CALLABLE}${C_PROTOTYPE}`),
+    def(3, r`(?=.*\b__weak\b)${C_TYPE}${C_CALLABLE}\(`),
+    def(header ? 5 : 8, r`(?=static\b|inline\b)${C_TYPE}${C_CALLABLE}(?:${PARENS}|\(.*\{)`),
+    def(header ? 5 : 9, r`${C_TYPE}${C_CALLABLE}${PARENS}`),
+    def(header ? 5 : 7, r`(?=static\b|(?:__always_)?inline\b)${C_TYPE}${C_CALLABLE}\(`),
+    (header ? decl : def)(8, r`${C_TYPE}${C_CALLABLE}\(`),
+    // The return type is on the line above. A name in capitals is a macro's use.
+    decl(4, r`(?=\w*[a-z])${C_CALLABLE}\((?:void\)|\w+[\s*]+\w)[^{;]*;`),
+    def(header ? 4 : 7, r`(?=\w*[a-z]|\w+::)${C_CALLABLE}\((?:void\)|\)|\w[\w:<>]*[\s*&]+\w|$)[^;]*$`),
+    decl(4, r`extern\s+${C_TYPE}NAME\s*[;[,]`),
+    def(6, r`${C_TYPE}NAME\s*(?:\[[^\]]*\]\s*)*(?:__\w+\s*)?[=;]`),
+    def(3, r`(?:\t| {2,4})(?=[A-Z][A-Z\d_]+\b)NAME\s*=[^;=]*$`),
+    decl(1, r`(?:\t| {2,4})(?=[A-Z][A-Z\d_]+\b)NAME,${END}`),
+  ];
+}
+
+const CPP_MEMBERS = [
+  def(7, r`\s*template\s*${ANGLES}\s*(?:class|struct)\s+NAME\s*[{:]`),
+  def(6, r`\s*using\s+NAME\s*=`),
+  def(6, r`\s+${C_TYPE}${C_CALLABLE}${PARENS}[\w\s&>:-]*\{`),
+  // `Type name(argument);` builds a variable, so a prototype must show a typed parameter or none.
+  decl(3, r`\s+${C_TYPE}${C_CALLABLE}\((?:\)|void\)|[\w:<>]+[\s*&]+\w)`),
+];
+
+const JS_EXPORT = r`\s*export\s+${words('default')}`;
+const JS_FUNCTION = r`${words('async')}function(?:\s*\*\s*|\s+)NAME`;
+const JS_TYPE = r`${words('abstract const')}(?:class|interface|enum|namespace)\s+${not('extends')}NAME\s*(?:[<{]|extends\b|implements\b|$)`;
+const JS_ALIAS = r`type\s+NAME\s*[<=]`;
+const JS_VARIABLE = r`(?:const|let|var)\s+NAME\s*`;
+const JS_CLOSURE = r`${words('async')}(?:function\b|(?:${ANGLES})?${PARENS}\s*(?::[^=]*)?=>|[\w$]+\s*=>)`;
+const JS_MODIFIER = r`(?:(?:public|private|protected|static|override|abstract|readonly|async|get|set)\s+)`;
+const JS_METHOD = r`[*#]?${not('if for while switch catch function return with constructor super await')}NAME\??(?:${ANGLES})?\s?`;
+
+const JAVASCRIPT = [
+  decl(4, r`\s*${words('export default')}declare\s+${words('abstract const')}\w+\s+NAME`),
+  decl(5, r`\s*${words('export default')}${JS_FUNCTION}[^;]*(?<!\});${END}`),
+  def(9, r`${JS_EXPORT}${JS_FUNCTION}`),
+  def(9, r`${JS_EXPORT}${JS_TYPE}`),
+  def(8, r`${JS_EXPORT}${JS_ALIAS}`),
+  def(8, r`${JS_EXPORT}${JS_VARIABLE}`),
+  def(8, JS_FUNCTION),
+  def(7, r`\s+${JS_FUNCTION}`),
+  def(7, r`\s*${JS_TYPE}`),
+  def(6, r`\s*${JS_ALIAS}`),
+  def(6, r`\s*${JS_VARIABLE}(?::[^=]*)?=\s*${JS_CLOSURE}`),
+  decl(0, r`\s*${JS_VARIABLE}=\s*require\(`),
+  def(5, r`${JS_VARIABLE}[:=;]`),
+  def(0, r`\s+${JS_VARIABLE}[:=;]`),
+  def(6, r`\s+${JS_MODIFIER}*${JS_METHOD}${PARENS}\s*(?:\{|:.*[{}]${END})`),
+  decl(3, r`\s+${JS_MODIFIER}*${JS_METHOD}${PARENS}:.*;${END}`),
+  def(6, r`\s+${JS_MODIFIER}+${JS_METHOD}\(`),
+  def(5, r`\s+${JS_METHOD}\([\w$]+\??:\s`),
+  def(4, r`\s*${JS_MODIFIER}*(?:[\w$]+\.)*#?NAME\s*=\s*${JS_CLOSURE}`),
+  decl(2, r`\s+${JS_MODIFIER}*NAME\??:\s*${JS_CLOSURE}.*;${END}`),
+  def(3, r`\s+NAME:\s*${JS_CLOSURE}`),
+];
+
+const PYTHON = [
+  decl(3, r`\s*${words('async')}def\s+NAME.*:\s*\.\.\.\s*$`),
+  def(9, r`(?:${words('async')}def|class)\s+NAME\s*[(:[]`),
+  def(7, r`\s+(?:${words('async')}def|class)\s+NAME\s*[(:[]`),
+  def(5, r`(?:type\s+)?${not('else try finally')}NAME\s*(?::[^=]+)?=(?!=)`),
+];
+
+const GO = [
+  def(9, r`func\s+NAME`),
+  def(8, r`func\s*${PARENS}\s*NAME\s*[([]`),
+  def(9, r`\s*type\s+NAME`),
+  def(6, r`(?:var|const)\s+NAME`),
+  def(4, r`\tNAME\s+(?:struct|interface)\s*\{`),
+  def(2, r`\t(?=[A-Z])NAME\s+(?:[\w.]+\s+)?=\s`),
+  decl(3, r`\t(?=[A-Z])NAME${PARENS} [\w(*[]`),
+];
+
+const RUST_PUBLIC = r`\s*pub(?:\([^()]*\))?\s+`;
+const RUST_FUNCTION = r`${words('default const async unsafe extern "[^"]*"')}fn\s+NAME`;
+const RUST_TYPE = r`${words('unsafe')}(?:struct|enum|union|trait|type)\s+NAME`;
+
+const RUST = [
+  decl(4, r`(?:${RUST_PUBLIC}|\s*)${RUST_FUNCTION}[^{]*;${END}`),
+  def(9, r`${RUST_PUBLIC}${RUST_FUNCTION}`),
+  def(9, r`${RUST_PUBLIC}${RUST_TYPE}`),
+  def(7, r`\s*${RUST_FUNCTION}`),
+  def(7, r`\s*${RUST_TYPE}`),
+  def(7, r`\s*macro_rules!\s*NAME`),
+  def(6, r`(?:${RUST_PUBLIC}|\s*)(?:const|static)\s+${words('mut')}NAME\s*:`),
+  decl(2, r`(?:${RUST_PUBLIC}|\s*)mod\s+NAME\s*;`),
+  def(5, r`(?:${RUST_PUBLIC}|\s*)mod\s+NAME`),
+];
+
+const JAVA_MODIFIER = r`(?:(?:public|private|protected|internal|static|final|abstract|sealed|partial|virtual|override|async|readonly|const|unsafe|extern|synchronized|native|default|volatile|@\w+)\s+)`;
+const JAVA_TYPE = r`(?:${ANGLES}\s*)?${NO_STATEMENT}(?!${JAVA_MODIFIER})(?:[\w.]+(?:${ANGLES})?|${PARENS})[?[\]]*\s+`;
+
+const JAVA_AND_CSHARP = [
+  def(9, r`\s*${JAVA_MODIFIER}*(?:class|@?interface|enum|struct|record(?:\s+(?:struct|class))?)\s+NAME`),
+  def(7, r`\s*${JAVA_MODIFIER}*delegate\s+${JAVA_TYPE}NAME`),
+  decl(4, r`\s*${JAVA_MODIFIER}*${JAVA_TYPE}NAME(?:${ANGLES})?\s*${PARENS}[\w\s,.:]*;`),
+  def(8, r`\s*${JAVA_MODIFIER}+${JAVA_TYPE}NAME(?:${ANGLES})?\s*\(`),
+  def(7, r`\s*${JAVA_TYPE}NAME(?:${ANGLES})?\s*\(`),
+  def(6, r`\s*${JAVA_MODIFIER}+(?=[A-Z])NAME\s*\(`),
+  def(5, r`\s*${JAVA_MODIFIER}+${JAVA_TYPE}NAME\s*(?:[={;]|$)`),
+];
+
+export const LANGUAGES: Record<string, LanguageEntry> = {
+  c: { suffixes: 'c', rules: cRules(false), indented: /[A-Z#]/ },
+  cpp: { suffixes: 'cc cpp cxx c++ cu', rules: [...cRules(false), ...CPP_MEMBERS] },
+  header: { suffixes: 'h hh hpp hxx h++ cuh inl', rules: [...cRules(true), ...CPP_MEMBERS] },
+  javascript: { suffixes: 'js jsx mjs cjs ts tsx mts cts vue svelte', rules: JAVASCRIPT },
+  python: { suffixes: 'py pyi pyw', rules: PYTHON, indented: /[acd]/ },
+  go: { suffixes: 'go', rules: GO },
+  rust: { suffixes: 'rs', rules: RUST },
+  java: { suffixes: 'java cs', rules: JAVA_AND_CSHARP },
+  markdown: {
+    suffixes: 'md markdown mdx',
+    name: r`[^\s\x60](?:.*[^\s#\x60])?`,
+    rules: [def(2, r` {0,3}#{1,2}[ \t]+\x60?NAME`), def(1, r` {0,3}#{3,6}[ \t]+\x60?NAME`)],
+  },
+};
