@@ -1,6 +1,10 @@
 // The one gate between a path that a client typed and the file system.
-import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import paths from 'node:path';
 import { DowserError } from '../base/errors.js';
+import { isForeignShare, isInGit, loosely, nameFault, pathInside } from './path-rules.js';
+import { attempt, realPath } from './real-path.js';
+import { isSecret } from './secrets.js';
 
 export interface GuardedPath {
   /** The real path, for system calls. It need not exist. */
@@ -15,12 +19,81 @@ export interface GuardRules {
   allowSecrets: boolean;
 }
 
-/** Resolves `path` inside the workspace, or throws a refusal that says why not. */
+/** Linux's PATH_MAX. */
+const MAX_PATH_CHARS = 4096;
+
+/**
+ * Resolves `path` inside the workspace, or throws a refusal that says why not.
+ *
+ * @example const { absolute, relative } = guardPath(settings, 'src\\main.ts');
+ */
 export function guardPath(rules: GuardRules, path: string): GuardedPath {
-  const absolute = resolve(rules.workspace, path.replaceAll('\\', '/'));
-  const inside = relative(rules.workspace, absolute);
-  if (inside.split(sep)[0] === '..' || isAbsolute(inside)) {
-    throw new DowserError('refused', `${path} is outside the workspace. Give a path inside it.`);
+  return guard(rules, path, false);
+}
+
+/** As `guardPath`, but a link in the last place stands for itself: what a move or a delete acts on. */
+export function guardEntry(rules: GuardRules, path: string): GuardedPath {
+  return guard(rules, path, true);
+}
+
+/** Which rule keeps tools away from the file at a relative path, if any does. */
+export function protection(relative: string, allowSecrets: boolean): 'git' | 'secret' | undefined {
+  if (isInGit(relative)) return 'git';
+  return !allowSecrets && (isSecret(relative) || isSecret(loosely(relative))) ? 'secret' : undefined;
+}
+
+function guard({ workspace, allowSecrets }: GuardRules, path: string, keepLink: boolean): GuardedPath {
+  const typed = spell(workspace, path);
+  const absolute = isForeignShare(paths, workspace, typed) ? typed : realPath(workspace, typed, keepLink);
+  const typedRelative = pathInside(paths, workspace, typed);
+  if (absolute === undefined && typedRelative !== undefined) {
+    throw new DowserError(
+      'invalid_input',
+      `${path} is a loop of symbolic links. Give the path of a real file.`,
+    );
   }
-  return { absolute, relative: inside.split(sep).join('/') };
+  const relative = absolute && pathInside(paths, workspace, absolute);
+  if (absolute === undefined || relative === undefined) throw outside(path, typedRelative !== undefined);
+
+  // A link named `.env` holds secrets wherever it points, so both spellings are judged.
+  const rule = protection(relative, allowSecrets) ?? protection(typedRelative ?? '', allowSecrets);
+  if (rule === 'git') {
+    throw new DowserError(
+      'refused',
+      `${path} belongs to .git, which no tool reads or changes. Use git itself.`,
+    );
+  }
+  // A folder holds no secret by its name alone: `.env` is also a common name for a Python environment.
+  if (rule === 'secret' && !attempt(() => statSync(absolute))?.isDirectory()) {
+    throw new DowserError(
+      'refused',
+      `${path} is a file of the kind that holds secrets, so no tool reads or changes it. ` +
+        'The user can allow that by starting Dowser with --allow-secrets.',
+    );
+  }
+  return { absolute, relative };
+}
+
+/** The absolute path that the client meant, before any link is followed. */
+function spell(workspace: string, path: string): string {
+  if (path.length > MAX_PATH_CHARS) {
+    throw new DowserError(
+      'limit',
+      `A path may have ${MAX_PATH_CHARS} characters; this one has ${path.length}.`,
+    );
+  }
+  const literal = paths.resolve(workspace, path);
+  const fault = nameFault(paths, literal);
+  if (fault)
+    throw new DowserError('invalid_input', `${JSON.stringify(path)} is not a usable path: ${fault}.`);
+  // These mean a place elsewhere, unless a file really has such a name. A write would make a folder `~` or `C:`.
+  const elsewhere = paths.isAbsolute(path) ? undefined : /^(?:~|[a-z]:|file:)(?=[\\/])/i.exec(path)?.[0];
+  if (elsewhere && !existsSync(paths.join(workspace, elsewhere))) throw outside(path, false);
+  if (paths.sep === '\\' || !path.includes('\\') || existsSync(literal)) return literal;
+  return paths.resolve(workspace, path.replaceAll('\\', '/'));
+}
+
+function outside(path: string, byLink: boolean): DowserError {
+  const cause = byLink ? 'leads outside the workspace through a symbolic link' : 'is outside the workspace';
+  return new DowserError('refused', `${path} ${cause}. Give a path inside it, relative to its root.`);
 }

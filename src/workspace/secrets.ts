@@ -1,6 +1,24 @@
-// Which files hold secrets, judged by their path.
+// Which files hold secrets, judged by their path. Source files about secrets (`secrets.ts`) are not secrets.
+
+const ENV_FILE = String.raw`(?:^|/)\.env(?:[.\-_~][^/]*|rc)?|[^/]\.env`;
+const SSH_KEY = String.raw`(?:^|/)(?:id_(?:rsa|dsa|ecdsa|ed25519)|ssh_host_\w+_key)(?:[_-][\w-]*)?(?:\.(?:bak|old|orig))?`;
+const KEY_FILE = String.raw`\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|tfstate|tfstate\.backup)`;
+const LOGIN_FILE = String.raw`(?:^|/)(?:_netrc|\.(?:npmrc|netrc|pypirc|pgpass|htpasswd|git-credentials|vault-token|dockercfg|s3cfg|my\.cnf))`;
+const TOOL_FILE = String.raw`(?:^|/)\.(?:aws/credentials|docker/config\.json|kube/config|cargo/credentials(?:\.toml)?|gem/credentials|(?:ssh|gnupg)/[^]+)`;
+
+const SUSPECT = new RegExp(`(?:${[ENV_FILE, SSH_KEY, KEY_FILE, LOGIN_FILE, TOOL_FILE].join('|')})$`, 'i');
+
+/** `.env.example`, `sample.env`, `.env.d.ts`, `id_rsa.pub`: made to be shared. */
+const TEMPLATE =
+  /(?:^|[._-])(?:example|sample|template|tmpl|tpl|dist|defaults|schema)(?:\.env)?$|\.(?:pub|d\.ts)$/i;
+const CERTIFICATE =
+  /(?:^|[._-])(?:ca|cacerts?|certs?|certificates?|crt|crl|csr|(?:full)?chain)(?:[._-].*)?\.pem$/i;
+const PUBLIC_KEY = /(?:^|[._-])pub(?:lic)?(?:[._-]?key)?\.(?:pem|key)$/i;
 
 /** `path` is relative to the root, with `/`. Called for every file of a walk, so it must be cheap. */
 export function isSecret(path: string): boolean {
-  return /(?:^|\/)(?:\.env|\.npmrc|\.netrc)$/i.test(path);
+  if (!SUSPECT.test(path)) return false;
+  const name = path.slice(path.lastIndexOf('/') + 1);
+  if (TEMPLATE.test(name) || PUBLIC_KEY.test(name)) return false;
+  return !CERTIFICATE.test(name) || /key|priv/i.test(name);
 }
