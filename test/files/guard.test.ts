@@ -123,7 +123,7 @@ describe('the guard', () => {
       }
       seen.taken++;
       // The system is the referee: make the file, and ask where it went.
-      if (/\.txt[\\/]/.test(absolute)) return; // Nothing can be made below a file.
+      if (/\.(?:txt|env)[\\/]/.test(absolute)) return; // Nothing can be made below a file.
       let made;
       if (!existsSync(absolute)) {
         expect(absolute.startsWith(box.base + sep)).toBe(true);
