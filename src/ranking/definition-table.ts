@@ -6,8 +6,17 @@
 
 export type DefinitionKind = 'definition' | 'declaration';
 
-/** `weight` (0 to 9) orders the definitions of one name: bodies and exported names over stubs and locals. */
-export type Rule = readonly [kind: DefinitionKind, weight: number, pattern: string];
+export interface Grade {
+  kind: DefinitionKind;
+  /** From 0 to 9. It orders the definitions of one name: bodies and exported names over stubs and locals. */
+  weight: number;
+}
+
+export interface Rule extends Grade {
+  pattern: string;
+  /** The first of these whose pattern occurs in the line gives the grade instead. The indexer skips them. */
+  unless: readonly Rule[];
+}
 
 export interface LanguageEntry {
   suffixes: string;
@@ -19,8 +28,11 @@ export interface LanguageEntry {
 }
 
 const r = String.raw;
-const def = (weight: number, pattern: string): Rule => ['definition', weight, pattern];
-const decl = (weight: number, pattern: string): Rule => ['declaration', weight, pattern];
+const rule =
+  (kind: DefinitionKind) =>
+  (weight: number, pattern: string, ...unless: Rule[]): Rule => ({ kind, weight, pattern, unless });
+const def = rule('definition');
+const decl = rule('declaration');
 
 /** Any run of these words, each followed by space. */
 const words = (list: string): string => r`(?:(?:${list.replaceAll(' ', '|')})\s+)*`;
@@ -36,46 +48,46 @@ const NO_STATEMENT = not(
     'using lock assert super',
 );
 
-const C_ATTRIBUTE = r`__(?:attribute__|attribute|declspec|printf|scanf|aligned|section|acquires|releases|must_hold)`;
-const C_WORD = r`(?:${C_ATTRIBUTE}\s*${PARENS}|[A-Za-z_][\w:]*(?:\s*${ANGLES}(?:::\w+)*)?)[\s*&]+`;
-const C_TYPE = r`${NO_STATEMENT}(?:${C_WORD}){1,9}?`;
-const C_OWNER = r`(?:\w+(?:${ANGLES})?::)*`;
-const C_CALLABLE = r`${C_OWNER}(?!${C_ATTRIBUTE}\b)${not('void int char long bool if for while switch')}NAME\s*`;
-const C_PROTOTYPE = r`\([^{;]*;`;
+const C_ATTRIBUTE = r`__(?:attribute__|attribute|declspec|printf|scanf|aligned|section)\b`;
+const C_TYPE = r`${NO_STATEMENT}(?:(?:[A-Za-z_][\w:]*(?:${ANGLES}[\w:]*)?|${C_ATTRIBUTE}\s?${PARENS})[ \t*&]+)+`;
+const C_CALLABLE = r`(?:\w+(?:${ANGLES})?::)*(?!${C_ATTRIBUTE}|(?:void|int|char|long|bool|if|for|while|switch)\b)NAME\s*`;
 const C_TAG = r`${words('typedef static const export')}(?:struct|union|enum(?:\s+class)?|class|namespace)\s+(?:(?:[A-Z_]+|__\w+)\s+(?!final\b))?`;
+const C_PROTOTYPE = r`^[^{]*;`;
+const C_WHOLE_SIGNATURE = r`^[^(]*${PARENS}`;
 
 /** A signature that goes on over several lines is most likely a prototype in a header, and a body elsewhere. */
 function cRules(header: boolean): Rule[] {
   return [
     def(4, r`\s*#\s*define\s+NAME`),
-    def(8, r`\s*${C_TAG}NAME\s*(?:final\s*)?(?:\{|:(?!:)|(?:/[/*].*)?$)`),
-    decl(2, r`\s*${C_TAG}NAME\s*;`),
-    def(7, r`\s*typedef\s[^(]*\(\s*\*\s*NAME\s*\)`),
-    def(7, r`\s*typedef\s+(?:${C_WORD}){1,9}NAME\s*[;[(]`),
+    def(3, r`(?:\t| {2,4})(?=[A-Z][A-Z\d_]+\b)NAME(?:\s*=[^;=]*$|,${END})`, decl(1, '^[^=]*$')),
+    def(8, r`\s*${C_TAG}NAME\s*(?:final\s*)?(?:[{;]|:(?!:)|(?:/[/*].*)?$)`, decl(2, C_PROTOTYPE)),
+    def(7, r`\s*typedef\s+(?:[^(]*\(\s*\*\s*|${C_TYPE})NAME\s*[;[()]`),
     def(5, r`\}\s*(?:__\w+\s+)?NAME\s*;`),
     def(5, r`(?:static\s+)?(?:DEFINE|DECLARE|LIST_HEAD)\w*\(NAME[,)]`),
-    decl(5, r`${C_TYPE}${C_CALLABLE}${C_PROTOTYPE}`),
-    def(3, r`(?=.*\b__weak\b)${C_TYPE}${C_CALLABLE}\(`),
-    def(header ? 5 : 8, r`(?=static\b|inline\b)${C_TYPE}${C_CALLABLE}(?:${PARENS}|\(.*\{)`),
-    def(header ? 5 : 9, r`${C_TYPE}${C_CALLABLE}${PARENS}`),
-    def(header ? 5 : 7, r`(?=static\b|(?:__always_)?inline\b)${C_TYPE}${C_CALLABLE}\(`),
-    (header ? decl : def)(8, r`${C_TYPE}${C_CALLABLE}\(`),
+    (header ? decl : def)(
+      7,
+      r`${C_TYPE}${C_CALLABLE}\(`,
+      decl(5, C_PROTOTYPE),
+      def(3, r`\b__weak\b`),
+      def(header ? 5 : 8, r`^(?=static\b)${C_WHOLE_SIGNATURE}`),
+      def(header ? 5 : 9, C_WHOLE_SIGNATURE),
+      def(header ? 5 : 7, r`^static\b|inline\b`),
+    ),
+    def(6, r`${C_TYPE}(?!__)NAME\s*(?:\[[^\]]*\]\s*)*(?:__\w+\s*)?[=;]`, decl(4, r`^extern\b`)),
     // The return type is on the line above. A name in capitals is a macro's use.
-    decl(4, r`(?=\w*[a-z])${C_CALLABLE}\((?:void\)|\w+[\s*]+\w)[^{;]*;`),
-    def(header ? 4 : 7, r`(?=\w*[a-z]|\w+::)${C_CALLABLE}\((?:void\)|\)|\w[\w:<>]*[\s*&]+\w|$)[^;]*$`),
-    decl(4, r`extern\s+${C_TYPE}NAME\s*[;[,]`),
-    def(6, r`${C_TYPE}NAME\s*(?:\[[^\]]*\]\s*)*(?:__\w+\s*)?[=;]`),
-    def(3, r`(?:\t| {2,4})(?=[A-Z][A-Z\d_]+\b)NAME\s*=[^;=]*$`),
-    decl(1, r`(?:\t| {2,4})(?=[A-Z][A-Z\d_]+\b)NAME,${END}`),
+    def(
+      header ? 4 : 7,
+      r`(?=[\w:]*[a-z])${C_CALLABLE}\((?:void\)|\)(?!;)|\w[\w:<>]*[\s*&]+\w|$)`,
+      decl(4, C_PROTOTYPE),
+    ),
   ];
 }
 
 const CPP_MEMBERS = [
   def(7, r`\s*template\s*${ANGLES}\s*(?:class|struct)\s+NAME\s*[{:]`),
   def(6, r`\s*using\s+NAME\s*=`),
-  def(6, r`\s+${C_TYPE}${C_CALLABLE}${PARENS}[\w\s&>:-]*\{`),
-  // `Type name(argument);` builds a variable, so a prototype must show a typed parameter or none.
-  decl(3, r`\s+${C_TYPE}${C_CALLABLE}\((?:\)|void\)|[\w:<>]+[\s*&]+\w)`),
+  // `Type name(argument);` builds a variable, so a method must show a typed parameter or none.
+  decl(3, r`\s+(?=\w[^(;=]*\()${C_TYPE}${C_CALLABLE}\((?:\)|void\)|[\w:<>]+[\s*&]+\w)`, def(6, r`\{`)),
 ];
 
 const JS_EXPORT = r`\s*export\s+${words('default')}`;

@@ -1,18 +1,15 @@
 // Tells which name a line defines, by that line alone, from the rules in definition-table.ts.
 import { createHash } from 'node:crypto';
-import { LANGUAGES, type DefinitionKind, type LanguageEntry, type Rule } from './definition-table.js';
+import { LANGUAGES, type Grade, type LanguageEntry, type Rule } from './definition-table.js';
 
-export interface Definition {
+export interface Definition extends Grade {
   name: string;
   /** Where the name starts in the line, in UTF-16 units. */
   start: number;
-  kind: DefinitionKind;
-  /** From 0 to 9; the higher comes first among definitions of one name. */
-  weight: number;
 }
 
 export interface Language {
-  readonly rules: readonly Rule[];
+  readonly rules: readonly (Rule & { tests: RegExp[] })[];
   /** Group n is the name of rule n - 1, and the match ends where the name does. */
   readonly pattern: RegExp;
   /** By ASCII code: whether an indented line that starts so can define anything. */
@@ -35,12 +32,12 @@ function plain(value: unknown): unknown {
 }
 
 function compile({ rules, name = IDENTIFIER, indented = /[^/*}]/ }: LanguageEntry): Language {
-  const alternatives = rules.map(([, , pattern]) => {
+  const alternatives = rules.map(({ pattern }) => {
     const [before, after] = pattern.split('NAME');
     return `${before}(${name})(?=${after})`;
   });
   return {
-    rules,
+    rules: rules.map((rule) => ({ ...rule, tests: rule.unless.map(({ pattern }) => new RegExp(pattern)) })),
     pattern: new RegExp(`^(?:${alternatives.join('|')})`, 's'),
     indented: Uint8Array.from({ length: 128 }, (_, code) => Number(indented.test(String.fromCharCode(code)))),
   };
@@ -81,7 +78,8 @@ export function definitionIn(line: string, language: Language): Definition | und
   const match = matchLine(line, 0, line.length, language);
   if (!match) return undefined;
   const group = matchedGroup(match);
-  const [kind, weight] = language.rules[group - 1];
+  const rule = language.rules[group - 1];
+  const { kind, weight } = rule.unless.find((_, index) => rule.tests[index].test(line)) ?? rule;
   const name = match[group];
   return { name, start: match[0].length - name.length + Number(line.charCodeAt(0) === BOM), kind, weight };
 }
