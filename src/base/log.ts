@@ -9,3 +9,14 @@ export interface Logger {
   warn: Write;
   error: Write;
 }
+
+export type LogLevel = keyof Logger;
+
+/** A logger that hands each line to `write`. */
+export function loggerFrom(write: (level: LogLevel, message: string, details?: object) => void): Logger {
+  const at =
+    (level: LogLevel): Write =>
+    (details, message) =>
+      typeof details === 'string' ? write(level, details) : write(level, message ?? '', details);
+  return { debug: at('debug'), info: at('info'), warn: at('warn'), error: at('error') };
+}

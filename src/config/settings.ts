@@ -25,6 +25,9 @@ export interface Settings extends EngineSettings {
   authToken?: string;
   authHeader: string;
   allowedHosts: string[];
+  maxSessions: number;
+  sessionSeconds: number;
+  maxCalls: number;
   allowWrite: boolean;
   allowSecrets: boolean;
   maxFileBytes: number;

@@ -1,0 +1,43 @@
+// Opens what a command works on: this process's own front, or a connection to any server.
+import { DowserError } from '../base/errors.js';
+import type { Connection } from '../client/connect.js';
+import type { Settings } from '../config/settings.js';
+import { openEngine } from '../daemon/open-engine.js';
+import type { Front } from '../tools/front.js';
+import { reserveStdout, terminalLog as log } from './terminal.js';
+
+export interface ServerOptions {
+  url?: string;
+  command?: string;
+}
+
+/** The engine starts first, so that it warms up while the tools load. */
+export async function startFront(settings: Settings, background: boolean): Promise<Front> {
+  const engine = openEngine(settings, { log, background });
+  reserveStdout();
+  const { openFront } = await import('../tools/front.js');
+  return openFront(settings, engine, log);
+}
+
+/** After this, only `print` and `write` of terminal.ts reach stdout. */
+export async function openConnection(
+  settings: Settings,
+  { url, command }: ServerOptions,
+  background = false,
+): Promise<Connection> {
+  if (url !== undefined && command !== undefined) {
+    throw new DowserError('invalid_input', 'Give --url or --command, not both.');
+  }
+  const { connect, connectToFront } = await import('../client/connect.js');
+  if (url !== undefined) return connect({ url, headers: authHeaders(settings) });
+  if (command !== undefined) return connect({ command });
+  const { instructionsFor } = await import('../mcp/instructions.js');
+  const front = await startFront(settings, background);
+  return connectToFront(front, instructionsFor(front.registry));
+}
+
+export function authHeaders({ authHeader, authToken }: Settings): Record<string, string> {
+  if (authToken === undefined) return {};
+  const bare = authHeader.toLowerCase() === 'authorization' && !authToken.includes(' ');
+  return { [authHeader]: bare ? `Bearer ${authToken}` : authToken };
+}

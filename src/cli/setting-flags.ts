@@ -1,0 +1,51 @@
+// The settings' flags on the command line, and --show-config.
+import type { Command } from 'commander';
+import { DECLARATIONS, ENV_FILE, SETTINGS, describeDefault, spell } from '../config/declarations.js';
+import type { Resolved } from '../config/resolve.js';
+
+/** Adds every flag to `program`. Parsing fills the returned record, under the names of the variables. */
+export function addSettingFlags(program: Command): Record<string, string | undefined> {
+  const flags: Record<string, string | undefined> = {};
+  const add = (flag: string, help: string, take: (text: string) => void): void => {
+    const option = program.createOption(flag, help).helpGroup('Settings, for every command:');
+    program.addOption(option).on(`option:${option.name()}`, take);
+  };
+  for (const declaration of [ENV_FILE, ...Object.values(SETTINGS)]) {
+    const { variable, flag, switches, kind, about } = declaration;
+    const help = `${about} (${variable}; default: ${describeDefault(declaration)})`;
+    if (flag) {
+      add(flag, help, (text) => (flags[variable] = kind.repeats ? `${flags[variable] ?? ''},${text}` : text));
+    }
+    if (switches?.on) add(switches.on, help, () => (flags[variable] = 'true'));
+    if (switches?.off) {
+      const opposite = switches.on ? `The opposite of ${switches.on}` : `Turn off: ${help}`;
+      add(switches.off, opposite, () => (flags[variable] = 'false'));
+    }
+  }
+  return flags;
+}
+
+/** The part of --help for settings that have no flag. */
+export function variablesHelp(): string {
+  const rows = DECLARATIONS.filter(([, { flag, switches }]) => !flag && !switches).map(
+    ([, setting]) =>
+      `  ${setting.variable.padEnd(27)} ${setting.about} (default: ${describeDefault(setting)})`,
+  );
+  return `\nSettings in the environment or the env file only:\n${rows.join('\n')}`;
+}
+
+/** Each setting with its origin, secrets masked. */
+export function showConfig({ settings, origins, envFile }: Resolved): string {
+  const rows = DECLARATIONS.map(([key, { variable, secret }]) => {
+    const value = spell(settings[key]);
+    const masked = secret && value ? '********' : value.replace(/(?<=:\/\/)[^/]*(?=@)/, '********');
+    return `${`${variable}=${masked}`.padEnd(56)} # ${origins[key]}\n`;
+  });
+  return `${ENV_FILE.variable}=${envFile ?? ''}\n${rows.join('')}`;
+}
+
+/** What to say about a found `.env` whose `keys` were not taken. */
+export function passedOverWarning(keys: Resolved['passedOver']): string {
+  const names = keys.map((key) => SETTINGS[key].variable).join(', ');
+  return `Passed over ${names} in .env, because that file was found and not named. --env-file .env takes it all.`;
+}

@@ -1,0 +1,104 @@
+// Tools to list and call: this process's own, or those of any MCP server, by URL or by command.
+import type { Client, Transport } from '@modelcontextprotocol/client';
+import type { CallOptions } from '../base/call.js';
+import { DowserError, messageOf } from '../base/errors.js';
+import { VERSION } from '../base/version.js';
+import type { Front } from '../tools/front.js';
+import type { Annotations, ToolReply } from '../tools/tool.js';
+import { splitCommand } from './command-line.js';
+
+export interface ListedTool {
+  name: string;
+  description?: string;
+  inputSchema: Record<string, unknown>;
+  annotations?: Partial<Annotations>;
+}
+
+export interface Connection {
+  /** The server's advice to a model. */
+  instructions?: string;
+  listTools(): Promise<ListedTool[]>;
+  callTool(name: string, args: Record<string, unknown>, options?: CallOptions): Promise<ToolReply>;
+  close(): Promise<void>;
+}
+
+export type Target = { url: string; headers: Record<string, string> } | { command: string };
+
+/** The server has its own deadlines, and a person can press Ctrl-C. */
+const CALL_TIMEOUT_MS = 3_600_000;
+
+export function connectToFront(front: Front, instructions?: string): Connection {
+  return {
+    instructions,
+    listTools: () => Promise.resolve(front.registry.list()),
+    callTool: (name, args, options) => front.registry.call(name, args, { ...options, client: 'cli' }),
+    close: () => front.close(),
+  };
+}
+
+/**
+ * @example
+ * const connection = await connect({ url: 'http://127.0.0.1:8000/mcp', headers: {} });
+ */
+export async function connect(target: Target): Promise<Connection> {
+  const client = await firstThatConnects(target);
+  return {
+    instructions: client.getInstructions(),
+    listTools: async () => (await client.listTools()).tools,
+    callTool: async (name, args, { signal, onProgress } = {}) =>
+      (await client.callTool(
+        { name, arguments: args },
+        {
+          signal,
+          timeout: CALL_TIMEOUT_MS,
+          onprogress: onProgress && (({ progress, ...rest }) => onProgress({ done: progress, ...rest })),
+        },
+      )) as ToolReply,
+    close: () => client.close(),
+  };
+}
+
+async function firstThatConnects(target: Target): Promise<Client> {
+  const { Client } = await import('@modelcontextprotocol/client');
+  const failures: unknown[] = [];
+  for (const transport of await transportsFor(target)) {
+    // Probing for the newest protocol would start a command twice.
+    const mode = 'url' in target && 'terminateSession' in transport ? 'auto' : 'legacy';
+    const client = new Client({ name: 'dowser', version: VERSION }, { versionNegotiation: { mode } });
+    try {
+      await client.connect(transport);
+      return client;
+    } catch (error) {
+      failures.push(error);
+      await transport.close();
+    }
+  }
+  const [cause] = failures;
+  const detail = [cause, (cause as Error).cause].filter(Boolean).map(messageOf).join(': ');
+  const [name, remedy] =
+    'url' in target
+      ? [target.url, 'Check the URL, and pass --auth-token if the server wants one.']
+      : [target.command, 'Check that it starts an MCP server on stdio.'];
+  throw new DowserError('unavailable', `Cannot connect to ${name}: ${detail}. ${remedy}`, { cause });
+}
+
+/** In the order in which to try them. */
+async function transportsFor(target: Target): Promise<Transport[]> {
+  if ('command' in target) {
+    const { StdioClientTransport } = await import('@modelcontextprotocol/client/stdio');
+    const [command, ...args] = splitCommand(target.command);
+    // The user typed this command, and expects it to see what it would in their shell.
+    return [new StdioClientTransport({ command, args, env: process.env as Record<string, string> })];
+  }
+  const url = URL.parse(target.url);
+  if (!url || !/^https?:$/.test(url.protocol)) {
+    throw new DowserError(
+      'invalid_input',
+      `--url must be like http://127.0.0.1:8000/mcp, not ${target.url}.`,
+    );
+  }
+  const { SSEClientTransport, StreamableHTTPClientTransport } = await import('@modelcontextprotocol/client');
+  const options = { requestInit: { headers: target.headers } };
+  const both = [new StreamableHTTPClientTransport(url, options), new SSEClientTransport(url, options)];
+  return /\/sse\/?$/.test(url.pathname) ? both.reverse() : both;
+}

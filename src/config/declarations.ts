@@ -1,0 +1,262 @@
+// Every setting, declared once for flags, the environment, the env file, --help, --show-config and the docs.
+import { homedir } from 'node:os';
+import { usualFolder } from './folders.js';
+import * as kinds from './kinds.js';
+import { TOOLSETS, type Settings, type Toolset } from './settings.js';
+
+export interface Declaration<Value = unknown> {
+  variable: string;
+  /** A flag that takes the value, such as `--port <port>`. */
+  flag?: string;
+  /** Flags that set the value to true and to false. */
+  switches?: { on?: string; off?: string };
+  kind: kinds.Kind<Value>;
+  /** A function may read the settings that are declared above it. */
+  default?: Value | ((earlier: Settings) => Value);
+  /** The default in words, where it is a function. */
+  defaultText?: string;
+  about: string;
+  /** Whether a `.env` that was merely found may supply it. */
+  harmless?: boolean;
+  secret?: boolean;
+  /** Whether it belongs to the daemon, which takes it from the process that starts it. */
+  shared?: boolean;
+}
+
+const MIB = 1024 * 1024;
+
+const toolsetNames = kinds.listOf(kinds.oneOf([...TOOLSETS, 'all']));
+const toolsets: kinds.Kind<Toolset[]> = {
+  ...toolsetNames,
+  parse(value) {
+    const names = toolsetNames.parse(value);
+    return names && TOOLSETS.filter((name) => names.includes(name) || names.includes('all'));
+  },
+};
+
+function serviceKey(variable: string, about: string): Declaration<string> {
+  return { variable, kind: kinds.text, about, secret: true };
+}
+
+function serviceUrl(variable: string, url: string | undefined, about: string): Declaration<string> {
+  return { variable, kind: kinds.webUrl, default: url, about };
+}
+
+function budget(variable: string, value: number, about: string): Declaration<number> {
+  return { variable, kind: kinds.integer(0), default: value, about, harmless: true, shared: true };
+}
+
+function duration(variable: string, value: number, about: string): Declaration<number> {
+  return { variable, kind: kinds.seconds, default: value, about, harmless: true };
+}
+
+function folder(use: 'cache' | 'data', about: string): Declaration<string> {
+  return {
+    variable: `DOWSER_${use.toUpperCase()}_DIR`,
+    flag: `--${use}-dir <folder>`,
+    kind: kinds.path,
+    default: () => usualFolder(use, homedir()),
+    defaultText: `the platform's ${use} folder`,
+    about,
+  };
+}
+
+/** Read before the others, and so not one of `Settings`. */
+export const ENV_FILE: Declaration<string> = {
+  variable: 'MCP_ENV_FILE',
+  flag: '--env-file <file>',
+  kind: kinds.path,
+  defaultText: '.env, for harmless settings only',
+  about: 'A file of NAME=value lines; empty turns it off',
+};
+
+export const SETTINGS: { [Key in keyof Settings]-?: Declaration<NonNullable<Settings[Key]>> } = {
+  workspace: {
+    variable: 'MCP_WORKSPACE',
+    flag: '--workspace <folder>',
+    kind: kinds.path,
+    default: () => process.cwd(),
+    defaultText: 'the current folder',
+    about: 'The folder to serve. The home and root folders must be named',
+  },
+  serverName: {
+    variable: 'MCP_SERVER_NAME',
+    kind: kinds.text,
+    default: 'dowser',
+    about: 'The name that clients see',
+    harmless: true,
+  },
+  transport: {
+    variable: 'MCP_TRANSPORT',
+    flag: '--transport <name>',
+    kind: kinds.oneOf(['stdio', 'sse', 'streamable-http']),
+    default: 'stdio',
+    about: 'stdio, sse or streamable-http; the last two both serve /mcp and /sse',
+  },
+  host: {
+    variable: 'MCP_HOST',
+    flag: '--host <address>',
+    kind: kinds.matching(/^[\w.:%-]+$/, 'an IP address or a host name'),
+    default: '127.0.0.1',
+    about: 'The address to listen on',
+  },
+  port: {
+    variable: 'MCP_PORT',
+    flag: '--port <port>',
+    kind: kinds.integer(0, 65_535),
+    default: 8000,
+    about: 'The port to listen on; 0 takes a free one',
+    harmless: true,
+  },
+  statelessHttp: {
+    variable: 'MCP_STATELESS_HTTP',
+    switches: { on: '--stateless-http', off: '--stateful-http' },
+    kind: kinds.onOff,
+    default: true,
+    about: 'Serve /mcp without sessions',
+  },
+  authToken: {
+    variable: 'MCP_AUTH_TOKEN',
+    flag: '--auth-token <token>',
+    kind: kinds.matching(/^[ -~]+$/, 'printable ASCII, which is all that a header carries'),
+    about: 'The token that every HTTP request must carry',
+    harmless: true,
+    secret: true,
+  },
+  authHeader: {
+    variable: 'MCP_AUTH_HEADER',
+    flag: '--auth-header <name>',
+    kind: kinds.matching(/^[\w!#$%&'*+.^`|~-]+$/, 'the name of an HTTP header'),
+    default: 'X-MCP-Auth-Token',
+    about: 'The header that carries the token; Authorization also takes "Bearer TOKEN"',
+    harmless: true,
+  },
+  allowedHosts: {
+    variable: 'DOWSER_ALLOWED_HOSTS',
+    flag: '--allowed-host <name>',
+    kind: kinds.listOf(kinds.hostName),
+    default: [],
+    about: 'Further Host and Origin names, for a DNS name or a reverse proxy',
+  },
+  maxSessions: {
+    variable: 'DOWSER_MAX_SESSIONS',
+    kind: kinds.integer(1),
+    default: 1000,
+    about: 'The most HTTP sessions that may be open at once',
+    harmless: true,
+  },
+  sessionSeconds: duration(
+    'DOWSER_SESSION_SECONDS',
+    1800,
+    'Seconds after which an idle /mcp session expires',
+  ),
+  maxCalls: {
+    variable: 'DOWSER_MAX_CALLS',
+    kind: kinds.integer(1),
+    default: 512,
+    about: 'The most tool calls that may be running or queued at once',
+    harmless: true,
+  },
+  allowWrite: {
+    variable: 'MCP_ALLOW_WRITE',
+    switches: { on: '--allow-write', off: '--disable-write' },
+    kind: kinds.onOff,
+    default: false,
+    about: 'Let file_operation change files',
+  },
+  allowSecrets: {
+    variable: 'DOWSER_ALLOW_SECRETS',
+    switches: { on: '--allow-secrets' },
+    kind: kinds.onOff,
+    default: false,
+    about: 'Let tools search, read and change .env files, private keys and the like',
+  },
+  maxFileBytes: {
+    variable: 'MCP_MAX_FILE_BYTES',
+    kind: kinds.integer(1, 128 * MIB),
+    default: 2 * MIB,
+    about: 'The most bytes that are read whole, or written. Search and line ranges are not bound by it',
+    harmless: true,
+  },
+  requestTimeoutSeconds: duration('MCP_REQUEST_TIMEOUT', 20, 'Seconds to wait for an outbound HTTP request'),
+  searchTimeoutSeconds: duration(
+    'DOWSER_SEARCH_TIMEOUT',
+    10,
+    'Seconds after which search_text answers with what it has, marked partial',
+  ),
+  plugins: {
+    variable: 'MCP_TOOLKIT_PLUGINS',
+    flag: '--plugin <module>',
+    kind: kinds.listOf(kinds.text),
+    default: [],
+    about: 'Plugins to load, by path or package name',
+  },
+  auditLog: {
+    variable: 'DOWSER_AUDIT_LOG',
+    flag: '--audit-log <file>',
+    kind: kinds.path,
+    about: 'A file that gets one JSON line for each tool call',
+  },
+  cacheDir: folder('cache', 'Where indexes live. All of it can be deleted'),
+  dataDir: folder('data', 'Where tasks live'),
+  daemon: {
+    variable: 'DOWSER_DAEMON',
+    switches: { off: '--no-daemon' },
+    kind: kinds.onOff,
+    default: true,
+    about: 'Share one daemon for each workspace',
+  },
+  idleSeconds: {
+    ...duration('DOWSER_IDLE_SECONDS', 1800, 'Seconds without a client after which the daemon exits'),
+    shared: true,
+  },
+  indexBytes: budget(
+    'DOWSER_INDEX_BYTES',
+    2048 * MIB,
+    'Memory for the n-gram index; files past it are scanned',
+  ),
+  rankedIndexBytes: budget('DOWSER_RANKED_INDEX_BYTES', 128 * MIB, 'Memory for the index of ranked search'),
+  maxFiles: budget('DOWSER_MAX_FILES', 2_000_000, 'The most files that the catalog holds'),
+  csvCacheBytes: budget('DOWSER_CSV_CACHE_BYTES', 256 * MIB, 'Disk space for cached CSV statistics'),
+  tavilyApiKey: serviceKey('TAVILY_API_KEY', 'The key for web search through Tavily'),
+  tavilyApiUrl: serviceUrl('TAVILY_API_URL', 'https://api.tavily.com/search', "Tavily's search endpoint"),
+  serperApiKey: serviceKey('SERPER_API_KEY', 'The key for get_docs to search through Serper'),
+  serperApiUrl: serviceUrl('SERPER_API_URL', 'https://google.serper.dev/search', "Serper's search endpoint"),
+  bingSearchUrl: serviceUrl('BING_SEARCH_URL', 'https://www.bing.com/search', "Bing's results page"),
+  docSites: {
+    variable: 'DOWSER_DOC_SITES',
+    kind: kinds.siteMap,
+    default: {},
+    about: 'More libraries for get_docs, as name=host/path,...',
+  },
+  allowPrivateFetch: {
+    variable: 'DOWSER_ALLOW_PRIVATE_FETCH',
+    kind: kinds.onOff,
+    default: false,
+    about: 'Let get_docs fetch pages from private addresses',
+  },
+  toolsets: {
+    variable: 'DOWSER_TOOLSETS',
+    flag: '--toolsets <names>',
+    kind: toolsets,
+    default: (earlier) =>
+      TOOLSETS.filter((name) => name !== 'web' || (earlier.tavilyApiKey ?? earlier.serperApiKey)),
+    defaultText: 'all but web, which joins once a search key is set',
+    about: `Which tools to offer: any of ${TOOLSETS.join(', ')}, or all`,
+  },
+  openaiApiKey: serviceKey('OPENAI_API_KEY', 'The key for dowser chat'),
+  openaiBaseUrl: serviceUrl('OPENAI_BASE_URL', undefined, 'An OpenAI-compatible endpoint for dowser chat'),
+  openaiModel: { variable: 'OPENAI_MODEL', kind: kinds.text, about: 'The model for dowser chat' },
+};
+
+export const DECLARATIONS = Object.entries(SETTINGS) as [keyof Settings, Declaration][];
+
+/** A value as a variable would spell it. */
+export function spell(value: unknown): string {
+  if (typeof value !== 'object' || value === null) return String((value as string | undefined) ?? '');
+  return (Array.isArray(value) ? value : Object.entries(value).map((pair) => pair.join('='))).join(',');
+}
+
+export function describeDefault(declaration: Declaration): string {
+  return declaration.defaultText ?? (spell(declaration.default) || 'none');
+}

@@ -1,0 +1,100 @@
+// Merges flags, the environment, the env file and the defaults, in that order of strength.
+import { realpathSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname } from 'node:path';
+import { DowserError, systemCode } from '../base/errors.js';
+import { DECLARATIONS, ENV_FILE, spell, type Declaration } from './declarations.js';
+import { readEnvFile } from './env-file.js';
+import type { Settings } from './settings.js';
+
+export interface Sources {
+  /** The text of each flag, under the name of its variable. */
+  flags?: Record<string, string | undefined>;
+  env?: Record<string, string | undefined>;
+  /** Values from a program that embeds Dowser, which beat everything else. */
+  given?: Partial<Settings>;
+}
+
+export type Origin = 'flag' | 'environment' | 'env file' | 'default';
+
+export interface Resolved {
+  settings: Settings;
+  origins: Record<keyof Settings, Origin>;
+  /** The env file that was read. */
+  envFile?: string;
+  /** The settings that a found `.env` held but may not supply. */
+  passedOver: (keyof Settings)[];
+}
+
+/**
+ * @example
+ * const { settings } = await resolveSettings({ env: process.env, given: { workspace: '/src/app' } });
+ */
+export async function resolveSettings({ flags = {}, env = {}, given = {} }: Sources): Promise<Resolved> {
+  const file = await readEnvFile(flags[ENV_FILE.variable] ?? env[ENV_FILE.variable]);
+  const values: Record<string, unknown> = {};
+  const settings = values as unknown as Settings;
+  const origins = {} as Resolved['origins'];
+  const passedOver: Resolved['passedOver'] = [];
+
+  for (const [key, declaration] of DECLARATIONS) {
+    const { variable, harmless, default: fallback } = declaration;
+    const offers: [Origin, string | undefined][] = [
+      ['flag', given[key] === undefined ? flags[variable] : spell(given[key])],
+      ['environment', env[variable]],
+      ['env file', file?.values[variable]],
+    ];
+    // Templates leave variables empty, which means unset. An empty flag, or list given, is meant.
+    let offer = offers.find(([origin, text]) => (origin === 'flag' ? text !== undefined : text?.trim()));
+    if (offer?.[0] === 'env file' && !file?.named && !harmless) {
+      passedOver.push(key);
+      offer = undefined;
+    }
+    origins[key] = offer?.[0] ?? 'default';
+    if (offer) values[key] = parse(declaration, offer[1] ?? '', offer[0]);
+    else values[key] = typeof fallback === 'function' ? (fallback as Derive)(settings) : fallback;
+  }
+  settings.workspace = realWorkspace(settings.workspace, origins.workspace !== 'default');
+  return { settings, origins, envFile: file?.path, passedOver };
+}
+
+type Derive = (earlier: Settings) => unknown;
+
+function parse({ variable, flag, kind, secret }: Declaration, text: string, origin: Origin): unknown {
+  const trimmed = text.trim();
+  // An empty flag is mostly an unset shell variable, and must not quietly turn a token off.
+  const value = trimmed || kind.repeats ? kind.parse(trimmed) : undefined;
+  if (value !== undefined) return value;
+  const name = origin === 'flag' && flag ? `${flag.split(' ')[0]} (${variable})` : variable;
+  const where = origin === 'flag' ? '' : ` in the ${origin}`;
+  const shown = secret && trimmed ? 'wrong' : JSON.stringify(text);
+  throw new DowserError('invalid_input', `${name}${where} is ${shown}. It must be ${kind.expects}.`);
+}
+
+function realWorkspace(folder: string, named: boolean): string {
+  const real = realFolder(folder);
+  if (real === undefined) {
+    throw new DowserError(
+      'invalid_input',
+      `The workspace ${folder} is not a folder. Check --workspace (MCP_WORKSPACE).`,
+    );
+  }
+  if (!named && (real === dirname(real) || real === realFolder(homedir()))) {
+    throw new DowserError(
+      'refused',
+      `Dowser was started in ${real}, the home or root folder, and will not index all of it unasked. ` +
+        'Name the project with --workspace (MCP_WORKSPACE).',
+    );
+  }
+  return real;
+}
+
+function realFolder(path: string): string | undefined {
+  try {
+    // The native call also settles letter case and short names, so one folder gets one daemon.
+    return statSync(path).isDirectory() ? realpathSync.native(path) : undefined;
+  } catch (error) {
+    if (systemCode(error)) return undefined;
+    throw error;
+  }
+}

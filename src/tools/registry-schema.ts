@@ -1,0 +1,59 @@
+// A tool's input as clients see it, and the check of a call's arguments against it.
+import { z } from 'zod';
+import { DowserError } from '../base/errors.js';
+import { clip } from '../text/clip.js';
+import type { Tool } from './tool.js';
+
+export type InputSchema = z.core.JSONSchema.ObjectSchema;
+
+/** JSON Schema without the keywords that some clients reject. */
+export function inputSchemaOf(input: z.ZodObject): InputSchema {
+  const schema = z.toJSONSchema(input, {
+    io: 'input',
+    unrepresentable: 'any',
+    override({ jsonSchema: node }) {
+      if (node.const !== undefined) node.enum = [node.const];
+      delete node.const;
+      if (typeof node.exclusiveMinimum === 'number') {
+        node.minimum = node.exclusiveMinimum + (node.type === 'integer' ? 1 : 0);
+      }
+      if (typeof node.exclusiveMaximum === 'number') {
+        node.maximum = node.exclusiveMaximum - (node.type === 'integer' ? 1 : 0);
+      }
+      delete node.exclusiveMinimum;
+      delete node.exclusiveMaximum;
+      // zod bounds every integer so; the bounds tell a model nothing and cost it tokens.
+      if (node.minimum === Number.MIN_SAFE_INTEGER) delete node.minimum;
+      if (node.maximum === Number.MAX_SAFE_INTEGER) delete node.maximum;
+    },
+  });
+  delete schema.$schema;
+  return { additionalProperties: false, ...schema, type: 'object' };
+}
+
+/** Gives the arguments with their defaults, or throws an error that a model can act on. */
+export function checkArguments(tool: Tool, args: Record<string, unknown>): Record<string, unknown> {
+  const { shape, def } = tool.input;
+  const open = def.catchall !== undefined && !(def.catchall instanceof z.ZodNever);
+  const unknown = open ? [] : Object.keys(args).filter((name) => !Object.hasOwn(shape, name));
+  if (unknown.length > 0) throw refusal(tool, `unknown argument ${unknown.join(', ')}`);
+
+  let parsed = tool.input.safeParse(args);
+  if (!parsed.success && Object.values(args).includes(null)) {
+    // Models in strict mode fill every optional argument with null.
+    parsed = tool.input.safeParse(Object.fromEntries(Object.entries(args).filter(([, v]) => v !== null)));
+  }
+  if (parsed.success) return parsed.data;
+  const faults = parsed.error.issues.map(({ path, message }) => {
+    if (path.length === 0) return message;
+    const missing = path.length === 1 && (args[String(path[0])] ?? undefined) === undefined;
+    return missing ? `${String(path[0])} is required` : `${path.join('.')}: ${message.replace(/\.$/, '')}`;
+  });
+  throw refusal(tool, faults.join('; '));
+}
+
+function refusal({ name, input }: Tool, fault: string): DowserError {
+  const names = Object.keys(input.shape);
+  const valid = names.length > 0 ? `Valid arguments: ${names.join(', ')}.` : 'It takes no arguments.';
+  return new DowserError('invalid_input', `${name}: ${clip(fault, 1000)}. ${valid}`);
+}

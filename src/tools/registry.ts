@@ -1,0 +1,170 @@
+// The one gate for every tool call: validation, deadline, audit, errors and the reply budget.
+import type { CallOptions } from '../base/call.js';
+import { DowserError, messageOf } from '../base/errors.js';
+import type { Logger } from '../base/log.js';
+import type { Settings } from '../config/settings.js';
+import type { Engine } from '../engine/api.js';
+import { clip } from '../text/clip.js';
+import { guardPath } from '../workspace/guard.js';
+import { openAudit, type Audit } from './registry-audit.js';
+import { withinBudget } from './registry-budget.js';
+import { checkArguments, inputSchemaOf, type InputSchema } from './registry-schema.js';
+import { textReply, type Annotations, type Tool, type ToolContext, type ToolReply } from './tool.js';
+
+/** A tool as `tools/list` shows it. */
+export interface ToolListing {
+  name: string;
+  description: string;
+  inputSchema: InputSchema;
+  annotations: Annotations;
+}
+
+/** Who is calling, and how to reach them meanwhile. */
+export interface Caller extends CallOptions {
+  /** For the audit log. */
+  client?: string;
+  /** Where the tool's own log lines go, in place of this process's log. */
+  log?: Logger;
+}
+
+/**
+ * @example
+ * const reply = await registry.call('search_text', { keyword: 'mutex_lock' }, { signal });
+ */
+export class Registry {
+  readonly #tools = new Map<string, Tool>();
+  readonly #audit?: Audit;
+  #listing?: ToolListing[];
+  #running = 0;
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly engine: Engine,
+    private readonly log: Logger,
+  ) {
+    if (settings.auditLog) this.#audit = openAudit(settings.auditLog, log);
+  }
+
+  add(tool: Tool): void {
+    if (this.#tools.has(tool.name)) {
+      throw new DowserError('conflict', `There is already a tool named ${tool.name}. Choose another name.`);
+    }
+    this.#tools.set(tool.name, tool);
+    this.#listing = undefined;
+  }
+
+  has(name: string): boolean {
+    return this.#tools.has(name);
+  }
+
+  list(): ToolListing[] {
+    return (this.#listing ??= [...this.#tools.values()].map(({ name, description, input, annotations }) => ({
+      name,
+      description,
+      inputSchema: inputSchemaOf(input),
+      annotations: typeof annotations === 'function' ? annotations(this.settings) : annotations,
+    })));
+  }
+
+  /** Never rejects: a failure is a reply with `isError`. */
+  async call(name: string, args: Record<string, unknown> = {}, caller: Caller = {}): Promise<ToolReply> {
+    const started = performance.now();
+    let reply: ToolReply;
+    let outcome: string;
+    try {
+      const tool = this.#find(name);
+      const input = checkArguments(tool, args);
+      const output = await this.run(
+        name,
+        caller,
+        (context) => tool.run(input, context),
+        tool.deadlineSeconds,
+      );
+      reply = withinBudget(tool.render(output, input));
+      outcome = reply.isError ? 'error' : 'ok';
+    } catch (error) {
+      const expected = error instanceof DowserError;
+      if (!expected) this.log.error({ err: error }, `${name} failed`);
+      const text = expected ? error.message : `${name} failed: ${messageOf(error)}`;
+      reply = withinBudget({ ...textReply(text), isError: true });
+      outcome = expected ? error.code : 'error';
+    }
+    this.#audit?.(caller.client ?? 'local', name, outcome, performance.now() - started);
+    return reply;
+  }
+
+  /** Runs `work` with a context, under the limit on calls and a deadline. It serves resources and prompts too. */
+  async run<Output>(
+    name: string,
+    caller: Caller,
+    work: (context: ToolContext) => Output | Promise<Output>,
+    seconds = this.#usualDeadline(),
+  ): Promise<Output> {
+    if (caller.signal?.aborted) throw cancelled(name);
+    if (this.#running >= this.settings.maxCalls) {
+      throw new DowserError(
+        'limit',
+        `Dowser is busy with ${this.#running} calls, its limit (DOWSER_MAX_CALLS). Try again shortly.`,
+      );
+    }
+    const controller = new AbortController();
+    let stop!: (reason: DowserError) => void;
+    const cancel = (): void => stop(cancelled(name));
+    const timer = setTimeout(
+      () =>
+        stop(new DowserError('timeout', `${name} did not finish in ${seconds} s. Ask for less at a time.`)),
+      seconds * 1000,
+    );
+    caller.signal?.addEventListener('abort', cancel);
+    this.#running++;
+    try {
+      return await new Promise<Output>((resolve, reject) => {
+        // The caller is answered even when the work ignores its signal.
+        stop = (reason) => {
+          reject(reason);
+          controller.abort(reason);
+        };
+        Promise.resolve(work(this.#context(caller, controller.signal))).then(resolve, reject);
+      });
+    } finally {
+      this.#running--;
+      clearTimeout(timer);
+      caller.signal?.removeEventListener('abort', cancel);
+    }
+  }
+
+  /** A minute, or longer where the settings let a search, or a search and a fetch, take that long. */
+  #usualDeadline(): number {
+    return Math.max(
+      60,
+      this.settings.searchTimeoutSeconds + 20,
+      2 * this.settings.requestTimeoutSeconds + 20,
+    );
+  }
+
+  #context(caller: Caller, signal: AbortSignal): ToolContext {
+    return {
+      settings: this.settings,
+      engine: this.engine,
+      signal,
+      log: caller.log ?? this.log,
+      progress: (progress) => caller.onProgress?.(progress),
+      resolve: (path) => guardPath(this.settings, path),
+      call: (tool, args) => this.call(tool, args, { ...caller, signal }),
+    };
+  }
+
+  #find(name: string): Tool {
+    const tool = this.#tools.get(name);
+    if (tool) return tool;
+    throw new DowserError(
+      'not_found',
+      `There is no tool named ${clip(name, 100)}. The tools are: ${[...this.#tools.keys()].join(', ')}. ` +
+        'The server offers more with --toolsets or --plugin.',
+    );
+  }
+}
+
+function cancelled(name: string): DowserError {
+  return new DowserError('cancelled', `${name} was cancelled.`);
+}
