@@ -1,4 +1,5 @@
 // The `host` toolset.
 import type { Tool } from '../tool.js';
+import { getHostInfo } from './get-host-info.js';
 
-export const hostTools: Tool[] = [];
+export const hostTools: Tool[] = [getHostInfo];

@@ -1,4 +1,5 @@
 // The `tasks` toolset.
 import type { Tool } from '../tool.js';
+import { agent } from './agent.js';
 
-export const tasksTools: Tool[] = [];
+export const tasksTools: Tool[] = [agent];

@@ -1,0 +1,14 @@
+// Converts pages in a thread, which a deadline can end and which keeps the server answering meanwhile.
+import { WorkerPool } from '../../pool/worker-pool.js';
+import type { FetchedPage, pageToMarkdown } from '../../web/page-markdown.js';
+
+// Threads start on first use and end when idle, so the pool needs no closing.
+const pool = new WorkerPool<{ pageToMarkdown: typeof pageToMarkdown }>('pages', {
+  maxThreads: 2,
+  idleMs: 10_000,
+  resourceLimits: { maxOldGenerationSizeMb: 1024 },
+});
+
+export function convert(page: FetchedPage, signal: AbortSignal): Promise<string> {
+  return pool.run('pageToMarkdown', page, { signal });
+}

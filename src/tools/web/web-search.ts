@@ -1,0 +1,47 @@
+// The `web_search` tool.
+import { z } from 'zod';
+import { REPLY_CHARS } from '../../base/call.js';
+import { clip } from '../../text/clip.js';
+import type { WebResults } from '../../web/provider.js';
+import { defineTool, listReply, type ToolReply } from '../tool.js';
+import { WEB_TOOL, webQuery } from './shared.js';
+
+/** What is left of each snippet when the full ones do not fit in a reply. */
+const SHORT_SNIPPET_CHARS = 200;
+
+export const webSearch = defineTool({
+  ...WEB_TOOL,
+  name: 'web_search',
+  description: 'Searches the web. Gives titles, URLs and snippets.',
+  input: z.strictObject({
+    query: webQuery,
+    provider: z
+      .enum(['auto', 'bing', 'tavily'])
+      .default('auto')
+      .describe('auto: Tavily if its key is set, else Bing'),
+    max_results: z.int().min(1).default(10).describe('At most 50 from Bing, 20 from Tavily'),
+  }),
+  async run({ query, provider, max_results }, { settings, signal }) {
+    const { searchWeb } = await import('../../web/search.js');
+    return searchWeb(settings, provider, { text: query, maxResults: max_results }, signal);
+  },
+  render: (found) => render(withinBudget(found)),
+});
+
+function withinBudget(found: WebResults): WebResults {
+  const fits = (data: WebResults): boolean => JSON.stringify(data).length < REPLY_CHARS;
+  if (fits(found)) return found;
+  const result = found.result.map((item) => ({ ...item, snippet: clip(item.snippet, SHORT_SNIPPET_CHARS) }));
+  const note = (): string =>
+    `Cut to fit: ${result.length} of ${found.result.length} results, with shorter snippets. Ask for fewer, or narrow the query.`;
+  const cut = (): WebResults => ({ ...found, result, notes: [...found.notes, note()] });
+  while (!fits(cut())) result.pop();
+  return cut();
+}
+
+function render(found: WebResults): ToolReply {
+  const entries = found.result.map(({ title, url, snippet }, index) =>
+    `${index + 1}. ${title}\n${url}\n${snippet}`.trimEnd(),
+  );
+  return listReply(found, [...(entries.length > 0 ? entries : ['No results.']), ...found.notes].join('\n\n'));
+}

@@ -1,0 +1,61 @@
+// Fits Markdown pages into a budget, keeping the sections that say most about the query.
+import { clip } from '../text/clip.js';
+import { queryTerms, termHits } from './terms.js';
+
+const GAP = '[…]\n\n';
+/** A clipped section shorter than this says nothing. */
+const SMALLEST_PIECE = 300;
+
+/** Splits `budget` evenly, handing what short items do not need to the longer ones. */
+export function shares(lengths: number[], budget: number): number[] {
+  const given = lengths.map(() => 0);
+  const shortestFirst = [...lengths.keys()].sort((a, b) => lengths[a] - lengths[b]);
+  for (const [done, index] of shortestFirst.entries()) {
+    given[index] = Math.min(lengths[index], Math.floor(budget / (lengths.length - done)));
+    budget -= given[index];
+  }
+  return given;
+}
+
+/** At most `budget` characters of `markdown`, in their own order, with `[…]` where some are left out. */
+export function excerpt(markdown: string, query: string, budget: number): string {
+  if (markdown.length <= budget) return markdown;
+  const words = queryTerms(query);
+  const parts = sections(markdown);
+  const count = (text: string): number => termHits(words, text).reduce((sum, hits) => sum + hits, 0);
+  // A term in the heading counts three times.
+  const scores = parts.map((part) => count(part) + 2 * count(part.split('\n', 1)[0]));
+  const kept = parts.map(() => '');
+  let left = budget - GAP.length;
+  for (const index of [...parts.keys()].sort((a, b) => scores[b] - scores[a])) {
+    const room = left - GAP.length;
+    if (parts[index].length <= room) kept[index] = parts[index];
+    else if (room >= SMALLEST_PIECE) kept[index] = opening(parts[index], room);
+    else continue;
+    left = room - kept[index].length;
+  }
+  return kept.map((text, index) => text || (index === 0 || kept[index - 1] ? GAP : '')).join('');
+}
+
+/** Cuts before each heading. A `#` inside a code block is a comment, not a heading. */
+function sections(markdown: string): string[] {
+  const parts = [''];
+  let inCode = false;
+  for (const line of markdown.split(/(?<=\n)/)) {
+    if (isFence(line)) inCode = !inCode;
+    if (!inCode && /^#{1,6} /.test(line) && parts.at(-1)) parts.push('');
+    parts[parts.length - 1] += line;
+  }
+  return parts;
+}
+
+/** The start of a section, with any code block that the cut fell in closed again. */
+function opening(section: string, room: number): string {
+  const closing = '\n```';
+  const text = clip(section, room - closing.length - '\n\n'.length);
+  return `${text}${text.split('\n').filter(isFence).length % 2 ? closing : ''}\n\n`;
+}
+
+function isFence(line: string): boolean {
+  return line.trimStart().startsWith('```');
+}
