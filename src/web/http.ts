@@ -112,6 +112,12 @@ export class Http {
   }
 }
 
+/** A `fetch` that obeys `HTTPS_PROXY` and `NO_PROXY`, for libraries that keep their own time limits. */
+export function proxiedFetch(): typeof fetch {
+  const dispatcher = new EnvHttpProxyAgent({ headersTimeout: 0, bodyTimeout: 0 });
+  return (input, init) => fetch(input, { ...init, dispatcher });
+}
+
 /** `text` as an http or https address, if it is one. */
 export function webUrl(text: string, base?: URL): URL | undefined {
   const url = URL.parse(text, base?.href);

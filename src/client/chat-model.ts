@@ -1,0 +1,75 @@
+// One request to an OpenAI-compatible endpoint, with its failures put in words that name the setting to mend.
+import OpenAI, { APIConnectionError, APIError, type ClientOptions } from 'openai';
+import type {
+  ChatCompletion,
+  ChatCompletionFunctionTool,
+  ChatCompletionMessageParam,
+} from 'openai/resources/chat/completions';
+import { DowserError, messageOf } from '../base/errors.js';
+import type { Settings } from '../config/settings.js';
+import { clip } from '../text/clip.js';
+import { proxiedFetch } from '../web/http.js';
+
+export type Model = (
+  messages: ChatCompletionMessageParam[],
+  tools: ChatCompletionFunctionTool[],
+  signal: AbortSignal,
+) => Promise<ChatCompletion.Choice>;
+
+const REMEDIES: Record<number, string> = {
+  400: 'Check OPENAI_MODEL, which must support tools. If the conversation is too long, start afresh with /clear.',
+  401: 'The key was rejected. Check OPENAI_API_KEY.',
+  402: 'The account has no balance left.',
+  403: 'The key may not use this model. Check OPENAI_API_KEY and OPENAI_MODEL.',
+  404: 'Check OPENAI_MODEL, and OPENAI_BASE_URL, which often ends in /v1.',
+  422: 'Check OPENAI_MODEL, which must support tools.',
+  429: 'The rate limit or the quota is used up. Try again later.',
+};
+
+export function openModel({ openaiApiKey: key, openaiBaseUrl, openaiModel: model }: Settings): Model {
+  if (!model) {
+    throw new DowserError('invalid_input', 'Set OPENAI_MODEL to the name of a model that can call tools.');
+  }
+  if (!key && !openaiBaseUrl) {
+    throw new DowserError(
+      'invalid_input',
+      'Set OPENAI_API_KEY, and OPENAI_BASE_URL for a service other than OpenAI.',
+    );
+  }
+  const client = new OpenAI({
+    // Local servers need no key, but the library does.
+    apiKey: key ?? 'none',
+    baseURL: openaiBaseUrl ?? null,
+    fetch: proxiedFetch() as unknown as ClientOptions['fetch'],
+    // Its log would go to stdout, among the answers.
+    logLevel: 'off',
+  });
+  const { host } = new URL(client.baseURL);
+
+  return async (messages, tools, signal) => {
+    let reply: Partial<ChatCompletion> | undefined;
+    try {
+      const request = { model, messages, tools: tools.length > 0 ? tools : undefined };
+      reply = await client.chat.completions.create(request, { signal });
+    } catch (error) {
+      signal.throwIfAborted();
+      const said = key ? messageOf(error).replaceAll(key, '[key]') : messageOf(error);
+      throw new DowserError(
+        'unavailable',
+        `The request to ${host} failed (${clip(said, 500)}). ${remedy(error)}`,
+      );
+    }
+    const choice = reply?.choices?.[0];
+    if (choice?.message) return choice;
+    throw new DowserError(
+      'unavailable',
+      `The reply from ${host} is not a chat completion. Check OPENAI_BASE_URL, which often ends in /v1.`,
+    );
+  };
+}
+
+function remedy(error: unknown): string {
+  if (error instanceof APIConnectionError) return 'Check OPENAI_BASE_URL and the network.';
+  if (error instanceof APIError) return REMEDIES[error.status as number] ?? 'Try again later.';
+  return 'Check OPENAI_BASE_URL and OPENAI_API_KEY.';
+}
