@@ -26,11 +26,11 @@ export interface Updated extends LineIndexSize {
   leftOut: string[];
 }
 
-export interface LineJobs {
+export type LineJobs = {
   open: (input: { workspace: string; capacity: number; maxFileBytes: number }) => void;
   update: (input: Update) => Updated;
   lookUp: (input: LineLookup & { remove: number[] }) => ReturnType<LineIndex['search']>;
-}
+};
 
 /** The file's text: empty when it is binary, and undefined when it cannot be had. */
 function readText(path: string, maxBytes: number): string | undefined {

@@ -142,7 +142,9 @@ export class LineThread {
   }
 
   #inTurn<T>(job: () => Promise<T>): Promise<T> {
-    return (this.#queue = this.#queue.then(job));
+    const result = this.#queue.then(job);
+    this.#queue = result;
+    return result;
   }
 
   close(): Promise<void> {
