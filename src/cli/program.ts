@@ -52,6 +52,15 @@ export async function runProgram(argv: string[]): Promise<number> {
   anyServer(
     command('call <tool> [json]', 'Call a tool', async () => (await import('./tools.js')).callTool),
   ).option('--json', 'Print the structured result');
+  anyServer(
+    command(
+      'chat [question...]',
+      'Talk to a model that uses the tools',
+      async () => (await import('./chat.js')).chat,
+    ),
+  )
+    .option('-y, --yes', 'Run tools that may change things without asking')
+    .option('--max-rounds <n>', 'The most rounds of tool calls for one question', '20');
 
   try {
     await program.parseAsync(argv, { from: 'user' });

@@ -5,6 +5,8 @@ import type { Front } from '../tools/front.js';
 import type { Caller } from '../tools/registry.js';
 import { callerOf } from './caller.js';
 import { instructionsFor } from './instructions.js';
+import { serveCompletions, servePrompts } from './prompts.js';
+import { serveResources } from './resources.js';
 
 /** `peer` says where the client is, for the audit log: `stdio`, or an address. */
 export function createMcpServer(front: Front, peer: string): Server {
@@ -25,5 +27,6 @@ export function createMcpServer(front: Front, peer: string): Server {
   server.setRequestHandler('tools/call', async ({ params }, context) => ({
     ...(await registry.call(params.name, params.arguments, caller(context))),
   }));
+  for (const serve of [serveResources, servePrompts, serveCompletions]) serve(server, front, caller);
   return server;
 }

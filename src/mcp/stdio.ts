@@ -6,11 +6,13 @@ import {
   PARSE_ERROR,
   deserializeMessage,
   type JSONRPCMessage,
+  type Server,
   type Transport,
 } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { splitLines } from '../base/lines.js';
 import type { Front } from '../tools/front.js';
+import { listenFollower, sendUpdate } from './resources.js';
 import { createMcpServer } from './server.js';
 import { maxMessageBytes, protocolError, tooLarge, type Serving } from './serving.js';
 
@@ -20,6 +22,8 @@ export type WriteOut = (text: string, done: () => void) => void;
 class LineTransport implements Transport {
   onmessage?: (message: JSONRPCMessage) => void;
   onclose?: () => void;
+  /** Sees each message before the SDK does. */
+  observe?: (message: JSONRPCMessage) => void;
   readonly #unanswered = new Set<unknown>();
   #onAnswered?: () => void;
 
@@ -74,6 +78,7 @@ class LineTransport implements Transport {
       // A subscription is a request that stays open until the end.
       else if ('id' in message && message.method !== 'subscriptions/listen') this.#unanswered.add(message.id);
     }
+    this.observe?.(message);
     this.onmessage?.(message);
   }
 
@@ -89,7 +94,9 @@ class LineTransport implements Transport {
 
 export function serveOverStdio(front: Front, input: Readable, write: WriteOut): Serving {
   const transport = new LineTransport(input, write, maxMessageBytes(front.settings));
-  const handle = serveStdio(() => createMcpServer(front, 'stdio'), {
+  let server: Server | undefined;
+  transport.observe = listenFollower(front, (uri) => sendUpdate(server, uri));
+  const handle = serveStdio(() => (server = createMcpServer(front, 'stdio')), {
     transport,
     onerror: (error) => front.log.warn(error.message),
   });

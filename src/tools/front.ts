@@ -2,7 +2,12 @@
 import type { Logger } from '../base/log.js';
 import type { Settings } from '../config/settings.js';
 import type { Engine } from '../engine/api.js';
+import { builtInPrompts } from './prompts/index.js';
+import type { Prompt } from './prompts/prompt.js';
 import { Registry } from './registry.js';
+import { builtInResources } from './resources/index.js';
+import type { Resource } from './resources/resource.js';
+import { Subscriptions } from './resources/subscriptions.js';
 import { LOAD_TOOLSET } from './toolsets.js';
 
 export interface Front {
@@ -10,6 +15,9 @@ export interface Front {
   engine: Engine;
   log: Logger;
   registry: Registry;
+  resources: Resource[];
+  subscriptions: Subscriptions;
+  prompts: Prompt[];
   /** Releases all that the front holds, its engine included. */
   close(): Promise<void>;
 }
@@ -21,12 +29,23 @@ export interface Front {
  * const front = await openFront(settings, openEngine(settings, { log, background: true }), log);
  */
 export async function openFront(settings: Settings, engine: Engine, log: Logger): Promise<Front> {
-  const close = (): Promise<void> => engine.close();
+  const releases: (() => void | Promise<void>)[] = [() => engine.close()];
+  const close = async (): Promise<void> => {
+    for (const release of releases.splice(0).reverse()) await release();
+  };
   try {
     const registry = new Registry(settings, engine, log);
     const toolsets = await Promise.all(settings.toolsets.map((name) => LOAD_TOOLSET[name]()));
     for (const tool of toolsets.flat()) registry.add(tool);
-    return { settings, engine, log, registry, close };
+    const subscriptions = new Subscriptions(registry);
+    const [resources, prompts] = [builtInResources(registry), builtInPrompts(registry)];
+    const front = { settings, engine, log, registry, resources, subscriptions, prompts, close };
+    if (settings.plugins.length > 0) {
+      const { loadPlugins } = await import('./plugins/load.js');
+      await loadPlugins(front, (release) => releases.push(release));
+    }
+    releases.push(() => subscriptions.close());
+    return front;
   } catch (error) {
     await close();
     throw error;

@@ -27,12 +27,16 @@ export function inputSchemaOf(input: z.ZodObject): InputSchema {
       if (node.maximum === Number.MAX_SAFE_INTEGER) delete node.maximum;
     },
   });
-  delete schema.$schema;
+  // A plugin may name its dialect on purpose.
+  if (!input.meta()?.$schema) delete schema.$schema;
   return { additionalProperties: false, ...schema, type: 'object' };
 }
 
 /** Gives the arguments with their defaults, or throws an error that a model can act on. */
-export function checkArguments(tool: Tool, args: Record<string, unknown>): Record<string, unknown> {
+export function checkArguments(
+  tool: Pick<Tool, 'name' | 'input'>,
+  args: Record<string, unknown>,
+): Record<string, unknown> {
   const { shape, def } = tool.input;
   const open = def.catchall !== undefined && !(def.catchall instanceof z.ZodNever);
   const unknown = open ? [] : Object.keys(args).filter((name) => !Object.hasOwn(shape, name));
@@ -52,7 +56,7 @@ export function checkArguments(tool: Tool, args: Record<string, unknown>): Recor
   throw refusal(tool, faults.join('; '));
 }
 
-function refusal({ name, input }: Tool, fault: string): DowserError {
+function refusal({ name, input }: Pick<Tool, 'name' | 'input'>, fault: string): DowserError {
   const names = Object.keys(input.shape);
   const valid = names.length > 0 ? `Valid arguments: ${names.join(', ')}.` : 'It takes no arguments.';
   return new DowserError('invalid_input', `${name}: ${clip(fault, 1000)}. ${valid}`);

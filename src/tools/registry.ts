@@ -93,6 +93,24 @@ export class Registry {
     return reply;
   }
 
+  /** As `run`, with a line in the audit log: for reading a resource or rendering a prompt. */
+  async runAudited<Output>(
+    name: string,
+    caller: Caller,
+    work: (context: ToolContext) => Promise<Output>,
+  ): Promise<Output> {
+    const started = performance.now();
+    let outcome = 'ok';
+    try {
+      return await this.run(name, caller, work);
+    } catch (error) {
+      outcome = error instanceof DowserError ? error.code : 'error';
+      throw error;
+    } finally {
+      this.#audit?.(caller.client ?? 'local', name, outcome, performance.now() - started);
+    }
+  }
+
   /** Runs `work` with a context, under the limit on calls and a deadline. It serves resources and prompts too. */
   async run<Output>(
     name: string,
@@ -124,7 +142,7 @@ export class Registry {
           reject(reason);
           controller.abort(reason);
         };
-        Promise.resolve(work(this.#context(caller, controller.signal))).then(resolve, reject);
+        Promise.resolve(work(this.context(caller, controller.signal))).then(resolve, reject);
       });
     } finally {
       this.#running--;
@@ -142,7 +160,7 @@ export class Registry {
     );
   }
 
-  #context(caller: Caller, signal: AbortSignal): ToolContext {
+  context(caller: Caller, signal: AbortSignal): ToolContext {
     return {
       settings: this.settings,
       engine: this.engine,

@@ -7,14 +7,14 @@ import { DOC_SITES, docSite } from '../../web/doc-sites.js';
 import type { DocPage, Docs } from '../../web/docs.js';
 import { excerpt, shares } from '../../web/excerpt.js';
 import { defineTool, textReply } from '../tool.js';
-import { WEB_TOOL, webQuery } from './shared.js';
+import { READS_THE_WEB, webQuery } from './shared.js';
 
 const CUT_NOTE = 'Cut to the sections nearest the query. For other parts, ask again with their words.';
 const SEPARATOR = '\n\n---\n\n';
 const FOOTER_CHARS = 2000;
 
 export const getDocs = defineTool({
-  ...WEB_TOOL,
+  annotations: READS_THE_WEB,
   name: 'get_docs',
   description: "Searches a library's official documentation and gives the best pages as Markdown.",
   input: z.strictObject({

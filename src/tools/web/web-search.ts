@@ -4,13 +4,13 @@ import { REPLY_CHARS } from '../../base/call.js';
 import { clip } from '../../text/clip.js';
 import type { WebResults } from '../../web/provider.js';
 import { defineTool, listReply, type ToolReply } from '../tool.js';
-import { WEB_TOOL, webQuery } from './shared.js';
+import { READS_THE_WEB, webQuery } from './shared.js';
 
 /** What is left of each snippet when the full ones do not fit in a reply. */
 const SHORT_SNIPPET_CHARS = 200;
 
 export const webSearch = defineTool({
-  ...WEB_TOOL,
+  annotations: READS_THE_WEB,
   name: 'web_search',
   description: 'Searches the web. Gives titles, URLs and snippets.',
   input: z.strictObject({
