@@ -106,6 +106,7 @@ function isOneWord(text: string, start: number, end: number): boolean {
 
 /** One place for each word, as near to `anchor` as can be, and apart from the others where there is a choice. */
 function nearest(found: Place[][], anchor: Place): Place[] {
+  if (found.length === 1) return [anchor];
   const chosen: Place[] = [];
   const distance = (place: Place): number =>
     place !== anchor && [anchor, ...chosen].some(({ start }) => start === place.start)
@@ -117,29 +118,34 @@ function nearest(found: Place[][], anchor: Place): Place[] {
 
 function inName(text: string, index: number): boolean {
   const char = charAt(text, index);
-  return char === Char.Other ? text[index] === '_' || text[index] === '$' : char !== Char.Unspaced;
+  if (char !== Char.Other) return char !== Char.Unspaced;
+  return index >= 0 && index < text.length && (text[index] === '_' || text[index] === '$');
 }
 
 function judge(text: string, places: Place[], definition: Definition | undefined): LineScore {
-  const start = Math.min(...places.map((place) => place.start));
-  const end = Math.max(...places.map((place) => place.end));
-  let [from, to] = [start, end];
+  const inOrder = places.every((place, index) => index === 0 || place.start >= places[index - 1].end);
+  if (!inOrder) places.sort((a, b) => a.start - b.start);
+  const { start } = places[0];
+  let end = start;
+  let asked = 0;
+  let whole = 0;
+  for (const place of places) {
+    asked += Math.max(0, place.end - Math.max(place.start, end));
+    end = Math.max(end, place.end);
+    if (isWordEdge(text, place.end)) whole += 1 / places.length;
+  }
+
+  let from = start;
+  let to = end;
   while (start - from < MAX_NAME && inName(text, from - 1)) from--;
   while (to - end < MAX_NAME && inName(text, to)) to++;
-
-  let [letters, gaps] = [0, 0];
+  let letters = 0;
+  let gaps = 0;
   for (let at = from; at < to; at++) {
     if (charAt(text, at) !== Char.Other) letters++;
     else if (!inName(text, at) && text[at] !== '-') gaps++;
   }
-  let [asked, reached] = [0, 0];
-  for (const place of places.toSorted((a, b) => a.start - b.start)) {
-    asked += Math.max(0, place.end - Math.max(place.start, reached));
-    reached = Math.max(reached, place.end);
-  }
   const density = Math.min(1, asked / letters);
-  const whole = places.filter((place) => isWordEdge(text, place.end)).length / places.length;
-  const inOrder = places.every((place, index) => index === 0 || place.start >= places[index - 1].end);
 
   let score = DENSE * density + WHOLE_WORDS * whole;
   // Between `read_file` and `__read_file`, the plainer one.

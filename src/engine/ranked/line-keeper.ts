@@ -6,8 +6,10 @@ import type { IndexState } from '../search-api.js';
 import type { EngineHost } from '../service.js';
 import { LineThread, type Lookup } from './line-thread.js';
 
-/** The share of the budget that the index may fill. The rest is the thread's own, and garbage not yet collected. */
-const LIVE_SHARE = 0.5;
+/** What the thread takes of the budget before it holds a line. */
+const THREAD_BYTES = 24 * 1024 * 1024;
+/** The share of the rest that the index may fill, leaving room for garbage that is not yet collected. */
+const LIVE_SHARE = 0.62;
 /** Edits are gathered for this long, so that a file that is written constantly is not indexed constantly. */
 const SETTLE_MS = 1000;
 /** A search brings the index up to date first if that means reading no more than this. */
@@ -23,6 +25,10 @@ export interface IndexedLines {
   complete: boolean;
   /** The index held every line of the workspace. */
   covered: boolean;
+}
+
+function capacityFor(budget: number): number {
+  return Math.max(budget - THREAD_BYTES, budget / 8) * LIVE_SHARE;
 }
 
 export class LineKeeper {
@@ -47,7 +53,8 @@ export class LineKeeper {
   }
 
   get #wanted(): boolean {
-    return this.host.background && !this.#closed && this.#crashes < MAX_CRASHES;
+    const { background, settings } = this.host;
+    return background && settings.rankedIndexBytes > 0 && !this.#closed && this.#crashes < MAX_CRASHES;
   }
 
   async #build(): Promise<void> {
@@ -60,7 +67,7 @@ export class LineKeeper {
         await this.host.idle();
         if (!this.#wanted) break;
         // The likeliest cause of a crash is memory, so each new try aims lower.
-        const capacity = this.host.settings.rankedIndexBytes * LIVE_SHARE * 0.75 ** this.#crashes;
+        const capacity = capacityFor(this.host.settings.rankedIndexBytes) * 0.75 ** this.#crashes;
         thread = this.#thread ??= new LineThread(this.host, capacity);
         await this.#step(thread);
         if (thread === this.#thread && !thread.hasWork) [this.#built, this.#crashes] = [true, 0];
