@@ -16,11 +16,20 @@ interface Fit {
   end: number;
 }
 
-const QUALITY = { whole: 1, prefix: 0.8, typo: 0.75, abbreviation: 0.6, inside: 0.5 };
+/** A contraction is an abbreviation that keeps the last letter, such as `ctrlr`. */
+const QUALITY = {
+  whole: 1,
+  prefix: 0.8,
+  contraction: 0.76,
+  typo: 0.75,
+  abbreviation: 0.6,
+  inside: 0.5,
+  shortTypo: 0.4,
+};
 /** A word counts for less in a folder's name than in the file's own. */
 const IN_FOLDER = 0.75;
-/** In a shorter word, one wrong letter makes another word. */
-const TYPO_LETTERS = 4;
+/** One wrong letter in three is as likely to make another word, so it counts for little. In two it is no match. */
+const TYPO_LETTERS = 3;
 
 function nameOf(raw: string): Name {
   const name: Name = { text: '', edges: [0] };
@@ -81,14 +90,15 @@ function fitIn(word: string, name: Name, taken: Fit[]): Fit | undefined {
     if (!edges.includes(at)) offer(QUALITY.inside, at, end);
     else offer(edges.includes(end) ? QUALITY.whole : QUALITY.prefix, at, end);
   }
-  if (best && best.quality > QUALITY.typo) return best;
+  if (best && best.quality >= QUALITY.prefix) return best;
+  const typo = word.length > TYPO_LETTERS ? QUALITY.typo : QUALITY.shortTypo;
   for (const start of edges) {
     for (const end of word.length >= TYPO_LETTERS ? edges : []) {
       if (Math.abs(end - start - word.length) > 1) continue;
-      if (oneTypoApart(word, text.slice(start, end))) offer(QUALITY.typo, start, end);
+      if (oneTypoApart(word, text.slice(start, end))) offer(typo, start, end);
     }
     const end = text[start] === word[0] ? abbreviationEnd(word, name, start) : undefined;
-    if (end) offer(QUALITY.abbreviation, start, end);
+    if (end) offer(edges.includes(end) ? QUALITY.contraction : QUALITY.abbreviation, start, end);
   }
   return best;
 }
@@ -122,7 +132,12 @@ class Reading {
 
   #mayFit(index: number, bits: number): boolean {
     const missing = this.#bits[index] & ~bits;
-    return missing === 0 || ((missing & (missing - 1)) === 0 && this.words[index].length >= TYPO_LETTERS);
+    return (
+      missing === 0 ||
+      ((missing & (missing - 1)) === 0 &&
+        this.words[index].length >= TYPO_LETTERS &&
+        this.#letters > TYPO_LETTERS)
+    );
   }
 
   /** 0 unless every word fits somewhere in the path. */
@@ -135,8 +150,11 @@ class Reading {
     for (const [index, word] of this.words.entries()) {
       const fit = this.#mayFit(index, baseBits) ? fitIn(word, name, taken) : undefined;
       const quality = Math.max(fit?.quality ?? 0, inFolders[index]);
-      if (quality === 0 || (quality === QUALITY.typo && fit?.quality === quality && ++typos > 1)) return 0;
-      if (fit?.quality === quality) taken.push(fit);
+      if (quality === 0) return 0;
+      if (fit?.quality === quality) {
+        if ((quality === QUALITY.typo || quality === QUALITY.shortTypo) && ++typos > 1) return 0;
+        taken.push(fit);
+      }
       sum += quality * word.length;
     }
     return (100 * sum) / this.#letters + coverage(name, base, taken);

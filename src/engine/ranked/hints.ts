@@ -3,14 +3,17 @@
 // Most such searches are for something that is simply absent, and must stay as quick as any other. So the index
 // is asked first whether a guess is worth checking, and a check that takes long is given up.
 import { DowserError } from '../../base/errors.js';
+import { LineScorer } from '../../ranking/line-score.js';
 import { clip } from '../../text/clip.js';
 import type { Corpus } from '../corpus.js';
 import type { LineResult, SearchRequest } from '../search-api.js';
 import type { EngineHost } from '../service.js';
 import { closeName } from './close-name.js';
+import { parseQuery } from './query.js';
 
 /** For each check. Only a search that had an option or a filter to relax pays it. */
 const CHECK_MS = 250;
+const CHECK_BYTES = 8 * 1024 * 1024;
 const MAX_FOLDERS = 3;
 
 /** Signs of a regular expression that plain code seldom shows. */
@@ -61,6 +64,29 @@ function relaxations(request: SearchRequest): Relaxation[] {
   return [...single, { change, finds: single.map((offer) => offer.finds).join(' and '), remedy }];
 }
 
+async function firstMatch(
+  corpus: Corpus,
+  request: SearchRequest,
+  signal?: AbortSignal,
+): Promise<{ path: string; line: number } | undefined> {
+  if (request.mode !== 'ranked') {
+    const one = { output: 'lines', order: 'path', max_results: 1, context: 0, cursor: undefined } as const;
+    const { result } = await corpus.exact({ ...request, ...one, timeout_ms: CHECK_MS }, signal);
+    return (result as LineResult[])[0];
+  }
+  const query = parseQuery(request);
+  const scorer = new LineScorer(query);
+  const wanted = {
+    words: query.words,
+    limit: 200,
+    maxBytes: CHECK_BYTES,
+    encoding: request.encoding,
+    signal,
+  };
+  const { lines } = await corpus.linesWithWords(await corpus.scope(request), wanted);
+  return lines.find(({ text }) => scorer.score(text, undefined, 0, query.words.length));
+}
+
 async function relaxedMatch(
   corpus: Corpus,
   request: SearchRequest,
@@ -69,20 +95,9 @@ async function relaxedMatch(
   for (const { change, finds, remedy } of relaxations(request)) {
     const relaxed = { ...request, ...change };
     const indexed = !relaxed.include_ignored && !relaxed.encoding && relaxed.subdir === undefined;
-    if (relaxed.mode !== 'regex' && indexed && corpus.estimate(relaxed.keyword) === 0) continue;
-    const { result } = await corpus.exact(
-      {
-        ...relaxed,
-        output: 'lines',
-        order: 'path',
-        max_results: 1,
-        context: 0,
-        cursor: undefined,
-        timeout_ms: CHECK_MS,
-      },
-      signal,
-    );
-    const [first] = result as (LineResult | undefined)[];
+    const literal = (relaxed.mode ?? 'literal') === 'literal';
+    if (literal && indexed && corpus.estimate(relaxed.keyword) === 0) continue;
+    const first = await firstMatch(corpus, relaxed, signal);
     if (first) return `There is a match ${finds}, at ${first.path}:${first.line}. ${remedy} to see it.`;
   }
   return undefined;
@@ -126,12 +141,7 @@ export async function zeroResultHints(
 ): Promise<string[]> {
   let found: string | undefined;
   try {
-    // A ranked search's words may lie apart, so that a literal check can miss; it never misleads.
-    found = await relaxedMatch(
-      corpus,
-      request.mode === 'ranked' ? { ...request, mode: 'literal' } : request,
-      signal,
-    );
+    found = await relaxedMatch(corpus, request, signal);
     found ??= await closeName(corpus, request, signal);
   } catch (error) {
     // The search itself succeeded. A guess that cannot be checked is not made.
