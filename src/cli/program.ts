@@ -1,15 +1,14 @@
 // The commands and their options. Each command's code is loaded only when it runs.
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import { messageOf } from '../base/errors.js';
 import { VERSION } from '../base/version.js';
-import { resolveSettings } from '../config/resolve.js';
+import { resolveSettings, type Resolved } from '../config/resolve.js';
 import type { Settings } from '../config/settings.js';
 import { addSettingFlags, passedOverWarning, showConfig, variablesHelp } from './setting-flags.js';
 import { print, say } from './terminal.js';
 
 /** What every command is given. A command resolves to its exit code. */
-export interface Invocation<Options = object> {
-  settings: Settings;
+export interface Invocation<Options = object> extends Resolved {
   args: string[];
   options: Options;
 }
@@ -17,6 +16,10 @@ export interface Invocation<Options = object> {
 type Load = () => Promise<(invocation: Invocation<never>) => Promise<number>>;
 
 const FAILED = 2;
+
+/** These commands use so few settings that a warning about the rest, on every run, would be noise. */
+const ENGINE_COMMANDS = ['search', 'reindex', 'status', 'stop'];
+const ENGINE_SETTINGS: (keyof Settings)[] = ['workspace', 'cacheDir', 'daemon', 'allowSecrets'];
 
 /** Resolves to the exit code. */
 export async function runProgram(argv: string[]): Promise<number> {
@@ -29,22 +32,56 @@ export async function runProgram(argv: string[]): Promise<number> {
     .exitOverride();
   const flags = addSettingFlags(program);
 
-  const run = async (load: Load, { args }: Command, options: object): Promise<void> => {
+  const run = async (load: Load, chosen: Command): Promise<void> => {
+    const { args } = chosen;
+    if (chosen.name() === 'serve' && args.length > 0) {
+      program.error(`error: unknown command '${args[0]}'. See dowser --help.`);
+    }
     const [resolved, action] = await Promise.all([resolveSettings({ flags, env: process.env }), load()]);
-    if (resolved.passedOver.length > 0) say(passedOverWarning(resolved.passedOver));
+    const usesAll = !ENGINE_COMMANDS.includes(chosen.name());
+    const missed = resolved.passedOver.filter((key) => usesAll || ENGINE_SETTINGS.includes(key));
+    if (missed.length > 0) say(passedOverWarning(missed));
     if (program.opts().showConfig) await print(showConfig(resolved));
-    else code = await action({ settings: resolved.settings, args, options: options as never });
+    else code = await action({ ...resolved, args, options: chosen.opts() as never });
   };
   const command = (usage: string, about: string, load: Load, isDefault = false): Command => {
     const added = program.command(usage, { isDefault }).description(about);
-    return added.action(() => run(load, added, added.opts()));
+    return added.action(() => run(load, added));
   };
   const anyServer = (added: Command): Command =>
     added
       .option('--url <url>', 'Use the MCP server at this URL')
       .option('--command <command>', 'Use the MCP server that this command starts');
 
-  command('serve', 'Run the MCP server (the default)', async () => (await import('./serve.js')).serve, true);
+  command(
+    'serve',
+    'Run the MCP server (the default)',
+    async () => (await import('./serve.js')).serve,
+    true,
+  ).allowExcessArguments();
+  addSearchOptions(
+    command(
+      'search <keyword> [subdir]',
+      'Print every match as path:line:text',
+      async () => (await import('./search.js')).search,
+    ),
+  );
+  command(
+    'reindex [subdir]',
+    'Bring the index up to date',
+    async () => (await import('./reindex.js')).reindex,
+  ).option('--full', 'Build it from nothing');
+  command(
+    'status',
+    'Describe the workspace, its index and its daemon',
+    async () => (await import('./status.js')).status,
+  ).option('--json', "Print workspace_info's data");
+  command('stop', "End this workspace's daemon", async () => (await import('./stop.js')).stop);
+  command(
+    'config <client>',
+    'Print an entry for claude, cursor, vscode, codex or gemini',
+    async () => (await import('./client-config.js')).clientConfig,
+  );
   anyServer(command('tools', 'List the tools', async () => (await import('./tools.js')).listTools)).option(
     '--json',
     'Print the tools with their schemas',
@@ -71,4 +108,27 @@ export async function runProgram(argv: string[]): Promise<number> {
     say(messageOf(error));
     return FAILED;
   }
+}
+
+function addSearchOptions(search: Command): void {
+  search
+    .option('--regex', 'The keyword is a regular expression')
+    .addOption(new Option('--ranked', 'Words in any order, best lines first').conflicts('regex'))
+    .option('-s, --case-sensitive', 'Match letter case')
+    .addOption(new Option('-i, --ignore-case', 'Ignore letter case (the default)').conflicts('caseSensitive'))
+    .option('-w, --word', 'Match whole words only')
+    .option('-U, --multiline', 'Let a match span lines')
+    .option(
+      '-g, --glob <glob>',
+      'Only these files, or with ! not these; may be repeated',
+      (glob, all: string[] = []) => [...all, glob],
+    )
+    .option('-C, --context <lines>', 'Print lines before and after each match')
+    .option('-m, --max-results <count>', 'Stop after this many results in all')
+    .option('-l, --files-with-matches', 'Print only the paths')
+    .option('-c, --count', 'Print path:count')
+    .option('--include-ignored', 'Search ignored files too')
+    .option('--encoding <name>', 'For legacy files, such as gb18030')
+    .option('--json', 'Print one JSON object')
+    .showHelpAfterError('A keyword that starts with a dash goes after --, as in: dowser search -- --force');
 }

@@ -4,7 +4,7 @@ import type { Serving } from '../mcp/serving.js';
 import type { Front } from '../tools/front.js';
 import { startFront } from './open.js';
 import type { Invocation } from './program.js';
-import { write } from './terminal.js';
+import { say, write } from './terminal.js';
 
 /** How long calls in flight may take after a signal. Service managers commonly kill at 30 s. */
 const GRACE_MS = 15_000;
@@ -13,11 +13,16 @@ const PARENT_CHECK_MS = 1000;
 export async function serve({ settings }: Invocation): Promise<number> {
   const overStdio = settings.transport === 'stdio';
   const told = new Promise<void>((resolve) => {
-    // A second signal of the same kind finds no listener, and ends the process at once.
-    for (const signal of ['SIGTERM', 'SIGINT']) process.once(signal, () => resolve());
+    let signals = 0;
+    // A second signal means now.
+    for (const signal of ['SIGTERM', 'SIGINT'])
+      process.on(signal, () => (signals++ ? process.exit(1) : resolve()));
     if (overStdio) whenOrphaned(resolve);
   });
-  const [front, start] = await Promise.all([startFront(settings, true), loadStdio()]);
+  const [front, start] = await Promise.all([
+    startFront(settings, true),
+    overStdio ? loadStdio() : loadHttp(),
+  ]);
   try {
     const serving = await start(front);
     await Promise.race([serving.ended, told]);
@@ -33,6 +38,16 @@ type Start = (front: Front) => Serving | Promise<Serving>;
 async function loadStdio(): Promise<Start> {
   const { serveOverStdio } = await import('../mcp/stdio.js');
   return (front) => serveOverStdio(front, process.stdin, write);
+}
+
+async function loadHttp(): Promise<Start> {
+  const { serveOverHttp } = await import('../mcp/http/server.js');
+  return async (front) => {
+    const { origin, ...serving } = await serveOverHttp(front);
+    const [first, second] = front.settings.transport === 'sse' ? ['sse', 'mcp'] : ['mcp', 'sse'];
+    say(`Listening on ${origin}/${first} and ${origin}/${second} for ${front.settings.workspace}`);
+    return serving;
+  };
 }
 
 /** Stdin stays open after the client's death when another of its children has inherited the pipe. */

@@ -41,7 +41,7 @@ export function showConfig({ settings, origins, envFile }: Resolved): string {
     const masked = secret && value ? '********' : value.replace(/(?<=:\/\/)[^/]*(?=@)/, '********');
     return `${`${variable}=${masked}`.padEnd(56)} # ${origins[key]}\n`;
   });
-  return `${ENV_FILE.variable}=${envFile ?? ''}\n${rows.join('')}`;
+  return `${ENV_FILE.variable}=${envFile?.path ?? ''}\n${rows.join('')}`;
 }
 
 /** What to say about a found `.env` whose `keys` were not taken. */

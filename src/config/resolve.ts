@@ -21,7 +21,7 @@ export interface Resolved {
   settings: Settings;
   origins: Record<keyof Settings, Origin>;
   /** The env file that was read. */
-  envFile?: string;
+  envFile?: { path: string; named: boolean };
   /** The settings that a found `.env` held but may not supply. */
   passedOver: (keyof Settings)[];
 }
@@ -55,7 +55,7 @@ export async function resolveSettings({ flags = {}, env = {}, given = {} }: Sour
     else values[key] = typeof fallback === 'function' ? (fallback as Derive)(settings) : fallback;
   }
   settings.workspace = realWorkspace(settings.workspace, origins.workspace !== 'default');
-  return { settings, origins, envFile: file?.path, passedOver };
+  return { settings, origins, envFile: file && { path: file.path, named: file.named }, passedOver };
 }
 
 type Derive = (earlier: Settings) => unknown;

@@ -16,7 +16,11 @@ export interface EngineSettings {
   csvCacheBytes: number;
 }
 
-export interface Settings extends EngineSettings {
+export interface DaemonSettings extends EngineSettings {
+  idleSeconds: number;
+}
+
+export interface Settings extends DaemonSettings {
   serverName: string;
   transport: 'stdio' | 'sse' | 'streamable-http';
   host: string;
@@ -37,7 +41,6 @@ export interface Settings extends EngineSettings {
   toolsets: Toolset[];
   dataDir: string;
   daemon: boolean;
-  idleSeconds: number;
   auditLog?: string;
   tavilyApiKey?: string;
   tavilyApiUrl: string;

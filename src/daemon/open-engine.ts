@@ -1,19 +1,81 @@
-// Gives a front its engine.
+// Gives a front its engine: the workspace's daemon, a new one if that dies, or one in this process.
+import type { CallOptions } from '../base/call.js';
+import { DowserError, messageOf } from '../base/errors.js';
 import type { Logger } from '../base/log.js';
 import type { Settings } from '../config/settings.js';
-import type { Engine } from '../engine/api.js';
+import type { Engine, Method, ReplyOf, RequestOf } from '../engine/api.js';
+import { daemonFiles } from './address.js';
+import { attach } from './attach.js';
+import { Link, LinkLost } from './link.js';
 
 export interface OpenOptions {
   log: Logger;
-  /** False in a process that makes one call and ends. */
+  /** True in a process that stays, which starts its engine at once. Others start it with their first call. */
   background: boolean;
 }
 
+/** A call that outlives this many daemons is probably what kills them. */
+const MAX_TRIES = 3;
+
 /** Returns at once; the first calls wait for the engine. */
 export function openEngine(settings: Settings, options: OpenOptions): Engine {
-  const local = import('../engine/local-engine.js').then((m) => m.createLocalEngine(settings, options));
-  return {
-    call: async (method, request, callOptions) => (await local).call(method, request, callOptions),
-    close: async () => (await local).close(),
-  };
+  return new ReachedEngine(settings, options);
+}
+
+class ReachedEngine implements Engine {
+  #target?: Link | Engine;
+  #reaching?: Promise<Link | Engine>;
+  #closed = false;
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly options: OpenOptions,
+  ) {
+    // The first call meets the same failure, and reports it.
+    if (options.background) this.#reach().catch(() => undefined);
+  }
+
+  async call<M extends Method>(method: M, request: RequestOf<M>, options?: CallOptions): Promise<ReplyOf<M>> {
+    for (let tries = 0; tries < MAX_TRIES; tries++) {
+      if (this.#closed) throw new DowserError('unavailable', 'Dowser is shutting down. Try again.');
+      const target = this.#target ?? (await this.#reach());
+      if (!(target instanceof Link)) return target.call(method, request, options);
+      try {
+        return (await target.call(method, request, options)) as ReplyOf<M>;
+      } catch (error) {
+        if (!(error instanceof LinkLost)) throw error;
+        if (this.#target === target) this.#target = undefined;
+      }
+    }
+    throw new DowserError(
+      'unavailable',
+      `The daemon ended ${MAX_TRIES} times during this call. Ask for less, or see ${daemonFiles(this.settings).log}.`,
+    );
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    await this.#reaching?.catch(() => undefined);
+    await this.#target?.close();
+  }
+
+  #reach(): Promise<Link | Engine> {
+    return (this.#reaching ??= this.#choose()
+      .then((target) => (this.#target = target))
+      .finally(() => (this.#reaching = undefined)));
+  }
+
+  async #choose(): Promise<Link | Engine> {
+    if (this.settings.daemon) {
+      try {
+        return await attach(this.settings);
+      } catch (error) {
+        this.options.log.warn(
+          `No daemon can be had (${messageOf(error)}). Serving in this process, unshared.`,
+        );
+      }
+    }
+    const { createLocalEngine } = await import('../engine/local-engine.js');
+    return createLocalEngine(this.settings, this.options);
+  }
 }

@@ -53,6 +53,11 @@ export class Registry {
     this.#listing = undefined;
   }
 
+  /** How many calls are in flight. */
+  get running(): number {
+    return this.#running;
+  }
+
   has(name: string): boolean {
     return this.#tools.has(name);
   }

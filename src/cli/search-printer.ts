@@ -1,0 +1,110 @@
+// Turns pages of matches into the text of `dowser search`.
+import type { Coverage, FileResult, LineResult, SearchReply } from '../engine/search-api.js';
+import { harmless } from './terminal.js';
+
+export interface Printer {
+  page(results: SearchReply['result']): string;
+  end(summary: { complete: boolean; coverage: Coverage; notes: string[] }): string;
+}
+
+interface Layout {
+  json?: boolean;
+  count?: boolean;
+  filesWithMatches?: boolean;
+  context?: string;
+}
+
+type Paint = Record<'path' | 'number' | 'match' | 'text', (text: string) => string>;
+
+export function printerFor({ json, count, filesWithMatches, context }: Layout): Printer {
+  if (json) return jsonPrinter();
+  const paint = paintFor(process.stdout);
+  if (!count && !filesWithMatches) return new LinePrinter(paint, Number(context) > 0);
+  const row = (file: FileResult): string =>
+    `${paint.path(file.path)}${filesWithMatches ? '' : `:${file.count}`}\n`;
+  return { page: (files) => (files as FileResult[]).map(row).join(''), end: () => '' };
+}
+
+/** A pipe gets the files' own characters. A terminal gets them made harmless, in ripgrep's colours. */
+function paintFor(output: NodeJS.WriteStream): Paint {
+  const text = output.isTTY ? harmless : (plain: string): string => plain;
+  const colour = (code: string): Paint['text'] =>
+    output.isTTY && output.hasColors() ? (plain) => `\x1b[${code}m${text(plain)}\x1b[0m` : text;
+  return { text, path: colour('35'), number: colour('32'), match: colour('1;31') };
+}
+
+/** One JSON object in the shape of search_text's reply, written as the pages come. */
+function jsonPrinter(): Printer {
+  let total = 0;
+  return {
+    page: (results) =>
+      results.map((result) => `${total++ ? ',' : '{"result":['}${JSON.stringify(result)}`).join(''),
+    end: ({ complete, ...rest }) =>
+      `${total ? '' : '{"result":['}],${JSON.stringify({ total, total_exact: complete, ...rest }).slice(1)}\n`,
+  };
+}
+
+/** `path:line:text` for matches and `path-line-text` for context, each line once, with `--` at gaps. */
+class LinePrinter implements Printer {
+  /** Held back until the next match is known, since its trailing context may be that match. */
+  #held?: LineResult;
+  #path?: string;
+  #printedTo = 0;
+
+  constructor(
+    private readonly paint: Paint,
+    private readonly withContext: boolean,
+  ) {}
+
+  page(results: SearchReply['result']): string {
+    let text = '';
+    for (const match of results as LineResult[]) {
+      if (this.withContext) text += this.#after(match) + this.#before(match);
+      text += this.#match(match);
+      this.#held = match;
+    }
+    return text;
+  }
+
+  end(): string {
+    return this.#after();
+  }
+
+  #match({ path, line, end_line, preview, span: [start, end] = [0, 0] }: LineResult): string {
+    let offset = 0;
+    const rows = (end_line === undefined ? [preview] : preview.split('\n')).map((row, index) => {
+      const [from, to] = [Math.max(start - offset, 0), Math.max(end - offset, 0)];
+      offset += row.length + 1;
+      const { text, match } = this.paint;
+      const shown =
+        text(row.slice(0, from)) + (to > from ? match(row.slice(from, to)) : '') + text(row.slice(to));
+      return this.#row(path, line + index, ':', shown);
+    });
+    return rows.join('');
+  }
+
+  #before({ path, line, before = [] }: LineResult): string {
+    const first = line - before.length;
+    const continues = path === this.#path && line > this.#printedTo && first <= this.#printedTo + 1;
+    const gap = continues || this.#path === undefined ? '' : '--\n';
+    const skipped = continues ? this.#printedTo + 1 - first : 0;
+    return gap + this.#context(path, first + skipped, before.slice(skipped));
+  }
+
+  #after(next?: LineResult): string {
+    if (!this.#held?.after) return '';
+    const { path, line, end_line = line, after } = this.#held;
+    const room = next?.path === path && next.line > end_line ? next.line - end_line - 1 : after.length;
+    return this.#context(path, end_line + 1, after.slice(0, room));
+  }
+
+  #context(path: string, first: number, lines: string[]): string {
+    return lines.map((line, index) => this.#row(path, first + index, '-', this.paint.text(line))).join('');
+  }
+
+  #row(path: string, line: number, mark: string, text: string): string {
+    this.#path = path;
+    this.#printedTo = line;
+    return `${this.paint.path(path)}${mark}${this.paint.number(String(line))}${mark}${text}\n`;
+  }
+}

@@ -1,0 +1,83 @@
+// `dowser search`: every match, page after page, as ripgrep would print it.
+import { DowserError } from '../base/errors.js';
+import type { SearchReply, SearchRequest } from '../engine/search-api.js';
+import type { Invocation } from './program.js';
+import { printerFor } from './search-printer.js';
+import { print, say } from './terminal.js';
+import { withEngine } from './with-engine.js';
+
+export interface SearchOptions {
+  regex?: boolean;
+  ranked?: boolean;
+  caseSensitive?: boolean;
+  word?: boolean;
+  multiline?: boolean;
+  glob?: string[];
+  context?: string;
+  maxResults?: string;
+  filesWithMatches?: boolean;
+  count?: boolean;
+  includeIgnored?: boolean;
+  encoding?: string;
+  json?: boolean;
+}
+
+/** A small first page reaches the screen, or `head`, sooner. */
+const FIRST_PAGE = 2000;
+const PAGE = 50_000;
+/** A person can press Ctrl-C, so the deadline is only for scripts that nobody watches. */
+const PAGE_TIMEOUT_MS = 600_000;
+
+/** Exits 0 on a match, 1 on none, and 2 when part of the scope went unsearched. */
+export function search({
+  settings,
+  args: [keyword, subdir],
+  options,
+}: Invocation<SearchOptions>): Promise<number> {
+  const request: SearchRequest = {
+    keyword,
+    subdir,
+    mode: options.regex ? 'regex' : options.ranked ? 'ranked' : 'literal',
+    order: options.ranked ? 'relevance' : 'path',
+    output: options.filesWithMatches || options.count ? 'files' : 'lines',
+    case_sensitive: options.caseSensitive,
+    whole_word: options.word,
+    multiline: options.multiline,
+    glob: options.glob,
+    context: wholeNumber('--context', options.context, 0),
+    include_ignored: options.includeIgnored,
+    encoding: options.encoding,
+    allow_secrets: settings.allowSecrets,
+    whole_lines: true,
+    timeout_ms: PAGE_TIMEOUT_MS,
+  };
+  const wanted = wholeNumber('--max-results', options.maxResults, 1) ?? Infinity;
+  const printer = printerFor(options);
+
+  return withEngine(settings, async (engine) => {
+    const notes = new Set<string>();
+    let found = 0;
+    let partial = false;
+    let page: SearchReply | undefined;
+    do {
+      const max_results = Math.min(page ? PAGE : FIRST_PAGE, wanted - found);
+      page = await engine.call('search', { ...request, max_results, cursor: page?.next_cursor });
+      found += page.result.length;
+      partial ||= page.partial === true;
+      for (const note of page.notes) notes.add(note);
+      if (!(await print(printer.page(page.result)))) return found > 0 ? 0 : 1;
+    } while (page.next_cursor !== undefined && found < wanted && page.result.length > 0);
+
+    const more = page.next_cursor !== undefined;
+    await print(printer.end({ complete: !partial && !more, coverage: page.coverage, notes: [...notes] }));
+    for (const note of notes) say(note);
+    if (partial) say('The results are partial.');
+    return partial ? 2 : found > 0 ? 0 : 1;
+  });
+}
+
+function wholeNumber(flag: string, text: string | undefined, min: number): number | undefined {
+  if (text === undefined) return undefined;
+  if (/^\d+$/.test(text) && Number(text) >= min) return Number(text);
+  throw new DowserError('invalid_input', `${flag} is "${text}". It must be a whole number from ${min} up.`);
+}

@@ -1,0 +1,41 @@
+// `dowser status`: workspace_info for people.
+import { daemonFiles } from '../daemon/address.js';
+import type { WorkspaceInfo } from '../engine/search-api.js';
+import { count, size } from './figures.js';
+import type { Invocation } from './program.js';
+import { print, shown } from './terminal.js';
+import { withEngine } from './with-engine.js';
+
+export async function status({ settings, options }: Invocation<{ json?: boolean }>): Promise<number> {
+  const info = await withEngine(settings, (engine) => engine.call('info', {}));
+  await print(shown(options.json ? `${JSON.stringify(info)}\n` : describe(info, daemonFiles(settings).log)));
+  return 0;
+}
+
+function describe(info: WorkspaceInfo, logFile: string): string {
+  const { index, watcher, daemon } = info;
+  const some = (items: string[]): string => items.slice(0, 8).join(', ') + (items.length > 8 ? ', ...' : '');
+  const pending = index.files_pending > 0 ? `, ${index.files_pending} pending` : '';
+  const rows = [
+    ['Workspace', info.workspace],
+    ['Files', `${count(info.file_count, 'file')}, ${size(info.total_bytes)}`],
+    ['Languages', some(info.languages.map(({ suffix, files }) => `${suffix || '(none)'} ${files}`))],
+    ['Folders', some(info.top_folders.map(({ path, files }) => `${path} ${files}`))],
+    ['Ignored', some(info.ignored_dirs)],
+    [
+      'Index',
+      `${index.state}, ${count(index.files_indexed, 'file')}${pending}, ${size(index.bytes)} on disk`,
+    ],
+    ['Ranked', `${index.ranked_state}, ${count(index.ranked_lines, 'line')}, ${size(index.ranked_bytes)}`],
+    ['Watcher', `${watcher.state}. ${watcher.freshness} ${watcher.advice ?? ''}`.trim()],
+    [
+      'Daemon',
+      daemon.shared
+        ? `process ${daemon.pid}, ${count(daemon.clients, 'client')}, ${size(daemon.rss_bytes)} resident`
+        : 'none; this process answered by itself',
+    ],
+    ['Log', daemon.shared ? logFile : ''],
+    ...info.notes.map((note) => ['Note', note]),
+  ];
+  return rows.map(([label, value]) => (value ? `${label.padEnd(10)} ${value}\n` : '')).join('');
+}

@@ -1,0 +1,17 @@
+// For the commands that speak to the engine directly, and so load neither the tools nor MCP.
+import type { Settings } from '../config/settings.js';
+import { openEngine } from '../daemon/open-engine.js';
+import type { Engine } from '../engine/api.js';
+import { terminalLog } from './terminal.js';
+
+export async function withEngine<Result>(
+  settings: Settings,
+  use: (engine: Engine) => Promise<Result>,
+): Promise<Result> {
+  const engine = openEngine(settings, { log: terminalLog, background: false });
+  try {
+    return await use(engine);
+  } finally {
+    await engine.close();
+  }
+}

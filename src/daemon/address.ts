@@ -1,0 +1,61 @@
+// How fronts find a daemon: it publishes a small file, readable by this user only, in the workspace's cache folder.
+// The socket's own name is random, so its length, TMPDIR and leftovers never split or block a workspace.
+import { readFileSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { join, posix } from 'node:path';
+import { VERSION } from '../base/version.js';
+import type { EngineSettings } from '../config/settings.js';
+import { workspaceFolder } from '../config/workspace-key.js';
+
+export interface Address {
+  pid: number;
+  socket: string;
+  /** Each side proves with its key that it could read the file, since pipes on Windows have no file modes. */
+  frontKey: string;
+  daemonKey: string;
+}
+
+/** macOS has room for 104 bytes with the closing NUL, Linux for 108, and Node cuts a longer path silently. */
+const MAX_SOCKET_BYTES = 103;
+
+export function daemonFiles({ cacheDir, workspace }: EngineSettings): {
+  folder: string;
+  address: string;
+  startLock: string;
+  log: string;
+} {
+  const folder = workspaceFolder(cacheDir, workspace);
+  // Linux machines often share a home folder. A Mac changes its name with the network.
+  const machine = process.platform === 'linux' ? `-${encodeURIComponent(hostname())}` : '';
+  const stem = join(folder, `daemon-${VERSION}${machine}`);
+  return { folder, address: `${stem}.json`, startLock: `${stem}.lock`, log: join(folder, 'daemon.log') };
+}
+
+/** Where a daemon may listen, best first. `folders` are ignored on Windows, which has named pipes. */
+export function socketChoices(id: string, folders: string[], platform = process.platform): string[] {
+  if (platform === 'win32') return [`\\\\.\\pipe\\dowser-${id}`];
+  return folders
+    .map((folder) => posix.join(folder, `dowser-${id}.sock`))
+    .filter((path) => Buffer.byteLength(path) <= MAX_SOCKET_BYTES);
+}
+
+/** Undefined when the file is missing or damaged. */
+export function readAddress(file: string): Address | undefined {
+  try {
+    const address = JSON.parse(readFileSync(file, 'utf8')) as Address;
+    const texts = [address.socket, address.frontKey, address.daemonKey];
+    const whole =
+      Number.isInteger(address.pid) && address.pid > 0 && texts.every((v) => typeof v === 'string');
+    return whole ? address : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,65 @@
+// A daemon's life: one engine for every front of a workspace, until it is idle, stopped or out of reach.
+import { existsSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Logger } from '../base/log.js';
+import { VERSION } from '../base/version.js';
+import type { DaemonSettings } from '../config/settings.js';
+import { createLocalEngine } from '../engine/local-engine.js';
+import { publish } from './publish.js';
+import { Session } from './session.js';
+
+const CHECK_MS = 2000;
+/** How long calls in flight get at the end. Their fronts repeat those that are cut off. */
+const DRAIN_MS = 2000;
+const SAVE_MS = 50_000;
+const MAX_FRONTS = 1000;
+
+export interface Daemon {
+  stop(reason: string): void;
+  /** Resolves once the index is saved and the process may exit. */
+  ended: Promise<void>;
+}
+
+export async function startDaemon(settings: DaemonSettings, log: Logger): Promise<Daemon> {
+  const server = createServer();
+  server.maxConnections = MAX_FRONTS;
+  const publication = await publish(server, settings);
+  const sessions = new Set<Session>();
+  const clients = (): number => [...sessions].filter((session) => session.greeted).length;
+  const engine = createLocalEngine(settings, { log, background: true, clients });
+  log.info({ version: VERSION, ...settings }, 'started');
+
+  let stop!: (reason: string) => void;
+  const stopped = new Promise<string>((resolve) => (stop = resolve));
+  const idle = setTimeout(() => sessions.size === 0 && stop('idle'), settings.idleSeconds * 1000);
+  const check = setInterval(() => {
+    if (!publication.reachable()) stop('its address was deleted or replaced');
+    else if (sessions.size === 0 && !existsSync(settings.workspace)) stop('the workspace is gone');
+  }, CHECK_MS);
+
+  server.on('error', (error) => log.error({ err: error }, 'a front could not connect'));
+  server.on('connection', (socket) => {
+    const session = new Session(socket, { address: publication.address, engine, log, stop });
+    sessions.add(session);
+    socket.on('close', () => {
+      sessions.delete(session);
+      idle.refresh();
+    });
+  });
+
+  const end = async (reason: string): Promise<void> => {
+    log.info({ reason }, 'stopping');
+    clearInterval(check);
+    try {
+      publication.withdraw();
+    } catch (error) {
+      log.warn({ err: error }, 'the address could not be removed');
+    }
+    const deadline = Date.now() + DRAIN_MS;
+    while ([...sessions].some((session) => session.busy) && Date.now() < deadline) await sleep(10);
+    for (const session of sessions) if (!session.awaitsEnd) session.close();
+    await Promise.race([engine.close(), sleep(SAVE_MS)]);
+  };
+  return { stop, ended: stopped.then(end) };
+}

@@ -1,0 +1,86 @@
+// Starting a daemon's process, with none of this process's keys or permissions.
+import { spawn } from 'node:child_process';
+import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { parse } from 'node:path';
+import type { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { fileURLToPath } from 'node:url';
+import { systemCode } from '../base/errors.js';
+import type { DaemonSettings } from '../config/settings.js';
+import { daemonFiles, isRunning } from './address.js';
+
+/** A start takes a fraction of a second; this allows for a machine that is swapping. */
+const START_MS = 20_000;
+
+/** What Node, the system and git's global ignore file need. */
+const INHERITED =
+  /^(?:PATH|HOME|USERPROFILE|SystemRoot|TMPDIR|TEMP|TMP|TZ|LANG|LC_ALL|XDG_CONFIG_HOME|LD_LIBRARY_PATH|ELECTRON_RUN_AS_NODE)$/i;
+
+export function daemonEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const kept = Object.entries(env).filter(([name]) => INHERITED.test(name));
+  // glibc gives each thread an arena of its own otherwise, and freed memory stays in all of them.
+  return { ...Object.fromEntries(kept), MALLOC_ARENA_MAX: '2' };
+}
+
+/**
+ * Runs `start` unless another process is starting this daemon. The lock only saves work: of two daemons that
+ * start anyway, the one whose address is overwritten ends. It names its holder, so a dead one's costs no wait.
+ */
+export async function withStartLock(settings: DaemonSettings, start: () => Promise<void>): Promise<boolean> {
+  const { folder, startLock } = daemonFiles(settings);
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  try {
+    writeFileSync(startLock, String(process.pid), { flag: 'wx' });
+  } catch (error) {
+    if (systemCode(error) !== 'EEXIST') throw error;
+    if (isAbandoned(startLock)) rmSync(startLock, { force: true });
+    return false;
+  }
+  try {
+    await start();
+    return true;
+  } finally {
+    rmSync(startLock, { force: true });
+  }
+}
+
+function isAbandoned(lock: string): boolean {
+  try {
+    const age = Math.abs(Date.now() - statSync(lock).mtimeMs);
+    const holder = Number(readFileSync(lock, 'utf8'));
+    // An empty lock is about to get its number.
+    return holder > 0 ? age > START_MS || !isRunning(holder) : age > 1000;
+  } catch (error) {
+    if (systemCode(error) === 'ENOENT') return false;
+    throw error;
+  }
+}
+
+/** Resolves once the new daemon has published its address. */
+export async function launch(settings: DaemonSettings): Promise<void> {
+  const { workspace, cacheDir, indexBytes, rankedIndexBytes, maxFiles, csvCacheBytes, idleSeconds } =
+    settings;
+  const own: DaemonSettings = {
+    workspace,
+    cacheDir,
+    indexBytes,
+    rankedIndexBytes,
+    maxFiles,
+    csvCacheBytes,
+    idleSeconds,
+  };
+  const entry = fileURLToPath(new URL('main.js', import.meta.url));
+  const child = spawn(process.execPath, [entry, JSON.stringify(own)], {
+    // Windows cannot delete or rename a folder that a process stands in.
+    cwd: parse(process.execPath).root,
+    env: daemonEnvironment(process.env),
+    detached: true,
+    windowsHide: true,
+    stdio: ['ignore', 'ignore', 'ignore', 'pipe'],
+  });
+  child.unref();
+  await new Promise((resolve, reject) => child.on('spawn', resolve).on('error', reject));
+  const timer = setTimeout(() => child.kill('SIGKILL'), START_MS);
+  const report = await text(child.stdio[3] as Readable).finally(() => clearTimeout(timer));
+  if (report !== 'ready') throw new Error(report || 'it ended while starting');
+}

@@ -1,0 +1,73 @@
+// What a front and a daemon say to each other: one JSON object a line.
+//
+//   front   {"key":"..."}                                       daemon  {"key":"..."}
+//   front   {"id":1,"method":"reindex","request":{},"progress":true}
+//   daemon  {"id":1,"progress":{"done":3}} ... then {"id":1,"value":...} or {"id":1,"error":{"message":"..."}}
+//   front   {"cancel":1}       the call still gets its one answer
+//   front   {"stop":true}      the socket closes when the daemon has ended
+//
+// Whatever else arrives ends that connection, and nothing more.
+import type { Socket } from 'node:net';
+import type { Progress } from '../base/call.js';
+import type { ErrorData } from '../base/errors.js';
+import { splitLines } from '../base/lines.js';
+
+export interface FrontMessage {
+  key?: string;
+  id?: number;
+  method?: string;
+  request?: object;
+  progress?: boolean;
+  cancel?: number;
+  stop?: boolean;
+}
+
+export interface DaemonMessage {
+  key?: string;
+  id?: number;
+  progress?: Progress;
+  value?: unknown;
+  error?: ErrorData;
+}
+
+/** Requests hold keywords, paths and SQL, never a file's contents. */
+export const MAX_REQUEST_BYTES = 4 * 1024 * 1024;
+/** A page of whole lines for a terminal can be large. V8's strings end at twice this. */
+export const MAX_REPLY_BYTES = 256 * 1024 * 1024;
+/** For each connection. Fronts have a lower limit of their own, by default. */
+export const MAX_CALLS = 4096;
+
+export function encode(message: FrontMessage | DaemonMessage): string {
+  return `${JSON.stringify(message)}\n`;
+}
+
+export function exceeds(line: string, maxBytes: number): boolean {
+  return line.length * 3 > maxBytes && Buffer.byteLength(line) > maxBytes;
+}
+
+/** `receive` gets each object, whose fields it must check, and returns false to end the connection. */
+export function readMessages<Message>(
+  socket: Socket,
+  maxBytes: number,
+  receive: (message: Message) => boolean,
+): void {
+  const onLine = (line: string): void => {
+    if (socket.destroyed) return;
+    const message = parse(line);
+    if (typeof message !== 'object' || message === null || !receive(message as Message)) socket.destroy();
+  };
+  socket.on(
+    'data',
+    splitLines(maxBytes, onLine, () => socket.destroy()),
+  );
+  // `close` follows every error, and both sides act on that.
+  socket.on('error', () => undefined);
+}
+
+function parse(line: string): unknown {
+  try {
+    return JSON.parse(line);
+  } catch {
+    return undefined;
+  }
+}

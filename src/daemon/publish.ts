@@ -1,0 +1,62 @@
+// A daemon's socket and the file that points to it.
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import type { Server } from 'node:net';
+import { tmpdir } from 'node:os';
+import type { EngineSettings } from '../config/settings.js';
+import { daemonFiles, isRunning, readAddress, socketChoices, type Address } from './address.js';
+
+export interface Publication {
+  address: Address;
+  /** False once the file or the socket was deleted, or another daemon has taken the workspace over. */
+  reachable(): boolean;
+  withdraw(): void;
+}
+
+export async function publish(server: Server, settings: EngineSettings): Promise<Publication> {
+  const { folder, address: file } = daemonFiles(settings);
+  mkdirSync(folder, { recursive: true });
+  const random = (bytes: number): string => randomBytes(bytes).toString('hex');
+  const socket = await listen(server, socketChoices(random(6), [settings.cacheDir, tmpdir(), '/tmp']));
+  const address = { pid: process.pid, socket, frontKey: random(16), daemonKey: random(16) };
+
+  const previous = readAddress(file);
+  const draft = `${file}.${process.pid}`;
+  try {
+    writeFileSync(draft, JSON.stringify(address));
+    renameSync(draft, file);
+  } catch (error) {
+    server.close();
+    rmSync(draft, { force: true });
+    throw error;
+  }
+  const onDisk = process.platform !== 'win32';
+  if (onDisk && previous && /\/dowser-\w+\.sock$/.test(previous.socket) && !isRunning(previous.pid)) {
+    rmSync(previous.socket, { force: true });
+  }
+  const published = (): boolean => readAddress(file)?.socket === socket;
+  return {
+    address,
+    reachable: () => published() && (!onDisk || existsSync(socket)),
+    withdraw() {
+      // Closing also removes the socket's file.
+      server.close();
+      if (published()) rmSync(file, { force: true });
+    },
+  };
+}
+
+/** Some file systems, such as a virtual machine's shared folders, cannot hold a socket. */
+async function listen(server: Server, choices: string[]): Promise<string> {
+  let failure: unknown;
+  for (const path of choices) {
+    try {
+      await once(server.listen({ path }), 'listening');
+      return path;
+    } catch (error) {
+      failure = error;
+    }
+  }
+  throw failure;
+}

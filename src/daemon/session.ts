@@ -1,0 +1,109 @@
+// A daemon's end of one front's connection.
+import type { Socket } from 'node:net';
+import type { Progress } from '../base/call.js';
+import { DowserError, errorToData } from '../base/errors.js';
+import type { Logger } from '../base/log.js';
+import type { Engine, Method } from '../engine/api.js';
+import type { Address } from './address.js';
+import {
+  MAX_CALLS,
+  MAX_REPLY_BYTES,
+  MAX_REQUEST_BYTES,
+  encode,
+  exceeds,
+  readMessages,
+  type FrontMessage,
+} from './protocol.js';
+
+/** A front greets in its first packet. */
+const GREETING_MS = 30_000;
+
+export interface SessionHost {
+  address: Address;
+  engine: Engine;
+  log: Logger;
+  stop(reason: string): void;
+}
+
+export class Session {
+  greeted = false;
+  /** Whether this front asked for the stop, and waits to see the daemon end. */
+  awaitsEnd = false;
+  readonly #calls = new Map<number, AbortController>();
+
+  constructor(
+    private readonly socket: Socket,
+    private readonly host: SessionHost,
+  ) {
+    readMessages<FrontMessage>(socket, MAX_REQUEST_BYTES, (message) => this.#receive(message));
+    socket.setTimeout(GREETING_MS, () => socket.destroy());
+    socket.on('drain', () => socket.resume());
+    socket.on('close', () => this.#calls.forEach((call) => call.abort(cancelled())));
+  }
+
+  get busy(): boolean {
+    return this.#calls.size > 0;
+  }
+
+  close(): void {
+    this.socket.destroy();
+  }
+
+  #receive({ key, id, method, request, progress, cancel, stop }: FrontMessage): boolean {
+    if (!this.greeted) {
+      if (key !== this.host.address.frontKey) return false;
+      this.greeted = true;
+      this.socket.setTimeout(0);
+      this.#send(encode({ key: this.host.address.daemonKey }));
+    } else if (stop === true) {
+      this.awaitsEnd = true;
+      this.host.stop('asked to stop');
+    } else if (typeof cancel === 'number') {
+      this.#calls.get(cancel)?.abort(cancelled());
+    } else {
+      if (typeof id !== 'number' || this.#calls.has(id)) return false;
+      if (typeof method !== 'string' || typeof request !== 'object' || request === null) return false;
+      void this.#answer(id, method, request, progress === true);
+    }
+    return true;
+  }
+
+  async #answer(id: number, method: string, request: object, wantsProgress: boolean): Promise<void> {
+    const controller = new AbortController();
+    const onProgress = (progress: Progress): void => {
+      if (!this.socket.writableNeedDrain) this.#send(encode({ id, progress }));
+    };
+    try {
+      if (this.#calls.size >= MAX_CALLS) {
+        throw new DowserError('limit', `The daemon is busy with ${MAX_CALLS} calls. Try again shortly.`);
+      }
+      this.#calls.set(id, controller);
+      const options = { signal: controller.signal, onProgress: wantsProgress ? onProgress : undefined };
+      const line = encode({
+        id,
+        value: await this.host.engine.call(method as Method, request as never, options),
+      });
+      if (exceeds(line, MAX_REPLY_BYTES)) {
+        throw new DowserError(
+          'limit',
+          `The answer is larger than ${MAX_REPLY_BYTES} bytes. Narrow the request.`,
+        );
+      }
+      this.#send(line);
+    } catch (error) {
+      if (!(error instanceof DowserError)) this.host.log.error({ err: error }, 'a call failed');
+      this.#send(encode({ id, error: errorToData(error) }));
+    } finally {
+      this.#calls.delete(id);
+    }
+  }
+
+  /** A front that does not read its answers gets no more of its requests read. */
+  #send(line: string): void {
+    if (this.socket.writable && !this.socket.write(line)) this.socket.pause();
+  }
+}
+
+function cancelled(): DowserError {
+  return new DowserError('cancelled', 'The call was cancelled.');
+}

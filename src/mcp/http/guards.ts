@@ -1,0 +1,63 @@
+// Who may speak to the HTTP server: the Host and Origin checks against DNS rebinding, and the token.
+import { createHash, timingSafeEqual } from 'node:crypto';
+import type { IncomingHttpHeaders } from 'node:http';
+import { isIP, isIPv4 } from 'node:net';
+import { hostname } from 'node:os';
+import type { Settings } from '../../config/settings.js';
+import { Refusal } from './exchange.js';
+
+type GuardSettings = Pick<Settings, 'host' | 'allowedHosts' | 'authToken' | 'authHeader'>;
+
+export function isLoopback(name: string): boolean {
+  const bare = name.replace(/^\[|\]$|\.$/g, '').replace(/^::ffff:/, '');
+  return bare === 'localhost' || bare === '::1' || (isIPv4(bare) && bare.startsWith('127.'));
+}
+
+/** Gives a check that throws a `Refusal`. `exposed` says that the server listens beyond loopback. */
+export function createGuard(
+  settings: GuardSettings,
+  exposed: boolean,
+): (headers: IncomingHttpHeaders) => void {
+  const machine = hostname().toLowerCase();
+  const short = machine.split('.')[0];
+  const ownNames = [machine, short, `${short}.local`, settings.host.toLowerCase()];
+  const trusted = (name?: string): boolean =>
+    !!name && (isLoopback(name) || settings.allowedHosts.includes(name));
+  // Rebinding needs a name that the attacker controls, which an address or this machine's name is not.
+  const own = (name = ''): boolean =>
+    exposed && (isIP(name.replace(/^\[|\]$/g, '')) > 0 || ownNames.includes(name));
+  const checkToken = tokenCheck(settings);
+
+  return (headers) => {
+    const { host = '', origin } = headers;
+    const name = /[@/\\]/.test(host) ? undefined : URL.parse(`http://${host}`)?.hostname;
+    if (!trusted(name) && !own(name)) throw foreign('Host', host);
+    if (origin !== undefined && !trusted(URL.parse(origin)?.hostname)) throw foreign('Origin', origin);
+    checkToken?.(headers);
+  };
+}
+
+function foreign(header: string, value: string): Refusal {
+  return new Refusal(
+    403,
+    `The ${header} "${value}" is not allowed. The server can admit it with --allowed-host.`,
+  );
+}
+
+function tokenCheck({
+  authToken,
+  authHeader,
+}: GuardSettings): ((headers: IncomingHttpHeaders) => void) | undefined {
+  if (authToken === undefined) return undefined;
+  // Digests have one length, so the comparison's time tells nothing of the token, not even its length.
+  const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
+  const expected = digest(authToken);
+  return (headers) => {
+    const bearer = /^Bearer +(.*)$/i.exec(headers.authorization ?? '')?.[1];
+    const offered = [headers[authHeader.toLowerCase()], bearer].filter((value) => typeof value === 'string');
+    if (offered.some((value) => timingSafeEqual(digest(value), expected))) return;
+    throw new Refusal(401, `The token is missing or wrong. Send it in the ${authHeader} header.`, {
+      'www-authenticate': 'Bearer realm="dowser"',
+    });
+  };
+}

@@ -1,0 +1,109 @@
+// The HTTP server: listening, routes and the clean end.
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { DowserError, messageOf, systemCode } from '../../base/errors.js';
+import { VERSION } from '../../base/version.js';
+import type { Settings } from '../../config/settings.js';
+import type { Front } from '../../tools/front.js';
+import { maxMessageBytes, type Serving } from '../serving.js';
+import { Refusal, readJson, requireMethod, sendJson, sendRefusal } from './exchange.js';
+import { createGuard, isLoopback } from './guards.js';
+import { Sessions } from './sessions.js';
+import { openStream, postMessage } from './sse.js';
+import { StreamableEndpoint } from './streamable.js';
+
+/** A client that takes none of its pending bytes for this long is dropped, and its buffers with it. */
+const STALLED_MS = 30_000;
+/** Longer than clients and proxies keep an idle connection, so they never reuse one that is closing. */
+const IDLE_CONNECTION_MS = 75_000;
+
+export async function serveOverHttp(front: Front): Promise<Serving & { origin: string }> {
+  const { settings, log } = front;
+  const server = createServer({
+    keepAlive: true,
+    keepAliveTimeout: IDLE_CONNECTION_MS,
+    requestTimeout: 60_000,
+  });
+  // Each session holds a stream, and has a few requests beside it.
+  server.maxConnections = 4 * settings.maxSessions + settings.maxCalls;
+  const { address, port } = await listen(server, settings);
+  const exposed = !isLoopback(address);
+  if (exposed && settings.authToken === undefined) {
+    log.warn(
+      `WARNING: listening on ${address} with NO TOKEN. Anyone who can reach port ${port} can ` +
+        `${settings.allowWrite ? 'read and CHANGE' : 'read'} ${settings.workspace}. Set MCP_AUTH_TOKEN.`,
+    );
+  }
+
+  const guard = createGuard(settings, exposed);
+  const sessions = new Sessions(settings.maxSessions);
+  const streamable = new StreamableEndpoint(front, sessions);
+  const maxBytes = maxMessageBytes(settings);
+
+  const route = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
+    guard(request.headers);
+    if (!server.listening) throw new Refusal(503, 'The server is shutting down.', { connection: 'close' });
+    const url = URL.parse(request.url ?? '', 'http://localhost');
+    switch (url?.pathname.replace(/\/$/, '')) {
+      case '/mcp': {
+        const body = request.method === 'POST' ? await readJson(request, maxBytes) : undefined;
+        return streamable.handle(request, response, body);
+      }
+      case '/sse':
+        requireMethod(request, 'GET');
+        return openStream(front, sessions, request, response);
+      case '/messages': {
+        requireMethod(request, 'POST');
+        const id = url?.searchParams.get('sessionId') ?? '';
+        return postMessage(sessions, id, request, response, await readJson(request, maxBytes));
+      }
+      case '/healthz':
+        requireMethod(request, 'GET', 'HEAD');
+        return sendJson(response, 200, { status: 'ok', name: settings.serverName, version: VERSION });
+      default:
+        throw new Refusal(404, 'There is no such route. Use /mcp, /sse or /healthz.');
+    }
+  };
+
+  server.on('error', (error) => log.error({ err: error }, 'A connection could not be accepted'));
+  server.on('request', (request, response) => {
+    response.setTimeout(STALLED_MS, () => response.writableLength > 0 && response.destroy());
+    route(request, response).catch((error: unknown) => {
+      if (!(error instanceof Refusal)) log.error({ err: error }, 'A request failed');
+      if (response.headersSent) response.destroy();
+      else sendRefusal(response, error instanceof Refusal ? error : new Refusal(500, 'The request failed.'));
+    });
+  });
+
+  const host = { '0.0.0.0': '127.0.0.1', '::': '::1' }[address] ?? address;
+  return {
+    origin: `http://${host.includes(':') ? `[${host}]` : host}:${port}`,
+    ended: new Promise(() => undefined),
+    async close() {
+      const closed = once(server.close(), 'close');
+      // The first pause lets requests that are being read reach the gate, and the last lets answers leave.
+      do await sleep(20);
+      while (front.registry.running > 0);
+      await Promise.all([sessions.closeAll(), streamable.close()]);
+      const sweep = setInterval(() => server.closeIdleConnections(), 20);
+      await Promise.race([closed, sleep(2000)]);
+      clearInterval(sweep);
+      server.closeAllConnections();
+    },
+  };
+}
+
+async function listen(server: Server, { host, port }: Settings): Promise<AddressInfo> {
+  try {
+    await once(server.listen({ host, port }), 'listening');
+    return server.address() as AddressInfo;
+  } catch (cause) {
+    const message =
+      systemCode(cause) === 'EADDRINUSE'
+        ? `Port ${port} on ${host} is already in use. Choose another with --port; 0 takes a free one.`
+        : `Cannot listen on ${host}, port ${port}: ${messageOf(cause)}. Check --host and --port.`;
+    throw new DowserError('unavailable', message, { cause });
+  }
+}

@@ -1,0 +1,53 @@
+// The HTTP+SSE transport of protocol 2024-11-05: answers go down one stream, and requests are posted beside it.
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
+import type { Transport } from '@modelcontextprotocol/server';
+import type { Front } from '../../tools/front.js';
+import { createMcpServer } from '../server.js';
+import { peerOf } from './exchange.js';
+import type { Sessions } from './sessions.js';
+
+/** Below the idle limits of common proxies, and the same as the SDK's on /mcp. */
+const KEEP_ALIVE_MS = 15_000;
+/** Hundreds of the largest replies. A client that is this far behind has stopped reading. */
+const MAX_BACKLOG_BYTES = 16 * 1024 * 1024;
+
+class SseSession extends SSEServerTransport {
+  constructor(private readonly stream: ServerResponse) {
+    super('/messages', stream);
+  }
+
+  override async send(...args: Parameters<SSEServerTransport['send']>): Promise<void> {
+    if (this.stream.writableLength > MAX_BACKLOG_BYTES) this.stream.destroy();
+    else await super.send(...args);
+  }
+}
+
+export async function openStream(
+  front: Front,
+  sessions: Sessions,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
+  const session = new SseSession(response);
+  sessions.add(session.sessionId, session);
+  const keepAlive = setInterval(() => {
+    if (!response.writableEnded && response.writableLength === 0) response.write(': keepalive\n\n');
+  }, KEEP_ALIVE_MS);
+  response.setHeader('x-accel-buffering', 'no').on('close', () => {
+    clearInterval(keepAlive);
+    sessions.delete(session.sessionId);
+  });
+  await createMcpServer(front, peerOf(request)).connect(session as Transport);
+}
+
+export function postMessage(
+  sessions: Sessions,
+  id: string,
+  request: IncomingMessage,
+  response: ServerResponse,
+  body: unknown,
+): Promise<void> {
+  // Given null, the SDK would wait for a body that has been read already.
+  return sessions.get(id, SseSession).handlePostMessage(request, response, body ?? {});
+}
