@@ -1,0 +1,105 @@
+// Finds the errors in a log that arrives in pieces. Only lines that hold a hint of an error are looked at singly.
+import { stripVTControlCharacters } from 'node:util';
+import { Entry, isFrame, startsTrace } from './entry.js';
+import { Groups } from './groups.js';
+import { parseFields, readRecord, wrappedLine } from './json-line.js';
+import { ERROR_HINT, levelOf, mentionsError } from './levels.js';
+
+/** Room for a JSON record with a long trace. The rest of a longer line is not searched. */
+export const MAX_LINE_CHARS = 256 * 1024;
+
+/** What syslog, `docker logs -t` and CI runners put before every line of a program's output. */
+const ENVELOPE =
+  /^(?:(?:[A-Z][a-z]{2} +\d+ [\d:]{8}|\d{4}-[\d-]+T[\d:.+-]+) \S+ [\w./-]+(?:\[\d+\])?: |\d{4}-[\d-]+T[\d:.]+Z )/;
+
+/**
+ * @example
+ * const scanner = new LogScanner();
+ * for (const text of pieces) scanner.push(text);
+ * scanner.end();
+ * scanner.errors.sorted();
+ */
+export class LogScanner {
+  /** With a keyword, only the errors that hold it. */
+  readonly errors = new Groups();
+  /** The lines that hold the keyword but are not errors. */
+  readonly others = new Groups();
+  lines = 0;
+  clippedLines = 0;
+  hasBadBytes = false;
+  readonly #hint: RegExp;
+  readonly #keyword?: RegExp;
+  /** The start of a line whose end has not come yet. */
+  #partial = '';
+  #entry?: Entry;
+
+  constructor(keyword?: string) {
+    const literal = keyword?.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+    this.#keyword = literal ? new RegExp(literal, 'i') : undefined;
+    this.#hint = new RegExp(literal ? `${ERROR_HINT}|${literal}` : ERROR_HINT, 'gi');
+  }
+
+  push(text: string): void {
+    this.hasBadBytes ||= text.includes('\ufffd');
+    const firstEnd = text.indexOf('\n');
+    if (this.#partial.length <= MAX_LINE_CHARS)
+      this.#partial += firstEnd < 0 ? text : text.slice(0, firstEnd);
+    if (firstEnd < 0) return;
+    this.#scan(`${this.#partial}\n`, 0);
+    this.#partial = text.slice(this.#scan(text, firstEnd + 1));
+  }
+
+  end(): void {
+    if (this.#partial) this.push('\n');
+    this.#close();
+  }
+
+  /** Reads the whole lines from `start` on, and returns where they end. */
+  #scan(text: string, start: number): number {
+    let hint = -1;
+    for (let end = text.indexOf('\n', start); end >= 0; end = text.indexOf('\n', start)) {
+      this.lines++;
+      if (end - start > MAX_LINE_CHARS) this.clippedLines++;
+      if (hint < start) {
+        this.#hint.lastIndex = start;
+        hint = this.#hint.test(text) ? this.#hint.lastIndex - 1 : text.length;
+      }
+      if (hint <= end || this.#entry)
+        this.#read(text.slice(start, Math.min(end, start + MAX_LINE_CHARS)), hint <= end);
+      start = end + 1;
+    }
+    return start;
+  }
+
+  #read(raw: string, hinted: boolean): void {
+    const line = (raw.includes('\x1b') ? stripVTControlCharacters(raw) : raw).trimEnd();
+    const text = line.replace(ENVELOPE, '');
+    const fields = parseFields(text);
+    const inner = fields && wrappedLine(fields);
+    if (inner !== undefined) return this.#read(inner, hinted);
+    if (!fields && this.#entry?.take(text)) return;
+    this.#close();
+    if (!hinted) return;
+
+    const record = fields && readRecord(fields, text);
+    const level = record || startsTrace(text) ? undefined : levelOf(line);
+    const isError =
+      record?.isError ?? level?.severe ?? (startsTrace(text) || (!isFrame(text) && mentionsError(text)));
+    if (!isError && !this.#keyword?.test(line)) return;
+    const entry = new Entry(
+      this.lines,
+      line,
+      record?.message ?? line.slice(level?.from),
+      text,
+      this.#keyword,
+    );
+    if (record) entry.takeAll(record.stack);
+    if (isError) this.#entry = entry;
+    else this.others.add(entry);
+  }
+
+  #close(): void {
+    if (this.#entry && (!this.#keyword || this.#entry.hasKeyword)) this.errors.add(this.#entry);
+    this.#entry = undefined;
+  }
+}

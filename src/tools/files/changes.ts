@@ -1,0 +1,89 @@
+// The actions of `file_operation` that change files. They run in the front, so a restarted daemon cannot repeat one.
+import { DowserError, messageOf } from '../../base/errors.js';
+import { byteSize, counted } from '../../text/amounts.js';
+import type { Change, ChangeOptions, EditRules } from '../../workspace/edit/change.js';
+import { replaceText, writeText } from '../../workspace/edit/contents.js';
+import { copyEntry, deleteEntry, moveEntry } from '../../workspace/edit/entries.js';
+import { explained } from '../../workspace/failures.js';
+import { guardEntry } from '../../workspace/guard.js';
+import { listReply, type ToolContext, type ToolReply } from '../tool.js';
+import { existingPath } from './existing.js';
+
+export interface ChangeRequest extends ChangeOptions {
+  action: keyof typeof CHANGES;
+  path: string;
+  content?: string;
+  old_text?: string;
+  new_text?: string;
+  replace_all?: boolean;
+  destination?: string;
+}
+
+type Apply = (rules: EditRules, request: Required<ChangeRequest>) => Promise<Change>;
+
+const CHANGES = {
+  write: {
+    done: 'Wrote',
+    apply: (rules, request) => writeText(rules, request.path, request.content, request),
+  },
+  replace: {
+    done: 'Replaced',
+    apply: (rules, request) => replaceText(rules, request.path, request, request),
+  },
+  copy: {
+    done: 'Copied',
+    apply: (rules, request) => copyEntry(rules, request.path, request.destination, request),
+  },
+  move: {
+    done: 'Moved',
+    apply: (rules, request) => moveEntry(rules, request.path, request.destination, request),
+  },
+  delete: { done: 'Deleted', apply: (rules, request) => deleteEntry(rules, request.path, request) },
+} satisfies Record<string, { done: string; apply: Apply }>;
+
+/** The change is made by then, so its reply does not wait long for a slow or dead engine. */
+const TOUCH_MS = 3000;
+
+/** The caller has checked that the request holds what its action needs. */
+export async function changeFiles(request: ChangeRequest, context: ToolContext): Promise<ToolReply> {
+  const { action, path, dry_run = false } = request;
+  const { settings, engine, signal, log } = context;
+  let change: Change;
+  try {
+    change = await explained(`${action === 'replace' ? 'edit' : action} ${path}`, () =>
+      CHANGES[action].apply(settings, { ...request, signal } as Required<ChangeRequest>),
+    );
+  } catch (error) {
+    // Looking only now keeps the order of calls: an earlier one may be about to make the file.
+    if (error instanceof DowserError && error.code === 'not_found' && action !== 'write') {
+      await existingPath(
+        context,
+        path,
+        action === 'move' || action === 'delete' ? guardEntry(settings, path) : undefined,
+      );
+    }
+    throw error;
+  }
+  if (!dry_run) {
+    const paths = change.destination ? [change.path, change.destination] : [change.path];
+    await engine
+      .call('touch', { paths }, { signal: AbortSignal.timeout(TOUCH_MS) })
+      .catch((error) =>
+        log.warn(`The index was not told of a change, and will find it by itself: ${messageOf(error)}`),
+      );
+  }
+  return listReply({ action, dry_run, ...change }, textOf(action, dry_run, change));
+}
+
+function textOf(action: ChangeRequest['action'], dryRun: boolean, change: Change): string {
+  const { path, destination, bytes, files, replacements, sha256, diff, note } = change;
+  const verb = dryRun ? `Dry run, nothing changed. Would ${action}` : CHANGES[action].done;
+  const what = replacements ? `${counted(replacements, 'occurrence')} in ${path}` : path;
+  const facts = [
+    files !== undefined && counted(files, 'file'),
+    byteSize(bytes),
+    sha256 && `sha256 ${sha256}`,
+  ];
+  const summary = `${verb} ${what}${destination ? ` to ${destination}` : ''} (${facts.filter(Boolean).join(', ')}).`;
+  return [summary, diff, note].filter(Boolean).join('\n');
+}

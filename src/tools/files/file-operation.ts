@@ -1,0 +1,127 @@
+// The `file_operation` tool: nine actions behind one name.
+import { z } from 'zod';
+import { DowserError } from '../../base/errors.js';
+import { checkArguments } from '../registry-schema.js';
+import { searchTools } from '../search/index.js';
+import { defineTool, READ_ONLY, type Tool, type ToolContext, type ToolReply } from '../tool.js';
+import { encoding, lineCount, startLine } from './arguments.js';
+import { listDirectory } from './list-directory.js';
+import { readFile } from './read-file.js';
+
+const input = z.strictObject({
+  action: z
+    .enum(['list', 'read', 'find', 'grep', 'write', 'replace', 'copy', 'move', 'delete'])
+    .describe('What to do.'),
+  path: z.string().default('.').describe('Relative to the workspace root.'),
+  pattern: z.string().optional().describe('find: a glob for names. grep: only such files.'),
+  keyword: z.string().optional().describe('grep: the text to find.'),
+  content: z.string().optional().describe('write: the whole text.'),
+  old_text: z
+    .string()
+    .optional()
+    .describe('replace: the exact text, without line numbers. It must occur once.'),
+  new_text: z.string().optional().describe('replace: what takes its place.'),
+  replace_all: z.boolean().default(false).describe('replace: every occurrence.'),
+  destination: z.string().optional().describe('copy, move: the new path, or "folder/" to keep the name.'),
+  overwrite: z.boolean().default(false).describe('write, copy, move: may replace an existing file.'),
+  recursive: z.boolean().default(false).describe('copy, move, delete: may take a folder with contents.'),
+  dry_run: z.boolean().default(false).describe('Check and show the change, but do not make it.'),
+  expected_sha256: z.string().optional().describe('Refuse unless the file at path still has this hash.'),
+  start_line: startLine.optional().describe('read: as in read_file.'),
+  line_count: lineCount.describe('read: as in read_file.'),
+  cursor: z.string().optional().describe('list, find, grep: next_cursor of the page before.'),
+  encoding,
+});
+
+type Request = z.output<typeof input>;
+
+/** Arguments that carry an action's meaning. One that belongs to another action shows a mix-up, which may be costly. */
+const OPERANDS = [
+  'pattern',
+  'keyword',
+  'content',
+  'old_text',
+  'new_text',
+  'destination',
+  'start_line',
+  'line_count',
+] as const;
+type Operand = (typeof OPERANDS)[number];
+
+const TAKES: Record<Request['action'], { needs?: Operand[]; may?: Operand[] }> = {
+  list: {},
+  read: { may: ['start_line', 'line_count'] },
+  find: { needs: ['pattern'] },
+  grep: { needs: ['keyword'], may: ['pattern'] },
+  write: { needs: ['content'] },
+  replace: { needs: ['old_text', 'new_text'] },
+  copy: { needs: ['destination'] },
+  move: { needs: ['destination'] },
+  delete: {},
+};
+
+export const fileOperation = defineTool({
+  name: 'file_operation',
+  description:
+    'Works on files: list, read, find (by name) and grep; and, if the server allows writing, write, replace, copy, ' +
+    'move and delete. To edit, prefer replace: it keeps every other byte, line ends too, and returns a diff.',
+  annotations: ({ allowWrite }) =>
+    allowWrite
+      ? { ...READ_ONLY, readOnlyHint: false, destructiveHint: true, idempotentHint: false }
+      : READ_ONLY,
+  deadlineSeconds: 120,
+  input,
+  async run(request, context): Promise<ToolReply> {
+    const { action, path, pattern, keyword, cursor, encoding, start_line, line_count } = request;
+    if (action !== 'list' && action !== 'read' && action !== 'find' && action !== 'grep') {
+      if (!context.settings.allowWrite) throw writingIsOff(action);
+      checkOperands(request);
+      const { changeFiles } = await import('./changes.js');
+      return changeFiles({ ...request, action }, context);
+    }
+    checkOperands(request);
+    if (action === 'list') return runTool(listDirectory, { path, cursor }, context);
+    if (action === 'read')
+      return runTool(readFile, { file_path: path, start_line, line_count, encoding }, context);
+    if (action === 'find')
+      return runTool(searchTool('list_files'), { subdir: path, pattern, cursor }, context);
+    return runTool(
+      searchTool('search_text'),
+      { subdir: path, keyword, glob: pattern, cursor, encoding },
+      context,
+    );
+  },
+  render: (reply) => reply,
+});
+
+function checkOperands(request: Request): void {
+  const { needs = [], may = [] } = TAKES[request.action];
+  const missing = needs.filter((name) => request[name] === undefined);
+  // Some models fill in every argument, the unused ones with blanks.
+  const stray = OPERANDS.filter((name) => request[name] && !needs.includes(name) && !may.includes(name));
+  const faults = [
+    missing.length > 0 && `needs ${missing.join(' and ')}`,
+    stray.length > 0 && `takes no ${stray.join(' or ')}`,
+  ];
+  if (!faults.some(Boolean)) return;
+  throw new DowserError(
+    'invalid_input',
+    `Action "${request.action}" ${faults.filter(Boolean).join(', and ')}. Nothing was done.`,
+  );
+}
+
+function writingIsOff(action: string): DowserError {
+  return new DowserError(
+    'refused',
+    `Writing is off, so "${action}" was not done. The user can turn it on by starting Dowser with --allow-write, ` +
+      "or with MCP_ALLOW_WRITE=true in the client's settings for this server.",
+  );
+}
+
+const searchTool = (name: string): Tool => searchTools.find((tool) => tool.name === name)!;
+
+/** Not through the registry, where the tool is absent when its toolset is off. */
+async function runTool(tool: Tool, args: Record<string, unknown>, context: ToolContext): Promise<ToolReply> {
+  const checked = checkArguments(tool, Object.fromEntries(Object.entries(args).filter(([, value]) => value)));
+  return tool.render(await tool.run(checked, context), checked);
+}

@@ -1,0 +1,85 @@
+// The `list_directory` tool.
+import { lstat, readdir } from 'node:fs/promises';
+import { join, posix } from 'node:path';
+import { z } from 'zod';
+import { REPLY_CHARS } from '../../base/call.js';
+import { DowserError } from '../../base/errors.js';
+import { byteSize, counted } from '../../text/amounts.js';
+import { explained } from '../../workspace/failures.js';
+import { protection } from '../../workspace/guard.js';
+import { kindOf, type Kind } from '../../workspace/read/open-file.js';
+import { isScratchName } from '../../workspace/scratch-name.js';
+import { defineTool, listReply, READ_ONLY } from '../tool.js';
+import { existingFolder } from './existing.js';
+
+interface Item {
+  name: string;
+  kind: Kind;
+  /** A file's, in bytes. */
+  size?: number;
+  /** `.git`, or a secret that this server may not open. */
+  protected?: true;
+}
+
+/** Leaves room for the longest path and cursor. */
+const PAGE_CHARS = REPLY_CHARS - 6000;
+
+/** Folders sort first. A cursor is the last key of a page, so files that come and go do not shift the next one. */
+const keyOf = ({ name, kind }: Item): string => `${kind === 'directory' ? 'd' : 'f'}/${name}`;
+
+export const listDirectory = defineTool({
+  name: 'list_directory',
+  description:
+    "Lists one folder's folders and files, with sizes, ignored ones too. For an overview, use project_tree.",
+  annotations: READ_ONLY,
+  input: z.strictObject({
+    path: z.string().default('.').describe('Relative to the workspace root.'),
+    max_results: z.int().min(1).max(1000).default(200).describe('The size of a page.'),
+    cursor: z.string().optional().describe('next_cursor of the page before.'),
+  }),
+  async run({ path, max_results, cursor = '' }, context) {
+    if (!/^$|^[df]\//.test(cursor)) {
+      throw new DowserError(
+        'invalid_input',
+        'That cursor is not from list_directory. Pass its next_cursor, or none.',
+      );
+    }
+    const folder = await existingFolder(context, path);
+    const entries = await explained(`list ${path}`, () => readdir(folder.absolute, { withFileTypes: true }));
+    const all = entries
+      .filter(({ name }) => !isScratchName(name))
+      .map((entry) => ({ name: entry.name, kind: kindOf(entry) }));
+    const ahead = all
+      .map((item) => ({ item, key: keyOf(item) }))
+      .filter(({ key }) => key > cursor)
+      .sort((a, b) => (a.key < b.key ? -1 : 1));
+
+    const describe = async ({ item }: { item: Item }): Promise<Item> => {
+      const secretsPass = context.settings.allowSecrets || item.kind === 'directory';
+      if (protection(posix.join(folder.relative, item.name), secretsPass))
+        return { ...item, protected: true };
+      // A file that just went, or whose name is not UTF-8, is listed without a size.
+      const stats =
+        item.kind === 'file'
+          ? await lstat(join(folder.absolute, item.name)).catch(() => undefined)
+          : undefined;
+      return { ...item, size: stats?.size };
+    };
+    let room = PAGE_CHARS;
+    const page = await Promise.all(ahead.slice(0, max_results).map(describe));
+    const result = page.filter((item) => (room -= JSON.stringify(item).length + 1) >= 0);
+    const next_cursor = result.length < ahead.length ? ahead[result.length - 1].key : undefined;
+    return { path: folder.relative || '.', result, total: all.length, next_cursor };
+  },
+  render(listing) {
+    const lines = [`${listing.path}/ has ${counted(listing.total, 'item')}`, ...listing.result.map(lineFor)];
+    if (listing.next_cursor) lines.push(`[Go on with cursor=${JSON.stringify(listing.next_cursor)}]`);
+    return listReply(listing, lines.join('\n'));
+  },
+});
+
+function lineFor(item: Item): string {
+  const name = /\p{Cc}/u.test(item.name) ? JSON.stringify(item.name) : item.name;
+  if (item.kind === 'directory') return `${name}/${item.protected ? '\tprotected' : ''}`;
+  return `${name}\t${item.protected ? 'protected' : item.size === undefined ? item.kind : byteSize(item.size)}`;
+}

@@ -1,0 +1,91 @@
+// The `read_file` tool.
+import { z } from 'zod';
+import { REPLY_CHARS } from '../../base/call.js';
+import { DowserError } from '../../base/errors.js';
+import { byteSize } from '../../text/amounts.js';
+import { imageType } from '../../workspace/read/image-type.js';
+import type { LineRange } from '../../workspace/read/line-range.js';
+import { binaryFile, withFile } from '../../workspace/read/open-file.js';
+import { defineTool, READ_ONLY, textReply, type ToolReply } from '../tool.js';
+import { encoding, lineCount, startLine } from './arguments.js';
+import { existingPath } from './existing.js';
+
+interface Image {
+  path: string;
+  mimeType: string;
+  bytes: Buffer;
+}
+
+/** Model services take images of up to 5 MB, counted in base64. */
+const MAX_IMAGE_BYTES = 3_750_000;
+/** Leaves room for the closing line. */
+const PAGE_CHARS = REPLY_CHARS - 500;
+
+export const readFile = defineTool({
+  name: 'read_file',
+  description:
+    'Reads numbered lines from a file of any size. To look around a search hit, give start_line and line_count. ' +
+    'Each line is its number, a tab and its text. A small image comes back as an image.',
+  annotations: READ_ONLY,
+  input: z.strictObject({
+    file_path: z.string().describe('Relative to the workspace root.'),
+    start_line: startLine.default(1),
+    line_count: lineCount,
+    start_column: z.int().min(1).default(1).describe('To go on inside a clipped first line.'),
+    encoding,
+  }),
+  async run(args, context): Promise<LineRange | Image> {
+    if (args.start_line === 0) {
+      throw new DowserError(
+        'invalid_input',
+        'start_line counts from 1, or from -1 for the last line. It is never 0.',
+      );
+    }
+    const [path, { fileEncoding }, { readLineRange }] = await Promise.all([
+      existingPath(context, args.file_path),
+      import('../../text/codec.js'),
+      import('../../workspace/read/line-range.js'),
+    ]);
+    return withFile(path, async (file) => {
+      const mimeType = imageType(file.head);
+      if (mimeType) {
+        const limit = Math.min(context.settings.maxFileBytes, MAX_IMAGE_BYTES);
+        if (file.stats.size <= limit)
+          return { path: file.path, mimeType, bytes: await file.handle.readFile() };
+        const size = `${byteSize(file.stats.size)}, over the ${byteSize(limit)} that can be shown`;
+        throw new DowserError(
+          'limit',
+          `${file.path} is a binary file, an ${mimeType} of ${size}. Scale it down first.`,
+        );
+      }
+      const encoding = fileEncoding(file.head, args.encoding);
+      if (!encoding) throw binaryFile(file);
+      return readLineRange(file, {
+        startLine: args.start_line,
+        startColumn: args.start_column,
+        lineCount: args.line_count ?? Infinity,
+        maxChars: PAGE_CHARS,
+        encoding,
+        label: args.encoding,
+        signal: context.signal,
+      });
+    });
+  },
+  render: (output) => ('lines' in output ? textReply(numbered(output)) : imageReply(output)),
+});
+
+function numbered({ lines, total, nextLine }: LineRange): string {
+  if (lines.length === 0) return '[The file is empty.]';
+  const shown = lines.map(
+    ({ number, text, nextColumn }) =>
+      `${number}\t${text}${nextColumn ? `… [clipped; go on with start_column=${nextColumn}]` : ''}`,
+  );
+  if (nextLine) shown.push(`[${total ? `${total} lines in all; go` : 'Go'} on with start_line=${nextLine}]`);
+  else if (lines[0].number > 1) shown.push('[End of file]');
+  return shown.join('\n');
+}
+
+function imageReply({ path, mimeType, bytes }: Image): ToolReply {
+  const caption = textReply(`${path}: ${mimeType}, ${byteSize(bytes.length)}`);
+  return { content: [{ type: 'image', data: bytes.toString('base64'), mimeType }, ...caption.content] };
+}

@@ -1,0 +1,38 @@
+// A unified diff that is short enough to read after every edit.
+import { clip, codePointBoundary } from '../../text/clip.js';
+
+const DIFF_CHARS = 4000;
+const LINE_CHARS = 240;
+/** The diff's cost grows with the square of this, and more changed lines than these would not be shown. */
+const MAX_CHANGED_LINES = 1000;
+
+export async function shortDiff(before: string, after: string): Promise<string> {
+  const { structuredPatch } = await import('diff');
+  const patch = structuredPatch('', '', before, after, '', '', {
+    context: 2,
+    maxEditLength: MAX_CHANGED_LINES,
+  });
+  if (!patch) return `(No diff: more than ${MAX_CHANGED_LINES} lines differ.)`;
+  const lines = patch.hunks.flatMap((hunk) => [
+    `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,
+    ...clipLines(hunk.lines),
+  ]);
+  let room = DIFF_CHARS;
+  const shown = lines.filter((line) => (room -= line.length + 1) >= 0);
+  if (shown.length < lines.length)
+    shown.push(`(The diff goes on for ${lines.length - shown.length} more lines.)`);
+  return shown.join('\n');
+}
+
+/** Clips long lines; a changed one is shown from just before the place where it differs from its other version. */
+function clipLines(lines: string[]): string[] {
+  const [removed, added] = ['-', '+'].map((sign) => lines.filter((line) => line[0] === sign));
+  const others: Record<string, string[] | undefined> = { '-': added, '+': removed };
+  return lines.map((line) => {
+    const other = others[line[0]]?.shift() ?? '';
+    let same = 1;
+    while (line.length > LINE_CHARS && same < line.length && line[same] === other[same]) same++;
+    const from = codePointBoundary(line, same - LINE_CHARS / 4);
+    return clip((from > 1 ? `${line[0]}…${line.slice(from)}` : line).replace(/\r$/, ''), LINE_CHARS);
+  });
+}

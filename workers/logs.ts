@@ -1,0 +1,5 @@
+// The jobs of the pool that reads logs.
+import { summariseLog } from '../src/engine/files/log-job.js';
+import { serveJobs } from '../src/pool/jobs.js';
+
+export default serveJobs({ summariseLog });
