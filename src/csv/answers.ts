@@ -1,0 +1,43 @@
+// Questions about a file, and their answers as named JSON texts: the form that threads and the cache share.
+import { sumByGroup, type GroupQuestion, type GroupSum, type PlacedSum } from './group-sum.js';
+import type { Layout } from './layout.js';
+import { findColumn } from './names.js';
+import { profileTable, type Profile } from './profile.js';
+import type { Runner } from './scan.js';
+
+export type Question = { kind: 'profile'; maxRows?: number } | ({ kind: 'sum' } & GroupQuestion);
+export type AnswerTo<Q extends Question> = Q extends { kind: 'profile' } ? Profile : GroupSum;
+export type Answers = Map<string, string>;
+
+const profileName = (maxRows?: number): string => `profile ${maxRows ?? 'all'}`;
+const sumName = (key: number, value: number): string => `sum ${value} by ${key}`;
+
+/** Answers the question, and whichever others the same pass can. */
+export async function answer(layout: Layout, question: Question, runner: Runner): Promise<Answers> {
+  const answers: Answers = new Map([['names', JSON.stringify(layout.names)]]);
+  let sums: PlacedSum[];
+  if (question.kind === 'sum') {
+    sums = [await sumByGroup(layout, question, runner)];
+  } else {
+    const found = await profileTable(layout, question.maxRows, runner);
+    answers.set(profileName(question.maxRows), JSON.stringify(found.profile));
+    sums = found.sums;
+  }
+  for (const { key, value, answer } of sums) answers.set(sumName(key, value), JSON.stringify(answer));
+  return answers;
+}
+
+export function lookUp<Q extends Question>(
+  question: Q,
+  get: (name: string) => string | undefined,
+): AnswerTo<Q> | undefined {
+  let text: string | undefined;
+  if (question.kind === 'profile') {
+    text = get(profileName(question.maxRows));
+  } else {
+    const names = JSON.parse(get('names') ?? 'null') as string[] | null;
+    if (names)
+      text = get(sumName(findColumn(names, question.groupBy), findColumn(names, question.valueColumn)));
+  }
+  return text === undefined ? undefined : (JSON.parse(text) as AnswerTo<Q>);
+}

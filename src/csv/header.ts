@@ -1,0 +1,156 @@
+// Finds the header among a file's first records: below any titles, above the first row of data.
+import { isMarker } from './cells.js';
+import { readDate } from './dates.js';
+import { readNumber } from './numbers.js';
+import type { CsvRecord } from './records.js';
+
+type Shape = 'blank' | 'number' | 'date' | 'label';
+
+/** What the rows of data look like. */
+export interface Body {
+  /** The usual number of cells. */
+  width: number;
+  /** What each column mostly holds. */
+  shapes: Shape[];
+  /** Whether each column mostly holds years. If not, a year above it is its name. */
+  years: boolean[];
+}
+
+/** How far down a header is looked for. Alipay's statements have 24 lines above theirs. */
+const SEARCHED = 200;
+const YEAR = /^(?:19|20)\d\d$/;
+const UNIT_LABEL =
+  /^(?:[([（].{1,15}[)\]）]|\p{Sc}|%|°?[CFK]|[kmcµ]?[gmlsWVA]h?(?:[23²³]|\/\w{1,3})?|[th]|min|k?Pa|hPa|Hz|lbs?|pcs|units?|USD|EUR|GBP|CNY|RMB|[万亿千]?[元吨件个人台]|千克|公斤|米)$/u;
+
+export function isBlank({ cells }: CsvRecord): boolean {
+  return cells.every((cell) => cell === '');
+}
+
+function shapeOf(cell = ''): Shape {
+  if (cell === '' || isMarker(cell)) return 'blank';
+  return readNumber(cell, '.') ? 'number' : readDate(cell) ? 'date' : 'label';
+}
+
+function isTyped(shape: Shape | undefined): boolean {
+  return shape === 'number' || shape === 'date';
+}
+
+/** The item with the greatest total weight; the later one of equals. */
+function commonest<Item>(items: Item[], weight: (item: Item) => number = () => 1): Item | undefined {
+  const totals = new Map<Item, number>();
+  for (const item of items) totals.set(item, (totals.get(item) ?? 0) + weight(item));
+  return [...totals].sort((a, b) => a[1] - b[1]).at(-1)?.[0];
+}
+
+/** Describes the data among trimmed records. */
+export function describeBody(records: CsvRecord[]): Body {
+  const filled = records.filter((record) => !isBlank(record));
+  const widths = filled.map(({ cells }) => cells.length);
+  // Wide rows weigh more, since a short statement may have more lines of titles than of data.
+  const width = commonest(widths, (cells) => cells - 0.99) ?? 0;
+  const usual = filled.filter(({ cells }) => cells.length === width);
+  const rows = usual.slice(Math.min(Math.floor(usual.length / 3), SEARCHED)).slice(0, 50);
+  const columns = Array.from({ length: width }, (_, column) => rows.map(({ cells }) => cells[column]));
+  return {
+    width,
+    shapes: columns.map((cells) => commonest(cells.map(shapeOf).filter((s) => s !== 'blank')) ?? 'blank'),
+    years: columns.map((cells) => cells.filter((cell) => YEAR.test(cell)).length * 2 > cells.length),
+  };
+}
+
+/** How many of the columns of numbers and dates hold such a value in this record, and how many a name. */
+function fit({ cells }: CsvRecord, body: Body): { values: number; names: number } {
+  let values = 0;
+  let names = 0;
+  body.shapes.forEach((expected, column) => {
+    const shape = isTyped(expected) ? shapeOf(cells[column]) : 'blank';
+    if (shape === expected && shape !== 'blank' && (body.years[column] || !YEAR.test(cells[column])))
+      values++;
+    else if (shape !== 'blank') names++;
+  });
+  return { values, names };
+}
+
+function isData(record: CsvRecord, body: Body): boolean {
+  const { values, names } = fit(record, body);
+  const filled = record.cells.filter(Boolean).length;
+  // `Account:,12345` above a wider table is a title.
+  const isTitle = /[:：]$/.test(record.cells[0]) || (filled <= 2 && filled * 2 < usedColumns(body));
+  return values > names && !isTitle;
+}
+
+function usedColumns(body: Body): number {
+  return body.shapes.filter((shape) => shape !== 'blank').length;
+}
+
+/** About the number of columns that the record would give a name of their own. */
+function headerScore(record: CsvRecord, body: Body): number {
+  const cells = record.cells.slice(0, body.width);
+  let score = 0;
+  for (const cell of new Set(cells)) {
+    if (cell !== '' && !/[:：]$/.test(cell)) score += shapeOf(cell) === 'label' ? 1 : 0.6;
+    else if (cell !== '') score += 0.6;
+  }
+  // pandas and R leave the column of row names unnamed.
+  if (cells[0] === '' && cells.slice(1).every(Boolean)) score++;
+  return record.cells.length === body.width ? score : score - 0.5;
+}
+
+/** The index of the header, or of the first row of data when there is no header. */
+export function findHeader(records: CsvRecord[], body: Body): { index: number; named: boolean } {
+  const top = records.slice(0, SEARCHED);
+  const used = usedColumns(body);
+  const firstFilled = Math.max(
+    0,
+    top.findIndex((record) => !isBlank(record)),
+  );
+  const isWideEnough = (record: CsvRecord): boolean =>
+    headerScore(record, body) >= Math.min(used, Math.max(1.5, used / 2)) && !isBlank(record);
+  const start = tableStart(records, body);
+  const firstData = top.findIndex((record, index) => index >= start && isData(record, body));
+  if (firstData < 0) {
+    const index = top.findIndex((record) => isWideEnough(record) && !record.cells[0].startsWith('# '));
+    return { index: index < 0 ? firstFilled : index, named: true };
+  }
+  let best = -1;
+  let bestScore = 0;
+  for (let index = start; index < firstData; index++) {
+    const score = headerScore(top[index], body);
+    // The first of equals wins, as the next may be data with words for numbers; a gap starts afresh.
+    const afterGap = index > 0 && isBlank(top[index - 1]) && fit(top[index], body).names > 0;
+    const yields = best >= 0 && (afterGap || top[best].cells[0].startsWith('#'));
+    if (score > bestScore || (score === bestScore && yields)) [best, bestScore] = [index, score];
+  }
+  const named =
+    best >= 0 && (isWideEnough(top[best]) || (best === firstData - 1 && namesAll(top[best], body)));
+  return named ? { index: best, named } : { index: firstData, named };
+}
+
+/** Whether the record has a name above every column of numbers or dates. */
+function namesAll(record: CsvRecord, body: Body): boolean {
+  const typed = body.shapes.filter(isTyped).length;
+  return typed > 0 && record.cells.length === body.width && fit(record, body).names === typed;
+}
+
+/** Passes over a short block of details, such as `Rows,12`, that a blank row parts from a longer table. */
+function tableStart(records: CsvRecord[], body: Body): number {
+  const start = records.slice(0, Math.min(SEARCHED, records.length / 2 + 1)).findIndex((record, index) => {
+    if (index === 0 || !isBlank(records[index - 1]) || !namesAll(record, body)) return false;
+    const isNew = !records.slice(0, index).some(({ cells }) => cells[0] === record.cells[0]);
+    const namesOnly = record.cells.every((cell) => cell === '' || shapeOf(cell) === 'label');
+    return isNew && namesOnly && headerScore(record, body) >= usedColumns(body);
+  });
+  const above = records.slice(0, Math.max(0, start));
+  // Details hold a few values. With many, they are rows of data and the blank row is only a gap.
+  return above.filter((record) => isData(record, body)).length <= 5 ? Math.max(0, start) : 0;
+}
+
+/** Whether the record below the header gives units, such as `kg` or `(EUR)`, and no data. */
+export function isUnitsRow(record: CsvRecord, body: Body): boolean {
+  const { values, names } = fit(record, body);
+  return (
+    values === 0 &&
+    names > 0 &&
+    record.cells.every((cell) => shapeOf(cell) === 'blank' || UNIT_LABEL.test(cell))
+  );
+}

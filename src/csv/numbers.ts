@@ -1,0 +1,112 @@
+// Reads numbers as people and spreadsheets write them: `1,200.50`, `1.200,50 €`, `(5)`, `１２`, `1.5万`.
+import { scaled, type Decimal } from './decimal.js';
+
+/** The sign before the fraction. */
+export type Mark = '.' | ',';
+
+export interface NumberCell extends Decimal {
+  /** The mark under which this is a number: `any` for `12`, and `both` for `1,234`, whose value depends on it. */
+  fits: Mark | 'any' | 'both';
+  /** Digits with a zero in front, such as `02134`, which may be a code. */
+  padded: boolean;
+  /** Its currency or `%`; empty for none. */
+  unit: string;
+}
+
+/** Longer runs of digits are hashes or bit strings. */
+const MAX_CHARS = 120;
+/** The range of a double, less some room for sums. Beyond it, `12e456` is a hash. */
+const EXPONENTS = { min: -340, max: 290 };
+
+const CURRENCY_CODES =
+  'USD|EUR|GBP|CNY|RMB|JPY|CHF|CAD|AUD|NZD|HKD|TWD|SGD|KRW|INR|SEK|NOK|DKK|PLN|CZK|HUF|RUB|BRL|MXN|ZAR';
+const UNIT = new RegExp(
+  `(?:US|CA|AU|NZ|HK|NT|[ACRS])\\$|(?:CN|JP)¥|[\\p{Sc}%元円원]|${CURRENCY_CODES}|(?:[Kk]r|Fr|Rs|руб)\\.?|zł|Kč|Ft`,
+  'u',
+);
+/** Signs, digits, exponent, Chinese magnitude, signs. `¤` stands where the unit was. */
+const PARTS =
+  /^[`']?([-+(¤ ]*)([.,]?\d(?:[\d.,' ]*\d)?)(?:\.|[.,]--?)?(?:[eE]([-+]?\d{1,3}))? ?([万萬亿億])?([-+)¤ ]*)$/;
+const SIGNS = new Map([
+  ...['|', '+|', '|+'].map((signs) => [signs, 1n] as const),
+  ...['-|', '|-', '(|)'].map((signs) => [signs, -1n] as const),
+]);
+/** Whole part and fraction. Thousands come in threes, or in India's twos before the last three. */
+const DIGITS: Record<Mark, RegExp> = {
+  '.': /^(\d*|[1-9]\d{0,2}(?:(?:,\d{3})+|(?: \d{3})+|(?:'\d{3})+)|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(\d+))?$/,
+  ',': /^(\d*|[1-9]\d{0,2}(?:(?:\.\d{3})+|(?: \d{3})+|(?:'\d{3})+))(?:,(\d+))?$/,
+};
+const IP_ADDRESS = /^[12]?\d?\d(?:\.[12]\d\d){3}$/;
+
+export function otherMark(mark: Mark): Mark {
+  return mark === '.' ? ',' : '.';
+}
+
+/** Full-width ASCII as plain ASCII. NFKC would also turn `10²` into `102`. */
+export function narrow(text: string): string {
+  return text.replace(/[！-～]/g, (wide) => String.fromCharCode(wide.charCodeAt(0) - 0xfee0));
+}
+
+/** Reads a trimmed cell under whichever mark fits it, and under `mark` when both do. */
+export function readNumber(text: string, mark: Mark): NumberCell | undefined {
+  return readPlain(text, mark) ?? (text.length <= MAX_CHARS ? readDressed(text, mark) : undefined);
+}
+
+/** Reads a trimmed cell of a column whose mark is known. */
+export function numberUnder(text: string, mark: Mark): NumberCell | undefined {
+  const number = readNumber(text, mark);
+  return number?.fits === otherMark(mark) ? undefined : number;
+}
+
+/** Nearly every number is a short `-123.45`, which needs no regex. */
+function readPlain(text: string, mark: Mark): NumberCell | undefined {
+  if (text.length > 15) return undefined;
+  const first = text[0] === '-' ? 1 : 0;
+  const markCode = mark.charCodeAt(0);
+  let units = 0;
+  let point = -1;
+  for (let at = first; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code >= 48 && code <= 57) units = units * 10 + code - 48;
+    else if (code === markCode && point < 0 && at > first && at < text.length - 1) point = at;
+    else return undefined;
+  }
+  if (text.length === first) return undefined;
+  const scale = point < 0 ? 0 : text.length - point - 1;
+  const couldBeThousands = scale === 3 && point - first <= 3 && text[first] !== '0';
+  return {
+    units: BigInt(first ? -units : units),
+    scale,
+    fits: point < 0 ? 'any' : couldBeThousands ? 'both' : mark,
+    padded: point < 0 && text[0] === '0' && text.length > 1,
+    unit: '',
+  };
+}
+
+function readDressed(text: string, mark: Mark): NumberCell | undefined {
+  if (!/[\d０-９]/.test(text) || IP_ADDRESS.test(text)) return undefined;
+  const plain = narrow(text)
+    .replace(/[−–‒△▲]/g, '-')
+    .replace(/[\u200e\u200f\u202a-\u202e]/g, '')
+    .replace(/[^\S\n]/g, ' ')
+    .replaceAll('’', "'")
+    .replace('￥', '¥');
+  const unit = UNIT.exec(plain)?.[0] ?? '';
+  const parts = PARTS.exec(unit ? plain.replace(unit, '¤') : plain);
+  if (!parts) return undefined;
+  const [, before, body, exponent, magnitude, after] = parts;
+  const sign = SIGNS.get(`${before}|${after}`.replace(/[¤ ]/g, ''));
+  const [own, other] = [mark, otherMark(mark)].map((candidate) => {
+    const digits = DIGITS[candidate].exec(body);
+    // Nobody writes thousands marks before an exponent.
+    return digits && exponent && /\D/.test(digits[1]) ? null : digits;
+  });
+  const digits = own ?? other;
+  if (!sign || !digits) return undefined;
+  const [whole, fraction] = [digits[1].replace(/\D/g, ''), digits[2] ?? ''];
+  const shift = Number(exponent ?? 0) + (magnitude ? ('万萬'.includes(magnitude) ? 4 : 8) : 0);
+  if (shift < EXPONENTS.min || shift + whole.length > EXPONENTS.max) return undefined;
+  const { units, scale } = scaled(sign * BigInt(whole + fraction), fraction.length - shift);
+  const fits = !own ? otherMark(mark) : !other ? mark : /[.,]/.test(body) ? 'both' : 'any';
+  return { units, scale, fits, padded: /^[`']?0[\d ]+$/.test(plain), unit };
+}

@@ -1,0 +1,55 @@
+// A whole file's profile, and from the same pass the group sums that are likely to be asked for next.
+import { profileColumn, type ColumnProfile } from './column-profile.js';
+import { groupSums, type PlacedSum } from './group-sum.js';
+import type { Layout } from './layout.js';
+import type { Runner } from './scan.js';
+import { surveyTable, type Brief } from './survey.js';
+import { tableWarnings } from './warnings.js';
+
+export interface Profile {
+  layout: Layout;
+  /** Whether rows labelled as totals proved to be, and were left out. */
+  omitTotals: boolean;
+  rows: number;
+  complete: boolean;
+  columns: ColumnProfile[];
+  /** About the table; each column has its own. */
+  warnings: string[];
+}
+
+/** Bounds on the sums made in advance, so that a wide table's cost does not grow with its width squared. */
+const ADVANCE = { values: 64, pairs: 1024, groups: 5000, sums: 200_000 };
+
+export async function profileTable(
+  layout: Layout,
+  maxRows: number | undefined,
+  runner: Runner,
+): Promise<{ profile: Profile; sums: PlacedSum[] }> {
+  const columns = layout.names.map((_, column) => column);
+  const advance = maxRows === undefined ? planSums(layout, columns) : { keys: [], values: [], maxGroups: 0 };
+  const scan = await surveyTable(layout, { columns, detailed: true, maxRows, ...advance }, runner);
+  const partial = `Only the first ${scan.rows} rows were read. Leave out \`max_rows\` for the whole file.`;
+  return {
+    profile: {
+      layout,
+      omitTotals: scan.plan.omitTotals,
+      rows: scan.rows,
+      complete: !scan.more,
+      columns: columns.map((column) => profileColumn(scan, column)),
+      warnings: [...(scan.more ? [partial] : []), ...tableWarnings(scan)],
+    },
+    sums: groupSums(scan),
+  };
+}
+
+function planSums({ glimpses }: Layout, columns: number[]): Pick<Brief, 'keys' | 'values' | 'maxGroups'> {
+  const values = columns.filter((column) => glimpses[column].numeric).slice(0, ADVANCE.values);
+  if (values.length === 0) return { keys: [], values, maxGroups: 0 };
+  const keys = columns
+    .toSorted(
+      (a, b) => +glimpses[a].numeric - +glimpses[b].numeric || glimpses[a].distinct - glimpses[b].distinct,
+    )
+    .slice(0, Math.floor(ADVANCE.pairs / values.length));
+  const maxGroups = Math.min(ADVANCE.groups, Math.floor(ADVANCE.sums / (keys.length * values.length)));
+  return { keys, values, maxGroups };
+}

@@ -1,0 +1,84 @@
+// A file as text, in pieces that end at line ends, so that each piece can be decoded and read alone.
+import { getBOMEncoding, normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
+import { DowserError } from '../base/errors.js';
+import { isBinary, SNIFF_BYTES } from '../text/binary.js';
+import { MAX_ROW_SIZE, rowTooLong } from './limits.js';
+
+export interface Bytes {
+  size: number;
+  /** Gives fewer bytes at the end of the file. */
+  read(start: number, length: number): Buffer;
+}
+
+const WINDOW = 16_384;
+
+/** The encoding that a BOM names, or else `label`, and the offset of the text. */
+export function chooseEncoding(bytes: Bytes, label = 'utf-8'): { encoding: string; start: number } {
+  const head = bytes.read(0, SNIFF_BYTES);
+  const named = normalizeEncoding(label);
+  if (!named || named === 'replacement') {
+    throw new DowserError(
+      'invalid_input',
+      `Unknown \`encoding\` "${label}". Try utf-8, gb18030, big5, shift_jis, windows-1252 or utf-16le.`,
+    );
+  }
+  const marked = getBOMEncoding(head);
+  if (marked) return { encoding: marked, start: marked === 'utf-8' ? 3 : 2 };
+  if (!named.startsWith('utf-16') && isBinary(head)) {
+    throw new DowserError(
+      'invalid_input',
+      'The file is binary, not CSV. Save a workbook as CSV and unpack an archive first; ' +
+        'for UTF-16 without a BOM, pass `encoding`: "utf-16le".',
+    );
+  }
+  return { encoding: named, start: 0 };
+}
+
+export class Source {
+  /** Bytes in a code unit. No encoding uses the unit of CR or LF inside another character. */
+  readonly #unit: number;
+
+  constructor(
+    private readonly bytes: Bytes,
+    private readonly encoding: string,
+  ) {
+    this.#unit = encoding.startsWith('utf-16') ? 2 : 1;
+  }
+
+  /** The offset after the first line end at or after `offset`. `line` is for the refusal. */
+  nextLine(offset: number, line: number): number {
+    const unit = this.#unit;
+    for (let start = offset - (offset % unit); start < this.bytes.size; start += WINDOW) {
+      if (start - offset >= MAX_ROW_SIZE) throw rowTooLong(line);
+      const window = this.bytes.read(start, WINDOW + unit);
+      for (let at = 0; at < Math.min(WINDOW, window.length); at += unit) {
+        const code = this.#codeAt(window, at);
+        if (code === 13 && this.#codeAt(window, at + unit) === 10) return start + at + 2 * unit;
+        if (code === 13 || code === 10) return start + at + unit;
+      }
+    }
+    return this.bytes.size;
+  }
+
+  /** The text between two line starts, with every line end as LF. */
+  text(start: number, end: number): string {
+    const bytes = this.bytes.read(start, Math.max(0, end - start));
+    const decoder = new TextDecoder(this.encoding, { fatal: true });
+    try {
+      return decoder.decode(bytes).replace(/\r\n?/g, '\n');
+    } catch (cause) {
+      throw new DowserError(
+        'invalid_input',
+        `The file is not ${this.encoding.toUpperCase()} text. Pass \`encoding\`, such as "gb18030" ` +
+          '(Chinese Excel, GBK), "big5", "shift_jis" or "windows-1252" (Western Excel).',
+        { cause },
+      );
+    }
+  }
+
+  #codeAt(window: Buffer, at: number): number {
+    if (this.#unit === 1) return window[at];
+    const [first, second] = [window[at], window[at + 1]];
+    return this.encoding === 'utf-16le' ? first + second * 256 : first * 256 + second;
+  }
+}

@@ -1,0 +1,65 @@
+// Tells one state of a file from another, so that no answer outlives the bytes it came from.
+import { accessSync, constants, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { DowserError, systemCode } from '../../base/errors.js';
+
+export interface FileState {
+  path: string;
+  absolute: string;
+  size: number;
+  stamp: string;
+  /** For this long, another write could still leave the same stamp. */
+  unsettledMs: number;
+}
+
+/** Clocks that stamp files tick every 16 ms at worst, but FAT and some shares count in seconds or in twos. */
+const TICK_MS = { fine: 25, coarse: 2100 };
+
+export function fileState(workspace: string, path: string): FileState {
+  const absolute = join(workspace, path);
+  try {
+    const stats = statSync(absolute, { bigint: true });
+    if (!stats.isFile()) {
+      throw new DowserError('invalid_input', `${path || '.'} is not a regular file. Give the path of one.`);
+    }
+    accessSync(absolute, constants.R_OK);
+    const tick = stats.ctimeNs % 10_000_000n === 0n ? TICK_MS.coarse : TICK_MS.fine;
+    const age = Math.min(
+      ...[stats.ctimeMs, stats.mtimeMs].map((time) => Math.abs(Date.now() - Number(time))),
+    );
+    const stamp = [stats.size, stats.mtimeNs, stats.ctimeNs, stats.ino].join(' ');
+    return { path, absolute, size: Number(stats.size), stamp, unsettledMs: Math.max(0, tick - age) };
+  } catch (cause) {
+    const code = systemCode(cause);
+    if (!code) throw cause;
+    throw code === 'ENOENT' || code === 'ENOTDIR'
+      ? new DowserError('not_found', `There is no file ${path}. Find it with list_files.`, { cause })
+      : new DowserError('refused', `${path} cannot be read (${code}). Check its permissions.`, { cause });
+  }
+}
+
+/** Reads again when a file changed meanwhile. `steady` is false if one changed during the last try too. */
+export async function readSteadily<Value>(
+  workspace: string,
+  paths: string[],
+  read: (files: FileState[]) => Promise<Value>,
+): Promise<{ value: Value; files: FileState[]; steady: boolean }> {
+  for (let last = false; ; last = true) {
+    const files = paths.map((path) => fileState(workspace, path));
+    const isSteady = (): boolean =>
+      files.every(({ path, stamp }) => fileState(workspace, path).stamp === stamp);
+    try {
+      const value = await read(files);
+      const steady = isSteady();
+      if (steady || last) return { value, files, steady };
+    } catch (error) {
+      // Half a write can look like any fault. A crashed thread, which is no DowserError, also gets another try.
+      const final =
+        error instanceof DowserError && (['timeout', 'cancelled'].includes(error.code) || isSteady());
+      if (last || final) throw error;
+    }
+  }
+}
+
+export const CHANGING =
+  'A file kept changing while it was read, so this may mix two states of it. Ask again later.';

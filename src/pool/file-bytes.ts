@@ -1,0 +1,28 @@
+// A file on disk as the bytes that the CSV reader takes.
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import type { Bytes } from '../csv/source.js';
+
+/** `size` holds later pieces to the length that the file had when its reading began. */
+export function withFileBytes<Result>(
+  path: string,
+  size: number | undefined,
+  use: (bytes: Bytes) => Result,
+): Result {
+  const fd = openSync(path, 'r');
+  try {
+    const end = size ?? fstatSync(fd).size;
+    return use({
+      size: end,
+      read(start, length) {
+        const buffer = Buffer.allocUnsafe(Math.max(0, Math.min(length, end - start)));
+        let filled = 0;
+        for (let got = 1; got > 0 && filled < buffer.length; filled += got) {
+          got = readSync(fd, buffer, filled, buffer.length - filled, start + filled);
+        }
+        return buffer.subarray(0, filled);
+      },
+    });
+  } finally {
+    closeSync(fd);
+  }
+}

@@ -1,0 +1,125 @@
+// Checks that a statement only reads, runs it, and keeps as much of its result as a reply can hold.
+import Database from 'better-sqlite3';
+import { DowserError, messageOf } from '../../base/errors.js';
+import { clip } from '../../text/clip.js';
+import type { QueryResult, SqlValue } from './protocol.js';
+
+/** The part of a reply that column names and rows may take. Warnings get the rest. */
+const RESULT_CHARS = 23_000;
+/** Comments and blanks. Each alternative starts differently and has one end, so nothing backtracks. */
+const GAP = /\s+|--[^\n]*|\/\*[^]*?(?:\*\/|$)/g;
+/** Some pragmas act as soon as they are compiled, so a statement is judged by its first words beforehand. */
+const READING =
+  /^ *(?:(?:EXPLAIN +(?:QUERY +PLAN +)?)?(?:SELECT|WITH|VALUES)\b|PRAGMA +(?:main\.)?(?:(?:table_(?:x?info|list)|index_(?:x?info|list)|foreign_key_(?:list|check)|(?:integrity|quick)_check)\b|(?:(?:user|schema)_version|page_(?:count|size)|encoding|journal_mode)[ ;]*$))/i;
+
+function notReading(): DowserError {
+  return new DowserError(
+    'refused',
+    'Only one read-only statement is allowed: SELECT, WITH, VALUES, EXPLAIN, or a PRAGMA such as table_info.',
+  );
+}
+
+export function checkStatement(sql: string): void {
+  // SQLite would stop reading at a NUL.
+  if (!READING.test(sql.replace(GAP, ' ')) || sql.includes('\0')) throw notReading();
+}
+
+export function compile(db: Database.Database, sql: string): Database.Statement {
+  const statement = explained(db, () => db.prepare(sql));
+  // SQLite counts every use of `journal_mode` as a write, even the question that got this far.
+  if (!statement.reader || !(statement.readonly || /^\s*pragma/i.test(sql))) throw notReading();
+  return statement;
+}
+
+export function runStatement(db: Database.Database, sql: string, maxRows: number): QueryResult {
+  // Sorts stay in memory, where the watchdog bounds them.
+  explained(db, () =>
+    db.exec('PRAGMA query_only = ON; PRAGMA trusted_schema = OFF; PRAGMA temp_store = MEMORY'),
+  );
+  const statement = compile(db, sql).raw().safeIntegers();
+  const columns = statement.columns().map(({ name }) => clip(name, 500));
+  let room = RESULT_CHARS - JSON.stringify(columns).length;
+  // JSON may spell a character with six, and one row must always fit.
+  const cellChars = Math.floor(room / columns.length) - 3;
+  if (cellChars < 21)
+    throw new DowserError('limit', 'The result has too many columns for a reply. Select fewer.');
+  const result: SqlValue[][] = [];
+  const warnings = new Set<string>();
+  explained(db, () => {
+    for (const cells of statement.iterate() as Iterable<unknown[]>) {
+      const whole = cells.map(plainValue);
+      const fits = JSON.stringify(whole).length <= RESULT_CHARS / 2;
+      const row = fits ? whole : whole.map((value) => shorten(value, cellChars));
+      room -= JSON.stringify(row).length + 1;
+      if (result.length === maxRows || (room < 0 && result.length > 0)) {
+        const cause = result.length === maxRows ? 'Raise `max_rows`' : 'The reply is full. Select less';
+        warnings.add(
+          `There are more rows. ${cause}, or go on with LIMIT ${maxRows} OFFSET ${result.length}.`,
+        );
+        break;
+      }
+      if (row.some((value, index) => value !== whole[index])) {
+        warnings.add('Long values were cut, and end in "…". Read the rest with substr().');
+      }
+      result.push(row);
+    }
+  });
+  return { columns, result, truncated: warnings.size > 0, warnings: [...warnings] };
+}
+
+function plainValue(value: unknown): SqlValue {
+  if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+  if (typeof value === 'number') return Number.isFinite(value) ? value : String(value);
+  // Whatever is left out here is longer than a reply, so `shorten` cuts it again and that is reported.
+  if (Buffer.isBuffer(value)) return `x'${value.toString('hex', 0, RESULT_CHARS)}'`;
+  return typeof value === 'string' ? value.slice(0, RESULT_CHARS) : null;
+}
+
+/** Cuts a string until its JSON has at most `chars` characters between the quotes. */
+function shorten(value: SqlValue, chars: number): SqlValue {
+  if (typeof value !== 'string') return value;
+  let text = clip(value, chars);
+  while (JSON.stringify(text).length - 2 > chars) text = clip(text, text.length >> 1);
+  return text;
+}
+
+/** Turns the failures of SQLite, and better-sqlite3's checks of a statement, into advice. */
+function explained<Result>(db: Database.Database, work: () => Result): Result {
+  try {
+    return work();
+  } catch (cause) {
+    const message = clip(messageOf(cause), 1000);
+    if (message.includes('more than one statement')) throw notReading();
+    if (!(cause instanceof Database.SqliteError || cause instanceof RangeError || cause instanceof TypeError))
+      throw cause;
+    let advice = '';
+    if (/^no such (?:table|column)/.test(message)) advice = ` The tables are: ${describeTables(db)}.`;
+    else if (message.includes('syntax error')) advice = ' Put names with spaces or signs in double quotes.';
+    else if (message.includes('parameter')) advice = ' Write the values into the statement.';
+    else if (message.includes('locked')) advice = ' Another program is writing to it; try again.';
+    throw new DowserError('invalid_input', `SQLite: ${message}.${advice}`, { cause });
+  }
+}
+
+export function quoteName(name: string): string {
+  return `"${name.replaceAll('"', '""')}"`;
+}
+
+function describeTables(db: Database.Database): string {
+  const tables = db
+    .prepare<[], string>(
+      "SELECT name FROM pragma_table_list WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*'",
+    )
+    .pluck()
+    .all();
+  const columnsOf = db.prepare<[string], string>('SELECT name FROM pragma_table_info(?)').pluck();
+  const described = tables.sort().map((table) => {
+    try {
+      return `${quoteName(table)} (${columnsOf.all(table).map(quoteName).join(', ')})`;
+    } catch {
+      // A view over a table that is gone.
+      return quoteName(table);
+    }
+  });
+  return clip(described.join('; '), 8000) || 'none';
+}
