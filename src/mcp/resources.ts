@@ -118,13 +118,18 @@ function subscribe(front: Front, uri: string, notify: (uri: string) => void): St
   return front.subscriptions.add(uri, (context) => resource.version?.(variables, context), notify);
 }
 
+/** Escape by escape, because clients that do not escape leave a bare `%` beside Chinese text. */
+function decode(text: string): string {
+  return text.replace(/(?:%[\da-f]{2})+/gi, (escapes) => unescape(escapes));
+}
+
 function find({ resources }: Front, uri: string): [Resource, Variables] {
   const fixed = resources.find((resource) => resource.uri === uri && !isTemplate(resource));
   if (fixed) return [fixed, {}];
   for (const resource of resources.filter(isTemplate)) {
     const match = new UriTemplate(resource.uri).match(uri);
     if (!match) continue;
-    const decoded = Object.entries(match).map(([name, value]) => [name, unescape(String(value))] as const);
+    const decoded = Object.entries(match).map(([name, value]) => [name, decode(String(value))] as const);
     return [resource, Object.fromEntries(decoded)];
   }
   const known = resources.map((resource) => resource.uri).join(', ') || 'none';

@@ -4,7 +4,7 @@ import { EnvHttpProxyAgent, fetch, type Dispatcher, type Response } from 'undici
 import { DowserError, messageOf, systemCode } from '../base/errors.js';
 import { VERSION } from '../base/version.js';
 
-/** Counted after decompression. The largest single-page references are about 2 MB. */
+/** Counted after decompression. Node's long `fs` reference page, for scale, is 0.7 MB. */
 export const MAX_RESPONSE_BYTES = 5 * 1024 * 1024;
 const MAX_REDIRECTS = 5;
 const REDIRECTS = [301, 302, 303, 307, 308];

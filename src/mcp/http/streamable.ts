@@ -1,6 +1,7 @@
 // Streamable HTTP on /mcp. Protocol 2026-07-28 has no sessions; older clients get one when the server is stateful.
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { finished } from 'node:stream';
 import { NodeStreamableHTTPServerTransport, toNodeHandler } from '@modelcontextprotocol/node';
 import {
   classifyInboundRequest,
@@ -10,6 +11,7 @@ import {
   type RequestId,
 } from '@modelcontextprotocol/server';
 import type { Front } from '../../tools/front.js';
+import { followListen } from '../resources.js';
 import { createMcpServer } from '../server.js';
 import { Refusal, peerOf } from './exchange.js';
 import type { Sessions } from './sessions.js';
@@ -33,6 +35,8 @@ export class StreamableEndpoint {
         this.#peers.set(webRequest, peerOf(request));
         return this.#stateless.fetch(webRequest, options);
       };
+      const unfollow = followListen(this.front, body, this.#stateless.notify.resourceUpdated);
+      if (unfollow) finished(response, unfollow);
       return toNodeHandler({ fetch })(request, response, body);
     }
     const id = header(request, 'mcp-session-id');

@@ -1,11 +1,22 @@
 // Dowser's own resources. Each is offered only with the tool that shows the same thing.
-import type { Registry } from '../registry.js';
+import { statSync } from 'node:fs';
+import { attempt } from '../../workspace/real-path.js';
 import { callForText } from '../call-for-text.js';
+import type { Registry } from '../registry.js';
+import type { ToolContext } from '../tool.js';
 import { completePath, CSV_FILES } from './complete-path.js';
-import { asContent, type Resource } from './resource.js';
-import { fileVersion, workspaceFile } from './workspace-file.js';
+import { asContent, type Resource, type Variables } from './resource.js';
 
 const JSON_TYPE = 'application/json';
+
+const workspaceFile: Resource = {
+  name: 'file',
+  uri: 'dowser://file/{+path}',
+  description: 'A file of the workspace, by its path from the root.',
+  read: async ({ path }, context) => (await import('./read-file.js')).readFileResource(path, context),
+  complete: (_, typed, context) => completePath(typed, context),
+  version: fileVersion,
+};
 
 const status: Resource = {
   name: 'status',
@@ -29,6 +40,13 @@ const csvProfile: Resource = {
   complete: (_, typed, context) => completePath(typed, context, CSV_FILES),
   version: fileVersion,
 };
+
+/** Size and mtime can both survive an edit, so the inode and ctime count too. Each look passes the path guard. */
+function fileVersion({ path }: Variables, { resolve }: ToolContext): string {
+  const { absolute } = resolve(path);
+  const stats = attempt(() => statSync(absolute, { bigint: true }));
+  return stats ? [stats.ino, stats.size, stats.mtimeNs, stats.ctimeNs].join() : 'missing';
+}
 
 export function builtInResources(registry: Registry): Resource[] {
   const byTool = { read_file: workspaceFile, workspace_info: status, csv_profile: csvProfile };

@@ -8,7 +8,7 @@ import type { ToolContext } from '../tool.js';
 
 const POLL_MS = 500;
 /** Different URIs, over all the clients of one process. */
-export const MAX_SUBSCRIBED_URIS = 1000;
+export const MAX_SUBSCRIBED_URIS = 500;
 
 type Listener = (uri: string) => void;
 type Version = (context: ToolContext) => unknown;
