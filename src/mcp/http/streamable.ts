@@ -19,6 +19,8 @@ import type { Sessions } from './sessions.js';
 export class StreamableEndpoint {
   readonly #stateless: McpHttpHandler;
   readonly #peers = new WeakMap<object, string>();
+  /** One function for all listeners, so that a change is published once. */
+  readonly #updated = (uri: string): void => this.#stateless.notify.resourceUpdated(uri);
 
   constructor(
     private readonly front: Front,
@@ -35,7 +37,7 @@ export class StreamableEndpoint {
         this.#peers.set(webRequest, peerOf(request));
         return this.#stateless.fetch(webRequest, options);
       };
-      const unfollow = followListen(this.front, body, this.#stateless.notify.resourceUpdated);
+      const unfollow = followListen(this.front, body, this.#updated);
       if (unfollow) finished(response, unfollow);
       return toNodeHandler({ fetch })(request, response, body);
     }
