@@ -1,13 +1,17 @@
 // Decides whether a plain log line reports an error: by its level if it has one, and else by its words.
 
 /**
- * Something that every error line holds, in plain and in JSON logs. One pass with this skips all the other lines,
- * so each rule in this folder that can make a line an error needs a part here.
+ * Every error line, plain or JSON, matches one of these, and the scanner skips all other lines; so each rule in this
+ * folder that can make a line an error needs its part here. V8 runs them faster singly than joined into one.
  */
-export const ERROR_HINT = [
-  String.raw`err(?:or|\b)|exception|traceback|fatal|ftl\b|panic|fail|crit|severe|emerg|alert|segfault|stack`,
-  String.raw`level":\s?(?:[56]0|[0-3]\b)|[ef]\d{4} \d\d:|\d [ef][ /]|" 5\d\d |错误|严重|异常|失败`,
-].join('|');
+export const ERROR_HINTS = [
+  /err(?:or|\b)|exception|traceback|fatal|ftl\b|panic|fail|crit|severe|emerg|alert|segfault|stack/i,
+  /"level": ?(?:[56]0|[0-3])\b/,
+  /[EF]\d\d\d\d \d\d:/,
+  /\d [EF][ /]/,
+  /HTTP\/[\d.]+" 5\d\d /,
+  /错误|严重|异常|失败/,
+];
 
 const SEVERE = 'error|err|fatal|ftl|critical|crit|severe|panic|dpanic|emerg|emergency|alert|fail';
 const MILD = 'trace|debug|dbug|dbg|fine|verbose|info|inf|information|notice|warn|warning|wrn';

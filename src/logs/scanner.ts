@@ -3,14 +3,14 @@ import { stripVTControlCharacters } from 'node:util';
 import { Entry, isFrame, startsTrace } from './entry.js';
 import { Groups } from './groups.js';
 import { parseFields, readRecord, wrappedLine } from './json-line.js';
-import { ERROR_HINT, levelOf, mentionsError } from './levels.js';
+import { ERROR_HINTS, levelOf, mentionsError } from './levels.js';
 
 /** Room for a JSON record with a long trace. The rest of a longer line is not searched. */
 export const MAX_LINE_CHARS = 256 * 1024;
 
 /** What syslog, `docker logs -t` and CI runners put before every line of a program's output. */
 const ENVELOPE =
-  /^(?:(?:[A-Z][a-z]{2} +\d+ [\d:]{8}|\d{4}-[\d-]+T[\d:.+-]+) \S+ [\w./-]+(?:\[\d+\])?: |\d{4}-[\d-]+T[\d:.]+Z )/;
+  /^(?:(?:[A-Z][a-z]{2} +\d+ [\d:]{8}|\d{4}-[\d-]+T[\d:.+-]+) \S+ [\w./-]+(?:\[\d+\])?:|\d{4}-[\d-]+T[\d:.]+Z)(?: |$)/;
 
 /**
  * @example
@@ -27,7 +27,7 @@ export class LogScanner {
   lines = 0;
   clippedLines = 0;
   hasBadBytes = false;
-  readonly #hint: RegExp;
+  readonly #hints: RegExp[];
   readonly #keyword?: RegExp;
   /** The start of a line whose end has not come yet. */
   #partial = '';
@@ -36,7 +36,8 @@ export class LogScanner {
   constructor(keyword?: string) {
     const literal = keyword?.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
     this.#keyword = literal ? new RegExp(literal, 'i') : undefined;
-    this.#hint = new RegExp(literal ? `${ERROR_HINT}|${literal}` : ERROR_HINT, 'gi');
+    const hints = this.#keyword ? [...ERROR_HINTS, this.#keyword] : ERROR_HINTS;
+    this.#hints = hints.map((hint) => new RegExp(hint, `${hint.flags}g`));
   }
 
   push(text: string): void {
@@ -56,19 +57,27 @@ export class LogScanner {
 
   /** Reads the whole lines from `start` on, and returns where they end. */
   #scan(text: string, start: number): number {
+    const found = this.#hints.map(() => -1);
     let hint = -1;
     for (let end = text.indexOf('\n', start); end >= 0; end = text.indexOf('\n', start)) {
       this.lines++;
       if (end - start > MAX_LINE_CHARS) this.clippedLines++;
-      if (hint < start) {
-        this.#hint.lastIndex = start;
-        hint = this.#hint.test(text) ? this.#hint.lastIndex - 1 : text.length;
-      }
+      if (hint < start) hint = this.#nextHint(text, start, found);
       if (hint <= end || this.#entry)
         this.#read(text.slice(start, Math.min(end, start + MAX_LINE_CHARS)), hint <= end);
       start = end + 1;
     }
     return start;
+  }
+
+  /** A place inside the first hint from `start` on. `found` remembers where each pattern last matched. */
+  #nextHint(text: string, start: number, found: number[]): number {
+    for (const [index, hint] of this.#hints.entries()) {
+      if (found[index] >= start) continue;
+      hint.lastIndex = start;
+      found[index] = hint.test(text) ? hint.lastIndex - 1 : text.length;
+    }
+    return Math.min(...found);
   }
 
   #read(raw: string, hinted: boolean): void {

@@ -1,5 +1,6 @@
 // A Markdown document's headings, and the lines that each one governs.
-import MarkdownIt from 'markdown-it';
+import MarkdownIt, { type Token } from 'markdown-it';
+import { DowserError } from '../base/errors.js';
 
 export interface Heading {
   level: number;
@@ -15,6 +16,19 @@ export interface Heading {
 /** YAML or TOML. To a parser, YAML's closing `---` makes a heading of the lines above it. */
 const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\n(?=[^\n]*[:=]|#)[^]*?\n(?:\1|\.\.\.)[ \t]*(?=\n|$)/;
 
+/** Some 100,000 paragraphs, list items or table cells. Two megabytes of empty ones would take gigabytes. */
+const MAX_TOKENS = 500_000;
+
+class BoundedTokens extends Array<Token> {
+  override push(token: Token): number {
+    if (this.length < MAX_TOKENS) return super.push(token);
+    throw new DowserError(
+      'limit',
+      'The document has too many blocks to outline. Read it with read_file, or search it for "# ".',
+    );
+  }
+}
+
 /** `lines` are without their line ends. */
 export function outlineOf(lines: string[]): Heading[] {
   // The parser would end a line at a lone CR, and then count differently from read_file and search.
@@ -23,7 +37,9 @@ export function outlineOf(lines: string[]): Heading[] {
     .replaceAll('\r', ' ')
     .replace(FRONT_MATTER, (matter) => matter.replace(/[^\n]+/g, ''));
   // With HTML on, a `#` in a comment is no heading. Inline markup is not needed, and is the slow part.
-  const tokens = new MarkdownIt({ html: true }).disable('inline').parse(source, {});
+  const parser = new MarkdownIt({ html: true });
+  const tokens = new BoundedTokens();
+  parser.block.parse(source, parser, {}, tokens);
 
   const headings: Heading[] = [];
   let open: Heading | undefined;

@@ -44,6 +44,9 @@ function likeliestStart(lines: string[], wanted: string[]): number | undefined {
   let best: number | undefined;
   let bestScore = MIN_LIKENESS * probes.reduce((sum, probe) => sum + probe.line.length, 0);
   for (let start = 0; start < lines.length; start++) {
+    // Short lines cannot win, and a huge file has many.
+    if (probes.reduce((sum, { offset }) => sum + (lines[start + offset]?.length ?? 0), 0) <= bestScore)
+      continue;
     let score = 0;
     for (const { line, offset } of probes) {
       const other = lines[start + offset]?.slice(0, COMPARED_CHARS) ?? '';

@@ -5,14 +5,17 @@ const DIFF_CHARS = 4000;
 const LINE_CHARS = 240;
 /** The diff's cost grows with the square of this, and more changed lines than these would not be shown. */
 const MAX_CHANGED_LINES = 1000;
+/** For huge files of repeated lines, where even that many changes are slow to line up. */
+const TIMEOUT_MS = 2000;
 
 export async function shortDiff(before: string, after: string): Promise<string> {
   const { structuredPatch } = await import('diff');
   const patch = structuredPatch('', '', before, after, '', '', {
     context: 2,
     maxEditLength: MAX_CHANGED_LINES,
+    timeout: TIMEOUT_MS,
   });
-  if (!patch) return `(No diff: more than ${MAX_CHANGED_LINES} lines differ.)`;
+  if (!patch) return '(No diff: too many lines differ.)';
   const lines = patch.hunks.flatMap((hunk) => [
     `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,
     ...clipLines(hunk.lines),

@@ -12,6 +12,9 @@ export interface Match {
   crlf: boolean;
 }
 
+/** Each match costs a few hundred bytes while the new file is put together. */
+const MAX_MATCHES = 200_000;
+
 /** The bytes as a string with one character for each code unit, whether or not they are valid text. */
 function unitsOf(bytes: Buffer, encoding: string): string {
   if (!isUtf16(encoding)) return bytes.toString('latin1');
@@ -36,6 +39,12 @@ export function findMatches(bytes: Buffer, encoding: string, text: string, overl
       const start = starts.advance(at) * width;
       const real = isBoundary(start);
       if (real) {
+        if (matches.length === MAX_MATCHES) {
+          throw new DowserError(
+            'limit',
+            `old_text occurs over ${MAX_MATCHES} times. Give a longer one, or write the file anew.`,
+          );
+        }
         const end = ends.advance(at + wanted.length) * width;
         matches.push({ start, end, line: starts.line, crlf: !exact && starts.crlf });
       }
