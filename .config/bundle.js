@@ -31,9 +31,10 @@ try {
   [...files, 'README.md', 'LICENSE'].filter((path) => existsSync(join(root, path))).forEach(copy);
   npm(['ci', '--omit=dev', '--ignore-scripts'], stage);
 
-  // With its script or its binding.gyp left in, npm would build the binding again on the offline machine.
+  // With its script or its binding.gyp left in, npm would build the binding again on the offline machine,
+  // and its list of files would keep the binding out of the tarball.
   copy(BINDING);
-  editManifest(SQLITE, { scripts: undefined });
+  editManifest(SQLITE, { scripts: undefined, files: undefined });
   for (const source of ['binding.gyp', 'deps', 'src'])
     rmSync(join(stage, SQLITE, source), { recursive: true });
   editManifest('.', {

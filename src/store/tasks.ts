@@ -58,6 +58,11 @@ export function withTasks<T>(file: string, job: (tasks: Tasks) => T, migrations 
     }
   } catch (error) {
     const code = systemCode(error);
+    if (code === 'ERR_DLOPEN_FAILED' || /bindings file/.test(messageOf(error))) {
+      const message =
+        'SQLite is not built for this Node. Run "npm rebuild better-sqlite3" where Dowser is installed.';
+      throw new DowserError('unavailable', message, { cause: error });
+    }
     if (!code) throw error;
     const remedy = /NOTADB|CORRUPT/.test(code)
       ? 'It was left as it is. Restore it from a backup, or move it away to start afresh.'
