@@ -2,7 +2,7 @@
 import type { Server, Transport } from '@modelcontextprotocol/server';
 import type { CallOptions } from './base/call.js';
 import { DowserError } from './base/errors.js';
-import { terminalLog as log } from './cli/terminal.js';
+import { terminalLog as log } from './base/stderr.js';
 import { ENV_FILE, SETTINGS } from './config/declarations.js';
 import { resolveSettings } from './config/resolve.js';
 import type { Settings } from './config/settings.js';

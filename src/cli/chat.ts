@@ -1,12 +1,13 @@
 // `dowser chat`: the terminal's side of a conversation. Answers go to stdout, and all else to stderr.
 import { DowserError, messageOf } from '../base/errors.js';
+import { harmless, say } from '../base/stderr.js';
 import { openModel } from '../client/chat-model.js';
 import { Chat } from '../client/chat.js';
 import { integer } from '../config/kinds.js';
 import { Keyboard } from './chat-keyboard.js';
 import { openConnection, type ServerOptions } from './open.js';
 import type { Invocation } from './program.js';
-import { harmless, print, say, shown } from './terminal.js';
+import { print, shown } from './terminal.js';
 
 const INSTRUCTIONS =
   "You are an assistant in a terminal. Use the tools to find facts rather than guess. Answer briefly, in the user's language.";

@@ -1,12 +1,13 @@
 // `dowser config CLIENT`: an entry for an AI client's configuration file, which carries the flags given with it.
 import { fileURLToPath } from 'node:url';
 import { DowserError } from '../base/errors.js';
+import { say } from '../base/stderr.js';
 import { DECLARATIONS, spell } from '../config/declarations.js';
 import type { Resolved } from '../config/resolve.js';
 import type { Settings } from '../config/settings.js';
 import { authHeaders } from './open.js';
 import type { Invocation } from './program.js';
-import { print, say } from './terminal.js';
+import { print } from './terminal.js';
 
 type Entry = Record<string, string | string[] | Record<string, string> | undefined>;
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 // The `dowser` command: the one place that chooses an exit code.
+import { flush } from '../base/stderr.js';
 import { runProgram } from './program.js';
-import { flush } from './terminal.js';
 
 const code = await runProgram(process.argv.slice(2));
 await flush();

@@ -1,10 +1,11 @@
 // Opens what a command works on: this process's own front, or a connection to any server.
 import { DowserError } from '../base/errors.js';
+import { terminalLog as log } from '../base/stderr.js';
 import type { Connection } from '../client/connect.js';
 import type { Settings } from '../config/settings.js';
 import { openEngine } from '../daemon/open-engine.js';
 import type { Front } from '../tools/front.js';
-import { reserveStdout, terminalLog as log } from './terminal.js';
+import { reserveStdout } from './terminal.js';
 
 export interface ServerOptions {
   url?: string;

@@ -1,11 +1,12 @@
 // The commands and their options. Each command's code is loaded only when it runs.
 import { Command, CommanderError, Option } from 'commander';
 import { messageOf } from '../base/errors.js';
+import { say } from '../base/stderr.js';
 import { VERSION } from '../base/version.js';
 import { resolveSettings, type Resolved } from '../config/resolve.js';
 import type { Settings } from '../config/settings.js';
 import { addSettingFlags, passedOverWarning, showConfig, variablesHelp } from './setting-flags.js';
-import { print, say } from './terminal.js';
+import { print } from './terminal.js';
 
 /** What every command is given. A command resolves to its exit code. */
 export interface Invocation<Options = object> extends Resolved {
@@ -37,7 +38,13 @@ export async function runProgram(argv: string[]): Promise<number> {
     if (chosen.name() === 'serve' && args.length > 0) {
       program.error(`error: unknown command '${args[0]}'. See dowser --help.`);
     }
-    const [resolved, action] = await Promise.all([resolveSettings({ flags, env: process.env }), load()]);
+    // Another server needs no workspace here, so it may be called from the home folder too.
+    const { url, command } = chosen.opts();
+    const given = (url ?? command) ? { workspace: '.' } : {};
+    const [resolved, action] = await Promise.all([
+      resolveSettings({ flags, env: process.env, given }),
+      load(),
+    ]);
     const usesAll = !ENGINE_COMMANDS.includes(chosen.name());
     const missed = resolved.passedOver.filter((key) => usesAll || ENGINE_SETTINGS.includes(key));
     if (missed.length > 0) say(passedOverWarning(missed));

@@ -1,8 +1,9 @@
 // `dowser reindex`, with a progress bar on a terminal.
 import type { Progress } from '../base/call.js';
+import { harmless, say } from '../base/stderr.js';
 import { count, size } from './figures.js';
 import type { Invocation } from './program.js';
-import { harmless, print, say } from './terminal.js';
+import { print } from './terminal.js';
 import { withEngine } from './with-engine.js';
 
 const BAR_CELLS = 30;

@@ -1,9 +1,10 @@
 // `dowser search`: every match, page after page, as ripgrep would print it.
 import { DowserError } from '../base/errors.js';
+import { say } from '../base/stderr.js';
 import type { SearchReply, SearchRequest } from '../engine/search-api.js';
 import type { Invocation } from './program.js';
 import { printerFor } from './search-printer.js';
-import { print, say } from './terminal.js';
+import { print } from './terminal.js';
 import { withEngine } from './with-engine.js';
 
 export interface SearchOptions {

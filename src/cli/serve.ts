@@ -1,10 +1,11 @@
 // `dowser serve`: runs the MCP server until it is told to stop, then answers the calls in flight.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { say, terminalLog } from '../base/stderr.js';
 import type { Serving } from '../mcp/serving.js';
 import type { Front } from '../tools/front.js';
 import { startFront } from './open.js';
 import type { Invocation } from './program.js';
-import { say, write } from './terminal.js';
+import { write } from './terminal.js';
 
 /** How long calls in flight may take after a signal. Service managers commonly kill at 30 s. */
 const GRACE_MS = 15_000;
@@ -19,6 +20,8 @@ export async function serve({ settings }: Invocation): Promise<number> {
       process.on(signal, () => (signals++ ? process.exit(1) : resolve()));
     if (overStdio) whenOrphaned(resolve);
   });
+  // One plugin's forgotten promise must not end every client's session.
+  process.on('unhandledRejection', (error) => terminalLog.error({ err: error }, 'Unhandled rejection'));
   const [front, start] = await Promise.all([
     startFront(settings, true),
     overStdio ? loadStdio() : loadHttp(),

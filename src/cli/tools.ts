@@ -1,11 +1,12 @@
 // `dowser tools` and `dowser call`.
 import { text as readAll } from 'node:stream/consumers';
 import { DowserError, messageOf } from '../base/errors.js';
+import { say } from '../base/stderr.js';
 import type { ListedTool } from '../client/connect.js';
 import type { Content } from '../tools/tool.js';
 import { openConnection, type ServerOptions } from './open.js';
 import type { Invocation } from './program.js';
-import { print, say, shown } from './terminal.js';
+import { print, shown } from './terminal.js';
 
 type Options = ServerOptions & { json?: boolean };
 

@@ -1,8 +1,8 @@
 // For the commands that speak to the engine directly, and so load neither the tools nor MCP.
+import { terminalLog } from '../base/stderr.js';
 import type { Settings } from '../config/settings.js';
 import { openEngine } from '../daemon/open-engine.js';
 import type { Engine } from '../engine/api.js';
-import { terminalLog } from './terminal.js';
 
 export async function withEngine<Result>(
   settings: Settings,

@@ -1,6 +1,5 @@
 // Finding and reading the env file.
 import { readFileSync, statSync } from 'node:fs';
-import { parseEnv } from 'node:util';
 import { DowserError, messageOf } from '../base/errors.js';
 import { ENV_FILE } from './declarations.js';
 
@@ -34,5 +33,7 @@ export async function readEnvFile(name: string | undefined): Promise<EnvFile | u
     });
   }
   const { legacyHookDecode } = await import('@exodus/bytes/encoding-lite.js');
-  return { path, named, values: parseEnv(legacyHookDecode(bytes)) as EnvFile['values'] };
+  // Node's own parser silently drops the setting that follows a stray or indented line.
+  const { parse } = await import('dotenv');
+  return { path, named, values: parse(legacyHookDecode(bytes)) };
 }

@@ -1,0 +1,126 @@
+// Writes tools.md and settings.md into the given folder, from the declarations in the built package.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { format } from 'prettier';
+import { ENV_FILE, SETTINGS, describeDefault } from '../dist/src/config/declarations.js';
+import { resolveSettings } from '../dist/src/config/resolve.js';
+import { inputSchemaOf } from '../dist/src/tools/registry-schema.js';
+import { LOAD_TOOLSET } from '../dist/src/tools/toolsets.js';
+
+const code = (text) => `\`${text}\``;
+/** Text outside code spans stays text: a glob's stars are no emphasis. */
+const prose = (text = '') =>
+  text.replace(/`[^`]*`|[*<\\]/g, (part) => (part.length > 1 ? part : `\\${part}`));
+const row = (cells) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
+const table = (header, rows) => [header, header.map(() => '---'), ...rows].map(row).join('\n');
+
+function typeOf({ type, enum: values, items, minimum, maximum }) {
+  if (values) return values.map(code).join(', ');
+  if (items) return `array of ${typeOf(items)}`;
+  return `${type}${minimum === undefined ? '' : ` from ${minimum}`}${maximum === undefined ? '' : ` up to ${maximum}`}`;
+}
+
+function toolSection({ name, description, input, annotations }, defaults) {
+  const { properties = {}, required = [] } = inputSchemaOf(input);
+  const rows = Object.entries(properties).map(([key, schema]) => {
+    const fallback = schema.default === undefined ? '' : code(JSON.stringify(schema.default));
+    return [
+      code(key),
+      typeOf(schema),
+      required.includes(key) ? 'required' : fallback,
+      prose(schema.description),
+    ];
+  });
+  const readOnly = (allowWrite) =>
+    (typeof annotations === 'function' ? annotations({ ...defaults, allowWrite }) : annotations).readOnlyHint;
+  const effect = readOnly(true) ? 'Read-only.' : readOnly(false) ? 'Read-only without `--allow-write`.' : '';
+  const args = rows.length > 0 ? table(['Argument', 'Type', 'Default', 'Meaning'], rows) : 'No arguments.';
+  return `### ${code(name)}\n\n${prose(description)} ${effect}\n\n${args}`;
+}
+
+async function toolsPage() {
+  const { settings } = await resolveSettings({ env: { MCP_ENV_FILE: '' }, given: { workspace: '.' } });
+  const sections = [];
+  for (const [toolset, load] of Object.entries(LOAD_TOOLSET)) {
+    sections.push(
+      `## Toolset ${code(toolset)}`,
+      ...(await load()).map((tool) => toolSection(tool, settings)),
+    );
+  }
+  return `# Tools
+
+\`--toolsets\` chooses which of these a server offers, \`dowser tools\` lists them, and \`dowser call\` tries one.
+
+- A reply's text and its \`structuredContent\` are each complete, since clients show a model only one of them.
+- A reply stays under 30,000 characters. One that was cut says so, and how to go on.
+- A failure is a reply with \`isError\`, whose text says what is wrong and what to try.
+- An unknown argument is refused. An optional argument that is \`null\` counts as absent.
+
+${sections.join('\n\n')}`;
+}
+
+function settingsPage() {
+  const rows = (keep) =>
+    [ENV_FILE, ...Object.values(SETTINGS)].filter(keep).map((setting) => {
+      const flags = [setting.flag, ...Object.values(setting.switches ?? {})].filter(Boolean);
+      const fallback = describeDefault(setting);
+      return [
+        code(setting.variable),
+        flags.map(code).join(', '),
+        setting.defaultText || fallback === 'none' ? fallback : code(fallback),
+        prose(setting.about),
+        setting.harmless ? 'yes' : '',
+      ];
+    });
+  const header = ['Variable', 'Flag', 'Default', 'Meaning', 'From a found `.env`'];
+  return `# Settings
+
+A flag beats the environment, which beats the env file, which beats the default. An empty variable counts as unset.
+Lists take commas, and their flags may be repeated. A wrong value exits with 2 and names the setting.
+\`dowser --show-config\` prints each value and where it came from, with secrets masked.
+
+## Of each \`dowser\` process
+
+These apply to all the HTTP clients of that process, and never to another process.
+
+${table(
+  header,
+  rows((setting) => !setting.shared),
+)}
+
+## Of the daemon
+
+The daemon takes these from the process that starts it. Run \`dowser stop\` for a change to take effect.
+
+${table(
+  header,
+  rows((setting) => setting.shared),
+)}
+
+## The env file
+
+AI clients start Dowser inside repositories that nobody has vetted. So a \`.env\` that is merely found in the current
+folder supplies only the settings marked above. Whatever chooses code to run, what is exposed or where data goes needs a
+flag, the environment or a named file. A warning lists what was passed over; \`--env-file .env\` takes it all.
+
+Node also looks at \`--env-file\`, before Dowser starts: it stops with its own error when the name is empty or the file is
+missing, and obeys a \`NODE_OPTIONS\` line in it. \`MCP_ENV_FILE\` has neither effect.
+
+## Usual folders
+
+${table(
+  ['Platform', 'Cache', 'Data'],
+  [
+    ['Linux', '`~/.cache/dowser`', '`~/.local/share/dowser`'],
+    ['macOS', '`~/Library/Caches/dowser`', '`~/Library/Application Support/dowser`'],
+    ['Windows', '`~\\AppData\\Local\\dowser\\cache`', '`~\\AppData\\Local\\dowser\\data`'],
+  ],
+)}
+
+\`XDG_*\` variables are not read: most AI clients do not pass them on, so an editor and a terminal would get two daemons.`;
+}
+
+const NOTICE = '<!-- Written by `npm run docs`. Change the declarations in src/, or .config/docs.js. -->';
+for (const [name, page] of Object.entries({ 'tools.md': await toolsPage(), 'settings.md': settingsPage() })) {
+  writeFileSync(join(process.argv[2], name), await format(`${NOTICE}\n\n${page}`, { parser: 'markdown' }));
+}

@@ -1,0 +1,46 @@
+// Tools that misbehave, or take their time, on demand.
+import { setTimeout as sleep } from 'node:timers/promises';
+
+export function register({ tool, z }) {
+  const state = {};
+  const add = (name, shape, run, more) =>
+    tool({ name, description: name, input: z.object(shape), run, ...more });
+
+  add('wait', { id: z.string(), ms: z.number() }, async ({ id, ms }, { signal }) => {
+    state[id] = 'running';
+    signal.addEventListener('abort', () => (state[id] = 'cancelled'));
+    await sleep(ms, undefined, { signal });
+    return `waited ${id}`;
+  });
+  add('state', { id: z.string() }, ({ id }) => state[id] ?? 'unknown');
+  add('steps', {}, async (_, { progress }) => {
+    for (const done of [1, 2, 2, 3]) {
+      progress(done, 3);
+      await sleep(30);
+    }
+    return 'done';
+  });
+  add('hang', {}, () => new Promise(() => {}), { deadlineSeconds: 0.1 });
+  add('crash', {}, () => {
+    Promise.reject(new Error('forgotten'));
+    throw new TypeError('boom');
+  });
+  add('big', { record: z.boolean() }, ({ record }) =>
+    record ? { text: '😀'.repeat(20_000) } : '😀'.repeat(20_000),
+  );
+  add('noisy', {}, (_, { log }) => {
+    console.log('to the console');
+    process.stdout.write('to stdout\n');
+    log.info('an info');
+    log.error('an error');
+    return 'quiet';
+  });
+  add('flood', { megabytes: z.number() }, async ({ megabytes }, { log, signal }) => {
+    for (let sent = 0; sent < megabytes && !signal.aborted; sent++) {
+      log.info('x'.repeat(1024 * 1024));
+      await sleep(1);
+    }
+    state.flood = signal.aborted ? 'cancelled' : 'sent';
+    return 'sent';
+  });
+}

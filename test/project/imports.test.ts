@@ -1,0 +1,130 @@
+// The import rules: floors, no cycles, an owner for each large dependency, and what light processes may load.
+import { readdirSync } from 'node:fs';
+import { cruise } from 'dependency-cruiser';
+import { beforeAll, expect, test } from 'vitest';
+
+/** A folder of src/ imports only from lower floors. */
+const FLOORS = [
+  ['base'],
+  ['text', 'config'],
+  ['ngram', 'ranking', 'csv', 'logs', 'markdown', 'workspace', 'web'],
+  ['pool', 'store'],
+  ['engine'],
+  ['tools'],
+  ['mcp', 'client', 'daemon'],
+  ['cli', 'index.ts'],
+];
+
+/** Types may be imported anywhere. zod has no owner, as it is the language in which inputs are declared. */
+const OWNERS: Record<string, string> = {
+  '@eslint-community/regexpp': 'text',
+  '@modelcontextprotocol/client': 'client',
+  '@modelcontextprotocol/node': 'mcp',
+  '@modelcontextprotocol/sdk': 'mcp',
+  '@modelcontextprotocol/server': 'mcp',
+  'better-sqlite3': 'store',
+  chokidar: 'workspace',
+  commander: 'cli',
+  'csv-parse': 'csv',
+  defuddle: 'web',
+  flexsearch: 'ranking',
+  linkedom: 'web',
+  'markdown-it': 'markdown',
+  openai: 'client',
+  pino: 'daemon',
+  piscina: 'pool',
+  undici: 'web',
+};
+
+interface Edge {
+  from: string;
+  /** A path in the project, or a package's name. */
+  to: string;
+  typeOnly: boolean;
+  dynamic: boolean;
+  circular: boolean;
+}
+
+let sources: string[];
+let edges: Edge[];
+
+beforeAll(async () => {
+  const { output } = await cruise(['src', 'workers'], {
+    tsPreCompilationDeps: true,
+    doNotFollow: { path: 'node_modules' },
+    exclude: { path: '^src/text/kernel' },
+  });
+  const modules = (output as any).modules.filter((module: any) => /^(src|workers)\//.test(module.source));
+  sources = modules.map((module: any) => module.source);
+  edges = modules.flatMap((module: any) =>
+    module.dependencies.map((dependency: any) => ({
+      from: module.source,
+      to: dependency.module.startsWith('.')
+        ? dependency.resolved
+        : /^(@[^/]+\/)?[^/]+/.exec(dependency.module)![0],
+      typeOnly: dependency.dependencyTypes.some((type: string) => type.startsWith('type-')),
+      dynamic: dependency.dynamic,
+      circular: dependency.circular,
+    })),
+  );
+});
+
+const folderOf = (path: string) => /^src\/([^/]+)/.exec(path)?.[1];
+const floorOf = (path: string) => FLOORS.findIndex((floor) => floor.includes(folderOf(path)!));
+const show = (found: Edge[]) => found.map(({ from, to }) => `${from} -> ${to}`);
+
+/** All that importing `entries` loads at once. */
+function loadedWith(...entries: string[]) {
+  const loaded = new Set(entries);
+  for (const path of loaded) {
+    for (const edge of edges) if (edge.from === path && !edge.typeOnly && !edge.dynamic) loaded.add(edge.to);
+  }
+  return [...loaded];
+}
+
+test('every source file was read, and its imports resolved', () => {
+  const onDisk = ['src', 'workers']
+    .flatMap((top) =>
+      readdirSync(top, { recursive: true }).map((name) => `${top}/${name}`.replaceAll('\\', '/')),
+    )
+    .filter((path) => path.endsWith('.ts') && !path.startsWith('src/text/kernel'));
+  expect(sources.toSorted()).toEqual(onDisk.toSorted());
+  expect(show(edges.filter(({ to }) => to.startsWith('.')))).toEqual([]);
+  expect(show(edges)).toContain('src/cli/main.ts -> src/cli/program.ts');
+});
+
+test('every folder has a floor, and imports only from lower ones', () => {
+  expect(sources.filter((path) => folderOf(path) && floorOf(path) < 0)).toEqual([]);
+  const across = edges.filter(
+    ({ from, to }) => folderOf(from) && folderOf(to) && folderOf(from) !== folderOf(to),
+  );
+  expect(show(across.filter(({ from, to }) => floorOf(to) >= floorOf(from)))).toEqual([]);
+  expect(show(edges.filter(({ from, to }) => folderOf(from) && /^(workers|bench|test)\//.test(to)))).toEqual(
+    [],
+  );
+});
+
+test('no module takes part in a cycle at run time', () => {
+  const suspects = edges.filter((edge) => edge.circular && !edge.typeOnly && !edge.dynamic);
+  expect(show(suspects.filter(({ from, to }) => loadedWith(to).includes(from)))).toEqual([]);
+});
+
+test('each large dependency is loaded by its one owning folder', () => {
+  // Users' SQL runs in a child process of the pool, which shares a floor with the store and so cannot borrow from it.
+  const inSqlChild = ({ from, to }: Edge) => to === 'better-sqlite3' && from.startsWith('src/pool/sql/');
+  const uses = edges.filter((edge) => edge.to in OWNERS && !edge.typeOnly && !inSqlChild(edge));
+  expect(show(uses.filter(({ from, to }) => folderOf(from) !== OWNERS[to]))).toEqual([]);
+  expect([...new Set(uses.map(({ to }) => to))].sort()).toEqual(Object.keys(OWNERS).sort());
+});
+
+test('files in workers/ only connect job names to src/', () => {
+  expect(show(edges.filter(({ from, to }) => from.startsWith('workers/') && !folderOf(to)))).toEqual([]);
+});
+
+test('`dowser search` and the daemon load nothing that they do not need', () => {
+  const heavy = (paths: string[]) => paths.filter((path) => path in OWNERS || path === 'zod');
+  expect(heavy(loadedWith('src/cli/main.ts', 'src/cli/search.ts'))).toEqual(['commander']);
+  const daemon = heavy(loadedWith('src/daemon/main.ts'));
+  expect(daemon).toContain('pino');
+  expect(daemon.filter((name) => name === 'zod' || /^(mcp|client|web|cli)$/.test(OWNERS[name]))).toEqual([]);
+});
