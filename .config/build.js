@@ -1,6 +1,14 @@
-// Compiles the TypeScript sources into dist/.
+// Compiles the TypeScript sources and the WebAssembly kernel into dist/.
 import { spawnSync } from 'node:child_process';
 import { createRequire } from 'node:module';
 
-const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
-process.exitCode = spawnSync(process.execPath, [tsc], { stdio: 'inherit' }).status ?? 1;
+const { resolve } = createRequire(import.meta.url);
+const kernel = '--runtime stub --enable simd -O3 --noAssert --use abort= --outFile dist/kernel.wasm';
+
+for (const command of [
+  [resolve('assemblyscript/bin/asc.js'), 'src/text/kernel/index.ts', ...kernel.split(' ')],
+  [resolve('typescript/bin/tsc')],
+]) {
+  const { status } = spawnSync(process.execPath, command, { stdio: 'inherit' });
+  if (status !== 0) process.exit(status ?? 1);
+}

@@ -1,0 +1,71 @@
+// Turns what a regex needs into texts that the index can look up.
+// The index may offer blocks that do not match. It must never withhold one that does, so whatever is too
+// hard to spell out is left out of the plan.
+import { foldCase } from '../text/fold.js';
+import type { Need, Run } from '../text/pattern/needs.js';
+import type { CharSet } from '../text/pattern/tree.js';
+
+/** A case-folded text that a block must hold, or a combination. `{ all: [] }` asks for nothing. */
+export type Plan = string | { all: Plan[] } | { any: Plan[] };
+
+/** The shortest gram. */
+const MIN_BYTES = 3;
+/** Each alternative lets more false candidates through; past these, a class rules out nothing. */
+const MAX_CLASS = 4;
+const MAX_SPELLINGS = 16;
+
+export const EVERYTHING: Plan = { all: [] };
+
+function asksNothing(plan: Plan): boolean {
+  return typeof plan !== 'string' && 'all' in plan && plan.all.length === 0;
+}
+
+function distinct(plans: Plan[]): Plan[] {
+  return [...new Map(plans.map((plan) => [JSON.stringify(plan), plan])).values()];
+}
+
+function all(plans: Plan[]): Plan {
+  const parts = distinct(plans.flatMap((plan) => (typeof plan !== 'string' && 'all' in plan ? plan.all : plan)));
+  return parts.length === 1 ? parts[0] : { all: parts };
+}
+
+function any(plans: Plan[]): Plan {
+  if (plans.some(asksNothing)) return EVERYTHING;
+  const parts = distinct(plans.flatMap((plan) => (typeof plan !== 'string' && 'any' in plan ? plan.any : plan)));
+  return parts.length === 1 ? parts[0] : { any: parts };
+}
+
+/** The folded members of a small set. A line feed breaks a run, since blocks end there. */
+export function spellingsOf({ ascii, wide }: CharSet): string[] | undefined {
+  if (!wide || ascii.length + wide.length > 4 * MAX_CLASS || ascii.includes(10)) return undefined;
+  const folded = new Set([...ascii, ...wide].map((code) => foldCase(String.fromCodePoint(code))));
+  return folded.size > 0 && folded.size <= MAX_CLASS ? [...folded] : undefined;
+}
+
+export function planForText(folded: string): Plan {
+  return Buffer.byteLength(folded) >= MIN_BYTES ? folded : EVERYTHING;
+}
+
+function planForRun(run: Run): Plan {
+  const pieces: string[][] = [['']];
+  for (const set of run) {
+    const options = spellingsOf(set);
+    if (!options || pieces.at(-1)!.length * options.length > MAX_SPELLINGS) pieces.push(['']);
+    if (options) pieces.push(pieces.pop()!.flatMap((text) => options.map((option) => text + option)));
+  }
+  return all(pieces.map((texts) => any(texts.map(planForText))));
+}
+
+export function planFor(need: Need): Plan {
+  if ('run' in need) return planForRun(need.run);
+  return 'all' in need ? all(need.all.map(planFor)) : any(need.any.map(planFor));
+}
+
+/** @example describePlan(plan) // '"STATIC" & ("INT" | "VOID")' */
+export function describePlan(plan: Plan, nested = false): string {
+  if (typeof plan === 'string') return JSON.stringify(plan);
+  if (asksNothing(plan)) return 'scan';
+  const [parts, operator] = 'all' in plan ? [plan.all, ' & '] : [plan.any, ' | '];
+  const text = parts.map((part) => describePlan(part, true)).join(operator);
+  return nested ? `(${text})` : text;
+}

@@ -1,0 +1,136 @@
+// Reads files into the kernel's memory as runs of whole UTF-8 lines, in bounded memory.
+import { isAscii, isUtf8 } from 'node:buffer';
+import { closeSync, constants, openSync, readFileSync, readSync } from 'node:fs';
+import { legacyHookDecode } from '@exodus/bytes/encoding.js';
+import { hasUtf16Bom, hasUtf8Bom, isBinary } from './binary.js';
+import { threadKernel } from './kernel.js';
+
+/** What a file turned out to hold. `legacy` is text that is not valid UTF-8. */
+export const CONTENTS = ['ascii', 'utf8', 'legacy', 'utf16', 'binary', 'too_large'] as const;
+export type Content = (typeof CONTENTS)[number];
+
+/** Gets the addresses of some lines and the file offset at which they end. Gives false to stop. */
+export type ChunkVisitor = (start: number, end: number, endOffset: number) => boolean;
+
+/** Small enough to stay in the processor's cache between the read and the scan. */
+const CHUNK_BYTES = 192 * 1024;
+export const MAX_LINE_BYTES = 64 * 1024 * 1024;
+/** The most that is decoded as one string: UTF-16, legacy encodings and multiline search. */
+export const MAX_DECODED_BYTES = 256 * 1024 * 1024;
+
+/** A file may have become a link or a pipe since it was listed. Windows has neither flag. */
+const OPEN_FLAGS = constants.O_RDONLY | (constants.O_NOFOLLOW ?? 0) | (constants.O_NONBLOCK ?? 0);
+
+let descriptor: number | undefined;
+
+/** Closes the file that is being read. A caller that stopped a read from outside has to call this. */
+export function closeCurrentFile(): void {
+  const open = descriptor;
+  descriptor = undefined;
+  if (open !== undefined) closeSync(open);
+}
+
+function withFile<T>(path: string, use: (fd: number) => T): T {
+  try {
+    return use((descriptor = openSync(path, OPEN_FLAGS)));
+  } finally {
+    closeCurrentFile();
+  }
+}
+
+/** Whether ASCII bytes mean the same in an encoding, given by its standard name. */
+export function extendsAscii(encoding: string): boolean {
+  return !/^(?:utf-16|iso-2022)/.test(encoding);
+}
+
+interface Span {
+  from: number;
+  /** Where reading stops, or for a whole file where it is expected to end. */
+  to: number;
+  wholeFile?: boolean;
+  /** Bytes from `from` that are in the kernel already. */
+  loaded?: number;
+}
+
+function pump(source: number | Buffer, span: Span, visit: ChunkVisitor): 'done' | 'stopped' | 'too_large' {
+  const kernel = threadKernel();
+  const { text } = kernel;
+  let capacity = CHUNK_BYTES;
+  let held = span.loaded ?? 0;
+  let position = span.from + held;
+  // A short read at the expected end saves the call that would confirm it.
+  let last = span.loaded !== undefined && held < capacity && position >= span.to;
+  for (;;) {
+    if (!last && held < capacity) {
+      kernel.reserve(capacity);
+      const wanted = span.wholeFile ? capacity - held : Math.min(capacity - held, span.to - position);
+      const got =
+        typeof source === 'number'
+          ? readSync(source, kernel.bytes, text + held, wanted, position)
+          : source.copy(kernel.bytes, text + held, position, position + wanted);
+      held += got;
+      position += got;
+      last = got === 0 || (position >= span.to && (got < wanted || !span.wholeFile));
+    }
+    const whole = last ? held : kernel.bytes.subarray(text, text + held).lastIndexOf(10) + 1;
+    const bom = position === held && whole >= 3 && kernel.bytes[text] === 0xef && hasUtf8Bom(kernel.bytes.subarray(text));
+    if (whole > 0 && !visit(bom ? text + 3 : text, text + whole, position - held + whole)) return 'stopped';
+    if (last) return 'done';
+    kernel.bytes.copyWithin(text, text + whole, text + held);
+    held -= whole;
+    if (held === capacity && (capacity *= 2) > 2 * MAX_LINE_BYTES) return 'too_large';
+  }
+}
+
+/**
+ * Reads a whole file whose size is thought to be `size`. Gives what it holds, or undefined when that was not
+ * learned: `visit` stopped early, or `encoding` applied.
+ */
+export function readChunks(
+  path: string,
+  { size, encoding }: { size: number; encoding?: string },
+  visit: ChunkVisitor,
+): Content | undefined {
+  return withFile(path, (fd) => {
+    const kernel = threadKernel();
+    kernel.reserve(CHUNK_BYTES);
+    const loaded = readSync(fd, kernel.bytes, kernel.text, CHUNK_BYTES, 0);
+    const head = kernel.bytes.subarray(kernel.text, kernel.text + loaded);
+    if ((!encoding || extendsAscii(encoding)) && isBinary(head)) return 'binary';
+
+    const utf16 = hasUtf16Bom(head);
+    if (utf16 || encoding) {
+      if (size > MAX_DECODED_BYTES) return 'too_large';
+      const decoded = Buffer.from(legacyHookDecode(readFileSync(fd), encoding));
+      const ending = pump(decoded, { from: 0, to: decoded.length }, visit);
+      return ending === 'too_large' ? ending : utf16 ? 'utf16' : undefined;
+    }
+
+    let content: Content = hasUtf8Bom(head) ? 'utf8' : 'ascii';
+    const ending = pump(fd, { from: 0, to: size, wholeFile: true, loaded }, (start, end, endOffset) => {
+      const bytes = kernel.bytes.subarray(start, end);
+      if (content !== 'legacy' && !isAscii(bytes)) content = isUtf8(bytes) ? 'utf8' : 'legacy';
+      return visit(start, end, endOffset);
+    });
+    return ending === 'done' ? content : ending === 'stopped' ? undefined : ending;
+  });
+}
+
+/** Reads ranges of a UTF-8 file: triples of start, end and first line, each range made of whole lines. */
+export function readRanges(
+  path: string,
+  ranges: ArrayLike<number>,
+  startRange: (firstLine: number) => void,
+  visit: ChunkVisitor,
+): void {
+  withFile(path, (fd) => {
+    for (let at = 0; at < ranges.length; at += 3) {
+      startRange(ranges[at + 2]);
+      if (pump(fd, { from: ranges[at], to: ranges[at + 1] }, visit) !== 'done') return;
+    }
+  });
+}
+
+export function readText(path: string, encoding?: string): string {
+  return withFile(path, (fd) => legacyHookDecode(readFileSync(fd), encoding));
+}

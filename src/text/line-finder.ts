@@ -1,0 +1,110 @@
+// Finds the lines that match a pattern in UTF-8 text that lies in the kernel's memory.
+// Cheap tests come first: needles, then the automaton, and V8 only for the lines that those leave open.
+import { isAscii } from 'node:buffer';
+import { VERDICT, type Kernel } from './kernel.js';
+import { Automaton } from './pattern/automaton.js';
+import { chooseNeedles, NO_NEEDLES, type NeedleSet } from './pattern/needles.js';
+import type { Pattern } from './pattern/pattern.js';
+import { prepareNeedles } from './pattern/probes.js';
+
+interface Strategy {
+  install: () => void;
+  decides: boolean;
+  overlooked: Buffer[];
+}
+
+type TextKind = 'ascii' | 'wide' | 'odd';
+
+export class LineFinder {
+  readonly #automaton: Automaton;
+  readonly #strategies: Partial<Record<TextKind, Strategy>> = {};
+  #installed?: Strategy;
+  readonly #found: number;
+
+  constructor(
+    private readonly kernel: Kernel,
+    private readonly pattern: Pattern,
+  ) {
+    // Across lines only the needles help: an automaton that accepts anything leaves each candidate unsure.
+    this.#automaton = new Automaton(kernel, pattern.spansLines ? { type: 'unchecked' } : pattern.root);
+    this.#found = kernel.api.FOUND.value / 4;
+  }
+
+  /** How many lines of `[start, end)` match. */
+  count(start: number, end: number): number {
+    this.#prepare(start, end);
+    const { api, words } = this.kernel;
+    let count = 0;
+    for (let from = start; from < end; from = words[this.#found + 1] + 1) {
+      const verdict = api.nextLine(from, end, true);
+      count += words[this.#found + 2];
+      if (!verdict) break;
+      if (this.#confirm(this.#foundLine())) count++;
+    }
+    return count;
+  }
+
+  /** Visits each matching line, with its address, until `visit` gives false. */
+  each(start: number, end: number, visit: (line: string, address: number) => boolean): void {
+    this.#prepare(start, end);
+    const { api, words } = this.kernel;
+    for (let from = start; from < end; from = words[this.#found + 1] + 1) {
+      const verdict = api.nextLine(from, end, false);
+      if (!verdict) return;
+      const line = this.#foundLine();
+      if ((verdict === VERDICT.match || this.#confirm(line)) && !visit(line, words[this.#found])) return;
+    }
+  }
+
+  /** For a pattern that spans lines: false when the text lacks something that every match holds. */
+  mayMatch(start: number, end: number): boolean {
+    this.#prepare(start, end);
+    return this.kernel.api.nextLine(start, end, false) !== 0;
+  }
+
+  #foundLine(): string {
+    const { bytes, words } = this.kernel;
+    const [start, end] = [words[this.#found], words[this.#found + 1]];
+    const cr = !this.pattern.keepsCr && end > start && bytes[end - 1] === 13;
+    return bytes.toString('utf8', start, cr ? end - 1 : end);
+  }
+
+  #confirm(line: string): boolean {
+    return this.pattern.regexFor(line).test(line);
+  }
+
+  #prepare(start: number, end: number): void {
+    const { kernel } = this;
+    if (kernel.owner !== this.#automaton) {
+      this.#automaton.reset();
+      kernel.owner = this.#automaton;
+      this.#installed = undefined;
+    }
+    const text = kernel.bytes.subarray(start, end);
+    const ascii = isAscii(text);
+    let strategy = this.#strategy(ascii ? 'ascii' : 'wide');
+    if (!ascii && strategy.overlooked.some((char) => text.includes(char))) strategy = this.#strategy('odd');
+    if (strategy === this.#installed) return;
+    strategy.install();
+    kernel.api.useAutomaton(strategy.decides, this.pattern.keepsCr);
+    this.#installed = strategy;
+  }
+
+  #strategy(kind: TextKind): Strategy {
+    const { need, sufficient, spansLines: acrossLines } = this.pattern;
+    return (this.#strategies[kind] ??= this.#fromNeedles(
+      kind === 'odd' ? NO_NEEDLES : chooseNeedles(need, { asciiText: kind === 'ascii', acrossLines, sufficient }),
+    ));
+  }
+
+  #fromNeedles({ needles, faithful, overlooked }: NeedleSet): Strategy {
+    const { sufficient, spansLines, keepsCr } = this.pattern;
+    // A needle that can end on a CR could be matching the one of a CRLF.
+    const endsOnCr = !keepsCr && needles.some((needle) => needle.at(-1)!.includes(13));
+    return {
+      install: prepareNeedles(this.kernel, needles),
+      decides: faithful && sufficient && !spansLines && !endsOnCr,
+      overlooked: overlooked.map((code) => Buffer.from(String.fromCodePoint(code))),
+    };
+  }
+}

@@ -1,0 +1,45 @@
+// Writes needles into the kernel's tables, with probes at their rarest positions.
+import type { Kernel } from '../kernel.js';
+import { density, type Needle } from './needles.js';
+
+/** One needle can be probed at any three positions. Several must agree, and take three in a row. */
+function placeProbes(needles: Needle[]): { anchors: number[]; offsets: number[] } {
+  const shares = needles.map((needle) => needle.map(density));
+  if (needles.length === 1) {
+    const rarest = shares[0].map((_, at) => at).sort((a, b) => shares[0][a] - shares[0][b]);
+    // Neighbours go together in real text, so the second probe keeps its distance where it can.
+    const second = rarest.slice(1, 4).find((at) => Math.abs(at - rarest[0]) > 1) ?? rarest[1] ?? rarest[0];
+    const third = rarest.slice(1).find((at) => at !== second) ?? second;
+    return { anchors: [rarest[0]], offsets: [0, second - rarest[0], third - rarest[0]] };
+  }
+  const anchors = shares.map((each) => {
+    const windows = each.map((first, at) => first * (each[at + 1] ?? 1) * (each[at + 2] ?? 1));
+    return windows.indexOf(Math.min(...windows));
+  });
+  return { anchors, offsets: [0, 2, 1] };
+}
+
+/** Lays the tables out once; the function that it gives copies them in. */
+export function prepareNeedles(kernel: Kernel, needles: Needle[]): () => void {
+  const { api } = kernel;
+  const stride = api.NEEDLE_STRIDE.value / 4;
+  const tables = new Uint32Array(needles.length * stride);
+  const probes = new Uint8Array(96);
+  const { anchors, offsets } = placeProbes(needles);
+  needles.forEach((needle, n) => {
+    needle.forEach((bytes, at) => bytes.forEach((byte) => (tables[n * stride + byte] |= 1 << at)));
+    tables.set([needle.length, anchors[n]], n * stride + 256);
+    offsets.forEach((offset, probe) => {
+      // Past a needle's end any byte will do, and these sixteen cover every nibble.
+      for (const byte of needle[anchors[n] + offset] ?? Array.from({ length: 16 }, (_, i) => i * 17)) {
+        probes[probe * 32 + (byte & 15)] |= 1 << n % 8;
+        probes[probe * 32 + 16 + (byte >> 4)] |= 1 << n % 8;
+      }
+    });
+  });
+  return () => {
+    kernel.words.set(tables, api.NEEDLES.value / 4);
+    kernel.bytes.set(probes, api.PROBES.value);
+    api.useNeedles(needles.length, offsets[1], offsets[2]);
+  };
+}
