@@ -16,6 +16,8 @@ export interface PoolOptions {
   minThreads?: number;
   /** How long the other threads wait for work before they give their memory back. */
   idleMs?: number;
+  /** With more than one, a thread has its next job at hand when it ends one. Such jobs take no signal. */
+  jobsPerThread?: number;
   resourceLimits?: ResourceLimits;
 }
 
@@ -65,12 +67,13 @@ export class WorkerPool<Jobs extends Record<keyof Jobs, Job>> {
 
   #threads(): Piscina<JobMessage, JobOutcome> {
     if (this.#closed) throw closing();
-    const { maxThreads = CORES, minThreads = 0, idleMs = 2000, resourceLimits } = this.options;
+    const { maxThreads = CORES, minThreads = 0, idleMs = 2000, jobsPerThread = 1, resourceLimits } = this.options;
     this.#piscina ??= new Piscina<JobMessage, JobOutcome>({
       filename: createRequire(import.meta.url).resolve(`#workers/${this.entry}`),
       maxThreads,
       minThreads,
       idleTimeout: idleMs,
+      concurrentTasksPerWorker: jobsPerThread,
       resourceLimits,
       // Timing histograms cost a native call on each job, and nothing reads them.
       recordTiming: false,

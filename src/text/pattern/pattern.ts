@@ -54,6 +54,24 @@ export class Pattern {
     this.sufficient = this.whole !== undefined && !hasTests(tree.root);
   }
 
+  /** The start and end of each match in a line. */
+  *spansIn(line: string): Generator<[number, number]> {
+    const regex = this.regexFor(line);
+    for (let match; (match = regex.exec(line));) {
+      yield [match.index, regex.lastIndex];
+      if (match[0] === '') return;
+    }
+  }
+
+  /** Whether a match is spelled in the keyword's own case. */
+  hasCaseOf(line: string, start: number, end: number): boolean {
+    if (!this.ignoreCase || this.spansLines) return true;
+    if (!this.spec.regex) return line.startsWith(this.spec.keyword, start);
+    const regex = this.regexFor(line, true);
+    regex.lastIndex = start;
+    return (regex.exec(line)?.index ?? Infinity) <= end;
+  }
+
   /** A global regex that is right for `text`. Unicode's classes compile slowly, so ASCII text does without. */
   regexFor(text: string, exactCase = false): RegExp {
     const unicode = !isAsciiText(text);

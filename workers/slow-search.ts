@@ -1,0 +1,7 @@
+// Scans that may take until their deadline: huge files, and regexes that backtrack.
+import { scanPieces } from '../src/engine/search/scan-job.js';
+import { serveJobs } from '../src/pool/jobs.js';
+import { lowerThreadPriority } from '../src/pool/priority.js';
+
+lowerThreadPriority();
+export default serveJobs({ scanPieces });
