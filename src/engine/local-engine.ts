@@ -1,8 +1,25 @@
 // The engine that owns one workspace, in this process.
-import { DowserError } from '../base/errors.js';
+import type { CallOptions } from '../base/call.js';
 import type { Logger } from '../base/log.js';
 import type { EngineSettings } from '../config/settings.js';
-import type { Engine } from './api.js';
+import { workspaceFolder } from '../config/workspace-key.js';
+import { Activity } from './activity.js';
+import type { Engine, EngineMethods, Method, ReplyOf, RequestOf } from './api.js';
+import { Catalog } from './catalog/catalog.js';
+import { viewOf } from './catalog/view.js';
+import { createFileService } from './files/service.js';
+import { Indexer } from './indexer/indexer.js';
+import { workspaceInfo } from './info.js';
+import { listFiles } from './list-files.js';
+import { zeroResultHints } from './ranked/hints.js';
+import { createRankedService } from './ranked/service.js';
+import { reindex } from './reindex.js';
+import type { SearchReply, SearchRequest } from './search-api.js';
+import { emptyScopeNote } from './search/account.js';
+import { createCorpus } from './search/corpus-adapter.js';
+import { Lanes } from './search/lanes.js';
+import type { EngineHost, Handlers } from './service.js';
+import { createTableService } from './tables/service.js';
 
 export interface LocalEngineOptions {
   log: Logger;
@@ -13,10 +30,55 @@ export interface LocalEngineOptions {
 }
 
 /** Returns at once; loading and indexing go on behind the first calls. */
-export function createLocalEngine(settings: EngineSettings, options: LocalEngineOptions): Engine {
-  void [settings, options];
+export function createLocalEngine(settings: EngineSettings, { log, background, clients }: LocalEngineOptions): Engine {
+  const root = settings.workspace;
+  const cacheFolder = workspaceFolder(settings.cacheDir, root);
+  const lanes = new Lanes();
+  const catalog = new Catalog({
+    root,
+    maxFiles: settings.maxFiles,
+    watch: background,
+    offload: (folders) => lanes.quick({ servedMs: 0 }, 'listFolders', () => ({ root, folders })),
+    log,
+  });
+  const indexer = new Indexer(catalog, { cacheFolder, maxBytes: settings.indexBytes, background, log });
+  const searchable = { catalog, indexer, lanes };
+  const activity = new Activity();
+  const idle = (): Promise<void> => indexer.settled().then(() => activity.idle());
+  const host: EngineHost = { settings, cacheFolder, log, catalog: viewOf(catalog), background, idle };
+  const corpus = createCorpus(searchable);
+  const ranked = createRankedService(host, corpus);
+  const [files, tables] = [createFileService(host), createTableService(host)];
+
+  async function search(request: SearchRequest, options: CallOptions): Promise<SearchReply> {
+    const reply = await (request.mode === 'ranked' ? ranked.search(request, options) : corpus.exact(request, options.signal));
+    if (reply.coverage.files_in_scope === 0) reply.notes.unshift(emptyScopeNote(request));
+    if (reply.total === 0 && !reply.partial && !request.cursor) {
+      reply.notes.push(...(await zeroResultHints(host, corpus, request, options.signal)));
+    }
+    return reply;
+  }
+
+  const handlers: Handlers<EngineMethods> = {
+    ...files.handlers,
+    ...tables.handlers,
+    search: (request, options) => activity.during(search(request, options)),
+    listFiles: (request, { signal }) => activity.during(listFiles(catalog, request, signal)),
+    info: () => workspaceInfo(searchable, host, ranked, clients?.()),
+    reindex: (request, options) => reindex(searchable, request, options),
+    touch({ paths }) {
+      for (const path of paths) catalog.touch(path);
+      return Promise.resolve(null);
+    },
+  };
+
   return {
-    call: (method) => Promise.reject(new DowserError('unavailable', `${method} is not built yet.`)),
-    close: () => Promise.resolve(),
+    call<M extends Method>(method: M, request: RequestOf<M>, options: CallOptions = {}): Promise<ReplyOf<M>> {
+      return (handlers[method] as (request: RequestOf<M>, options: CallOptions) => Promise<ReplyOf<M>>)(request, options);
+    },
+    async close() {
+      await Promise.all([catalog.close(), ranked.close(), files.close(), tables.close(), indexer.close()]);
+      await lanes.close();
+    },
   };
 }

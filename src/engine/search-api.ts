@@ -35,8 +35,6 @@ export interface LineResult {
   preview: string;
   /** Present when the match is the name that this line defines or declares. */
   kind?: 'definition' | 'declaration';
-  /** The last line of a match that spans several. */
-  end_line?: number;
   before?: string[];
   after?: string[];
   /** With `whole_lines`: the first match in `preview`, in UTF-16 units. */

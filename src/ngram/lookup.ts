@@ -58,9 +58,23 @@ export class Lookup {
     return marks;
   }
 
+  /** How many blocks the grams cannot rule out. */
+  count({ grams, blockFile }: SegmentData): number {
+    if (this.#asksNothing) return blockFile.length;
+    const slots = allSlots(grams);
+    narrow(this.#plan, slots, (hashes, set) => keepSlotsWith(grams, hashes, set));
+    let count = 0;
+    for (let bits of slots) for (; bits !== 0; bits &= bits - 1) count++;
+    return count;
+  }
+
+  get #asksNothing(): boolean {
+    return 'all' in this.#plan && this.#plan.all.length === 0;
+  }
+
   #byGrams(segment: SegmentData): Uint8Array {
     const { blockFile, firstBlock } = segment;
-    if ('all' in this.#plan && this.#plan.all.length === 0) return new Uint8Array(blockFile.length).fill(1);
+    if (this.#asksNothing) return new Uint8Array(blockFile.length).fill(1);
     if (!this.options.acrossBlocks) return marked(segment, 'grams', this.#plan);
     const files = new Int32Array(firstBlock.length).fill(1);
     narrow(this.#plan, files, (hashes, set) => {

@@ -8,6 +8,7 @@ import type { FolderRequest } from '../../workspace/listing.js';
 import { attempt } from '../../workspace/real-path.js';
 import { walk, type Walk } from '../../workspace/walk.js';
 import { NO_WATCHER, startWatcher, type Watcher } from '../../workspace/watcher.js';
+import type { FileEntry } from './file-entry.js';
 import { FileSet, type Change } from './file-set.js';
 import { namesByFolder, Tree } from './tree.js';
 
@@ -30,6 +31,8 @@ export class Catalog {
   readonly files = new FileSet();
   readonly tree: Tree;
   readonly watcher: Watcher;
+  /** Whether the first walk is still to end. */
+  firstWalk = true;
   readonly #listeners: ((changes: Change[]) => void)[] = [];
   readonly #stop = new AbortController();
   #dirtyPaths = new Set<string>();
@@ -50,6 +53,16 @@ export class Catalog {
   get sweeps(): boolean {
     const { events } = this.watcher;
     return events === 'none' || (events === 'late' && this.files.size <= MAX_FILES_SWEPT);
+  }
+
+  get rootExists(): boolean {
+    return this.#rootIdentity !== undefined;
+  }
+
+  /** Whether any of these files has changed, by the events so far, since the catalog gave them out. */
+  async outdated(files: readonly FileEntry[]): Promise<boolean> {
+    await this.watcher.drain();
+    return files.some((file) => file.superseded || (this.#dirtyPaths.size > 0 && this.#dirtyPaths.has(file.path)));
   }
 
   onChange(listener: (changes: Change[]) => void): void {
@@ -121,6 +134,7 @@ export class Catalog {
     try {
       if (trees.has('')) {
         await this.#walk([this.tree.request('')], true);
+        this.firstWalk = false;
       } else {
         await this.#update(paths, trees);
         await this.#update(this.#otherNames(), new Set());

@@ -1,6 +1,6 @@
 // The workspace's files, by path and in path order, and the entries that were left out of it.
 import { boundsOf, byPath, folderRange, lowerBound } from '../../base/sorted-paths.js';
-import type { Content } from '../../text/chunks.js';
+import { MAX_SEARCHED_BYTES, type Content } from '../../text/chunks.js';
 import type { EntryKind } from '../../workspace/listing.js';
 import type { FileEntry } from './file-entry.js';
 
@@ -16,6 +16,8 @@ export class FileSet {
   /** Goes up when the counts of some scope may have changed. Editing a text file leaves it alone. */
   version = 0;
   bytes = 0;
+  /** Whether the cap on files has ever kept a folder out. */
+  overflows = false;
   readonly #byPath = new Map<string, FileEntry>();
   readonly #leftOut = new Map<string, LeftOut>();
   readonly #unusual = new Set<FileEntry>();
@@ -52,12 +54,14 @@ export class FileSet {
     if (before && !this.#arrivals.has(after.path)) this.#sorted[lowerBound(this.#sorted, after.path)] = after;
     else this.#arrivals.set(after.path, after);
     this.#changes.push({ before, after });
+    if (after.size > MAX_SEARCHED_BYTES) this.learn(after, 'too_large');
   }
 
   leaveOut(path: string, reason: LeftOut): void {
     if (this.#leftOut.get(path) === reason) return;
     this.remove(path);
     this.#leftOut.set(path, reason);
+    this.overflows ||= reason === 'overflow';
     this.version++;
   }
 
@@ -76,7 +80,8 @@ export class FileSet {
     if (file.content === content) return;
     file.content = content;
     if (content !== 'binary' && content !== 'too_large' && content !== 'legacy') return;
-    if (this.#byPath.get(file.path) === file) this.#unusual.add(file);
+    if (this.#byPath.get(file.path) !== file) return;
+    this.#unusual.add(file);
     this.version++;
   }
 

@@ -40,6 +40,10 @@ export class Tree {
     return this.#folders.has(folder);
   }
 
+  isListed(folder: string): boolean {
+    return this.#folders.get(folder)?.rules !== undefined;
+  }
+
   /** How to list a folder whose parent is in the tree. */
   request(path: string): FolderRequest {
     if (path) return { path, inherited: this.#folders.get(parentOf(path))?.rules };

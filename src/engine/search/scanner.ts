@@ -52,6 +52,8 @@ export class Scanner {
   timedOut = false;
   /** The file on which a regex was seen to run long. */
   stuckOn?: string;
+  /** The files that were read by the index's offsets, which a write in the meantime would have shifted. */
+  readonly readByOffset: FileEntry[] = [];
   readonly #id = nextQueryId++;
   readonly #deadline: number;
   #inlineCost = 0;
@@ -135,7 +137,7 @@ export class Scanner {
     const last = pieces[counts.length - 1];
     const unread = pieces.slice(counts.length);
     if (cut === 'limit') unread.unshift(resumed(last, hits.at(-1)!.line)!);
-    const rest: Batch[] = unread.length > 0 ? [{ pieces: unread, lane: lane === 'slow' ? lane : 'quick' }] : [];
+    const rest: Batch[] = unread.length > 0 ? [{ pieces: unread, lane: lane === 'inline' && cut !== 'limit' ? 'quick' : lane }] : [];
     if (cut !== 'stopped') return rest;
     this.#inlineCost = Infinity;
     this.servedMs += STOP_MS.inline;
@@ -148,7 +150,8 @@ export class Scanner {
     const matches: Matches[] = [];
     const usable = cut === 'stopped' && !final ? counts.length - 1 : counts.length;
     for (let index = 0, first = 0; index < usable; first += counts[index++]) {
-      const { file } = pieces[index];
+      const { file, ranges } = pieces[index];
+      if (ranges) this.readByOffset.push(file);
       if (file !== this.#lastRead) this.filesRead++;
       this.#lastRead = file;
       if (counts[index] > 0) matches.push({ file, count: counts[index], hits: hits.slice(first, first + counts[index]) });

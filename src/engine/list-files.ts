@@ -1,0 +1,58 @@
+// Lists the files of a scope from the catalog.
+import { extname } from 'node:path/posix';
+import { lowerBound } from '../base/sorted-paths.js';
+import { clip } from '../text/clip.js';
+import type { Catalog } from './catalog/catalog.js';
+import { openCursor, sealCursor, staleCursor } from './cursor.js';
+import { matchNames } from './ranked/names.js';
+import type { ListReply, ListRequest } from './search-api.js';
+import { withinReply } from './search/present.js';
+import { SearchScope } from './search/scope.js';
+import type { CatalogFile } from './service.js';
+
+const DEFAULT_RESULTS = 50;
+
+function ordered(files: readonly CatalogFile[], { query, sort }: ListRequest): readonly CatalogFile[] {
+  const matching = query?.trim() ? matchNames(files, query) : files;
+  if (sort === 'size') return matching.toSorted((a, b) => b.size - a.size);
+  return sort === 'modified' ? matching.toSorted((a, b) => b.mtimeMs - a.mtimeMs) : matching;
+}
+
+function emptyNote({ pattern = '*', query, include_ignored }: ListRequest, { skipped }: ReturnType<SearchScope['tally']>): string {
+  const asked = [pattern !== '*' && `the pattern ${clip(pattern, 300)}`, query && `the query ${clip(query, 300)}`].filter(Boolean);
+  const ignored = !include_ignored && (skipped.ignored_files || skipped.ignored_dirs);
+  return (
+    (asked.length > 0 ? `No file matches ${asked.join(' and ')}.` : 'There are no files here.') +
+    (ignored ? ' Ignored files are left out; pass include_ignored: true to list them.' : '')
+  );
+}
+
+export async function listFiles(catalog: Catalog, request: ListRequest, signal?: AbortSignal): Promise<ListReply> {
+  const { subdir = '.', pattern = '*', query, sort = 'path', include_ignored = false, cursor } = request;
+  const identity = [subdir, pattern, query, sort, include_ignored];
+  const state = cursor ? openCursor(identity, cursor) : undefined;
+  const scope = await SearchScope.resolve(catalog, { ...request, glob: pattern }, signal);
+  const files = ordered(scope.files(), request);
+
+  let first = 0;
+  if (state) {
+    const [offset, lastPath] = state;
+    // In path order the last path is a place of its own. In any other, it has to be where it was.
+    first = sort === 'path' && !query ? lowerBound(files, `${lastPath}\0`) : Number(offset);
+    if ((sort !== 'path' || query) && files[first - 1]?.path !== lastPath) throw staleCursor();
+  }
+  const result = withinReply(
+    files.slice(first, first + (request.max_results ?? DEFAULT_RESULTS)).map(({ path, size }) => ({
+      path,
+      size_kb: Math.round((size / 1024) * 100) / 100,
+      suffix: extname(path),
+    })),
+  );
+  const end = first + result.length;
+  return {
+    result,
+    total: files.length,
+    next_cursor: end < files.length ? sealCursor(identity, [end, files[end - 1].path]) : undefined,
+    notes: files.length === 0 ? [emptyNote(request, scope.tally())] : [],
+  };
+}

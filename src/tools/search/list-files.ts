@@ -1,0 +1,33 @@
+// `list_files`: files by glob, or by a half-remembered name.
+import { z } from 'zod';
+import type { ListReply } from '../../engine/search-api.js';
+import { counted } from '../../text/amounts.js';
+import { defineTool, listReply, READ_ONLY } from '../tool.js';
+import { cursor, includeIgnored, maxResults, subdir } from './arguments.js';
+
+function renderList({ result, total, next_cursor, notes }: ListReply): string {
+  return [
+    ...result.map(({ path, size_kb }) => `${path} (${size_kb} KB)`),
+    `${counted(total, 'file')}${result.length === total ? '' : `, ${result.length} shown`}.`,
+    ...(next_cursor ? [`For more, pass cursor: "${next_cursor}"`] : []),
+    ...notes.map((note) => `Note: ${note}`),
+  ].join('\n');
+}
+
+export const listFiles = defineTool({
+  name: 'list_files',
+  description: 'Finds files by glob, or by a half-remembered name with the best match first.',
+  input: z.strictObject({
+    subdir,
+    pattern: z.string().default('*').describe('A glob. Without a slash, it matches names at any depth.'),
+    query: z.string().optional().describe('Words of the name in any order, an abbreviation, or a typo.'),
+    sort: z.enum(['path', 'modified', 'size']).default('path').describe('modified and size put the newest and largest first.'),
+    include_ignored: includeIgnored,
+    max_results: maxResults(50),
+    cursor,
+  }),
+  annotations: READ_ONLY,
+  run: (args, { engine, settings, signal }) =>
+    engine.call('listFiles', { ...args, allow_secrets: settings.allowSecrets }, { signal }),
+  render: (reply) => listReply(reply, renderList(reply)),
+});

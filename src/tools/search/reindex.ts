@@ -1,0 +1,16 @@
+// `reindex`: checks every file against the index, and saves it.
+import { z } from 'zod';
+import { defineTool, READ_ONLY, recordReply } from '../tool.js';
+
+export const reindex = defineTool({
+  name: 'reindex',
+  description: 'Checks the index against the disk and saves it. Seldom needed: searches already see every change.',
+  input: z.strictObject({
+    subdir: z.string().optional().describe('Only this folder.'),
+    full: z.boolean().default(false).describe('Reads every file again.'),
+  }),
+  annotations: READ_ONLY,
+  deadlineSeconds: 3600,
+  run: (args, { engine, signal, progress }) => engine.call('reindex', args, { signal, onProgress: progress }),
+  render: recordReply,
+});

@@ -1,0 +1,55 @@
+// A search's reply as compact text, grouped by file.
+import type { Coverage, FileResult, LineResult, SearchReply } from '../../engine/search-api.js';
+import { counted } from '../../text/amounts.js';
+
+/** `12:` marks a match and `13-` its context, as in ripgrep. Lines that two matches share are shown once. */
+function renderGroup(results: LineResult[]): string[] {
+  const lines = new Map<number, string>();
+  for (const { line, column, preview, kind, before = [], after = [] } of results) {
+    [...before, preview, ...after].forEach((text, index) => {
+      const number = line - before.length + index;
+      if (!lines.has(number)) lines.set(number, `${number}- ${text}`);
+    });
+    const place = preview.startsWith('…') ? `${line}:${column}` : line;
+    lines.set(line, `${place}: ${preview}${kind ? `  [${kind}]` : ''}`);
+  }
+  // Matches alone keep their ranking; with context they have to read as the file does.
+  const entries = results[0].before ? [...lines].sort((a, b) => a[0] - b[0]) : [...lines];
+  return [results[0].path, ...entries.map(([, text]) => `  ${text}`)];
+}
+
+function renderLines(results: LineResult[]): string[] {
+  const groups: LineResult[][] = [];
+  for (const result of results) {
+    if (groups.at(-1)?.[0].path === result.path) groups.at(-1)!.push(result);
+    else groups.push([result]);
+  }
+  return groups.flatMap(renderGroup);
+}
+
+function renderCoverage({ files_in_scope, skipped, index, ranked }: Coverage): string {
+  const leftOut = Object.entries(skipped).map(([reason, count]) => `${count} ${reason.replace('_', ' ')}`);
+  return [
+    `${counted(files_in_scope, 'file')} in scope`,
+    ...(leftOut.length > 0 ? [`skipped: ${leftOut.join(', ')}`] : []),
+    ...(index === 'building' ? ['index building, so scanned'] : []),
+    ...(ranked ? [`ranked over ${ranked}`] : []),
+  ].join('; ');
+}
+
+export function renderSearch(reply: SearchReply, { output }: { output: 'lines' | 'files' | 'count' }): string {
+  const { result, total, total_exact, next_cursor, coverage, notes } = reply;
+  const body =
+    output === 'files'
+      ? (result as FileResult[]).map(({ path, count }) => `${path}: ${count}`)
+      : renderLines(result as LineResult[]);
+  const none = total_exact ? 'No matches' : 'No matches so far';
+  const found = total === 0 ? none : `${total_exact ? '' : 'At least '}${counted(total, 'matching line')}`;
+  const shown = output === 'lines' && result.length !== total ? `, ${result.length} shown` : '';
+  return [
+    ...body,
+    `${found}${shown} (${renderCoverage(coverage)}).`,
+    ...(next_cursor ? [`For more, pass cursor: "${next_cursor}"`] : []),
+    ...notes.map((note) => `Note: ${note}`),
+  ].join('\n');
+}

@@ -1,0 +1,41 @@
+// `search_text`: Dowser's main job.
+import { z } from 'zod';
+import { defineTool, listReply, READ_ONLY } from '../tool.js';
+import { cursor, includeIgnored, maxResults, subdir } from './arguments.js';
+import { renderSearch } from './render.js';
+
+export const searchText = defineTool({
+  name: 'search_text',
+  description:
+    'Searches file contents through an index that is always up to date. Finds the same lines as ripgrep, ' +
+    'in milliseconds, with definitions first. Ignores case unless told otherwise.',
+  input: z.strictObject({
+    keyword: z.string().describe('What to find.'),
+    mode: z
+      .enum(['literal', 'regex', 'ranked'])
+      .default('literal')
+      .describe("literal: a substring. regex: ripgrep's syntax. ranked: words in any order or case style, best lines first."),
+    subdir,
+    extensions: z.string().optional().describe('Such as ".py,.md".'),
+    glob: z.string().optional().describe('Such as "src/**/*.ts" or "!**/test/**". Without a slash, it matches names at any depth.'),
+    case_sensitive: z.boolean().default(false),
+    whole_word: z.boolean().default(false),
+    multiline: z.boolean().default(false).describe('Lets a regex match across lines.'),
+    include_ignored: includeIgnored,
+    context: z.int().min(0).max(100).default(0).describe('Lines before and after each match.'),
+    output: z.enum(['lines', 'files', 'count']).default('lines'),
+    order: z.enum(['relevance', 'path']).default('relevance'),
+    max_results: maxResults(20),
+    cursor,
+    encoding: z.string().optional().describe('For legacy files, such as gb18030.'),
+  }),
+  annotations: READ_ONLY,
+  deadlineSeconds: 300,
+  run: (args, { engine, settings, signal }) =>
+    engine.call(
+      'search',
+      { ...args, allow_secrets: settings.allowSecrets, timeout_ms: settings.searchTimeoutSeconds * 1000 },
+      { signal },
+    ),
+  render: (reply, args) => listReply(reply, renderSearch(reply, args)),
+});
