@@ -70,17 +70,10 @@ class LinePrinter implements Printer {
     return this.#after();
   }
 
-  #match({ path, line, end_line, preview, span: [start, end] = [0, 0] }: LineResult): string {
-    let offset = 0;
-    const rows = (end_line === undefined ? [preview] : preview.split('\n')).map((row, index) => {
-      const [from, to] = [Math.max(start - offset, 0), Math.max(end - offset, 0)];
-      offset += row.length + 1;
-      const { text, match } = this.paint;
-      const shown =
-        text(row.slice(0, from)) + (to > from ? match(row.slice(from, to)) : '') + text(row.slice(to));
-      return this.#row(path, line + index, ':', shown);
-    });
-    return rows.join('');
+  #match({ path, line, preview, span: [start, end] = [0, 0] }: LineResult): string {
+    const { text, match } = this.paint;
+    const matched = end > start ? match(preview.slice(start, end)) : '';
+    return this.#row(path, line, ':', text(preview.slice(0, start)) + matched + text(preview.slice(end)));
   }
 
   #before({ path, line, before = [] }: LineResult): string {
@@ -93,9 +86,9 @@ class LinePrinter implements Printer {
 
   #after(next?: LineResult): string {
     if (!this.#held?.after) return '';
-    const { path, line, end_line = line, after } = this.#held;
-    const room = next?.path === path && next.line > end_line ? next.line - end_line - 1 : after.length;
-    return this.#context(path, end_line + 1, after.slice(0, room));
+    const { path, line, after } = this.#held;
+    const room = next?.path === path && next.line > line ? next.line - line - 1 : after.length;
+    return this.#context(path, line + 1, after.slice(0, room));
   }
 
   #context(path: string, first: number, lines: string[]): string {

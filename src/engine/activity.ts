@@ -21,7 +21,10 @@ export class Activity {
   /** Resolves after a lull, or after `patienceMs` at the latest, so that a busy daemon still gets its work done. */
   async idle(patienceMs = 1000): Promise<void> {
     const until = performance.now() + patienceMs;
-    while ((this.#running.size > 0 || performance.now() - this.#lastEnded < LULL_MS) && performance.now() < until) {
+    while (
+      (this.#running.size > 0 || performance.now() - this.#lastEnded < LULL_MS) &&
+      performance.now() < until
+    ) {
       await sleep(LULL_MS, undefined, { ref: false });
     }
   }

@@ -17,7 +17,8 @@ export function sealCursor(identity: unknown, state: (string | number)[]): strin
 /** The state that was sealed, as strings. */
 export function openCursor(identity: unknown, cursor: string): string[] {
   const body = cursor.slice(SEAL_CHARS);
-  if (digest([identity, body]) + body === cursor) return Buffer.from(body, 'base64url').toString().split('\0');
+  if (digest([identity, body]) + body === cursor)
+    return Buffer.from(body, 'base64url').toString().split('\0');
   throw new DowserError(
     'invalid_input',
     'This cursor is damaged or belongs to another search. Repeat the arguments that gave it, or leave cursor out.',

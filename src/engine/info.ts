@@ -23,13 +23,22 @@ function commonest(files: readonly CatalogFile[], keyOf: (path: string) => strin
 
 function watcherHealth({ sweeps, watcher, tree }: Catalog): WorkspaceInfo['watcher'] {
   const { advice } = watcher;
-  if (sweeps) return { state: 'sweeping', freshness: 'Every finished write is seen: all files are checked before each answer.', advice };
+  if (sweeps)
+    return {
+      state: 'sweeping',
+      freshness: 'Every finished write is seen: all files are checked before each answer.',
+      advice,
+    };
   if (advice && tree.blind.size > 0) {
     const freshness = `Every finished write is seen: ${tree.blind.size} folders have no watch, and are checked before each answer.`;
     return { state: 'sweeping', freshness, advice };
   }
-  const late = "Dowser's own changes are seen at once, and others as soon as the system reports them, usually within 100 ms.";
-  return { state: 'watching', freshness: watcher.events === 'ordered' ? 'Every finished write is seen.' : late };
+  const late =
+    "Dowser's own changes are seen at once, and others as soon as the system reports them, usually within 100 ms.";
+  return {
+    state: 'watching',
+    freshness: watcher.events === 'ordered' ? 'Every finished write is seen.' : late,
+  };
 }
 
 export async function workspaceInfo(
@@ -50,9 +59,17 @@ export async function workspaceInfo(
     workspace,
     file_count: files.length,
     total_bytes: catalog.files.bytes,
-    ignored_dirs: ignored.slice(0, MAX_IGNORED).map((path) => clip(path, 300)).sort(),
-    languages: commonest(files, (path) => extname(path).toLowerCase()).map(([suffix, count]) => ({ suffix, files: count })),
-    top_folders: commonest(files, (path) => path.slice(0, Math.max(0, path.indexOf('/')))).map(([path, count]) => ({ path, files: count })),
+    ignored_dirs: ignored
+      .slice(0, MAX_IGNORED)
+      .map((path) => clip(path, 300))
+      .sort(),
+    languages: commonest(files, (path) => extname(path).toLowerCase()).map(([suffix, count]) => ({
+      suffix,
+      files: count,
+    })),
+    top_folders: commonest(files, (path) => path.slice(0, Math.max(0, path.indexOf('/')))).map(
+      ([path, count]) => ({ path, files: count }),
+    ),
     index: {
       state: indexer.state,
       ranked_state: lines.state,
@@ -72,7 +89,12 @@ export async function workspaceInfo(
       csv_cache_bytes: own.csvCacheBytes,
       max_files: own.maxFiles,
     },
-    daemon: { pid: process.pid, clients: clients ?? 1, rss_bytes: process.memoryUsage.rss(), shared: clients !== undefined },
+    daemon: {
+      pid: process.pid,
+      clients: clients ?? 1,
+      rss_bytes: process.memoryUsage.rss(),
+      shared: clients !== undefined,
+    },
     notes: [
       ...(catalog.rootExists ? [] : ['The workspace folder is gone.']),
       ...(ignored.length > MAX_IGNORED ? [`ignored_dirs shows ${MAX_IGNORED} of ${ignored.length}.`] : []),

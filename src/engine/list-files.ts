@@ -18,8 +18,14 @@ function ordered(files: readonly CatalogFile[], { query, sort }: ListRequest): r
   return sort === 'modified' ? matching.toSorted((a, b) => b.mtimeMs - a.mtimeMs) : matching;
 }
 
-function emptyNote({ pattern = '*', query, include_ignored }: ListRequest, { skipped }: ReturnType<SearchScope['tally']>): string {
-  const asked = [pattern !== '*' && `the pattern ${clip(pattern, 300)}`, query && `the query ${clip(query, 300)}`].filter(Boolean);
+function emptyNote(
+  { pattern = '*', query, include_ignored }: ListRequest,
+  { skipped }: ReturnType<SearchScope['tally']>,
+): string {
+  const asked = [
+    pattern !== '*' && `the pattern ${clip(pattern, 300)}`,
+    query && `the query ${clip(query, 300)}`,
+  ].filter(Boolean);
   const ignored = !include_ignored && (skipped.ignored_files || skipped.ignored_dirs);
   return (
     (asked.length > 0 ? `No file matches ${asked.join(' and ')}.` : 'There are no files here.') +
@@ -27,7 +33,11 @@ function emptyNote({ pattern = '*', query, include_ignored }: ListRequest, { ski
   );
 }
 
-export async function listFiles(catalog: Catalog, request: ListRequest, signal?: AbortSignal): Promise<ListReply> {
+export async function listFiles(
+  catalog: Catalog,
+  request: ListRequest,
+  signal?: AbortSignal,
+): Promise<ListReply> {
   const { subdir = '.', pattern = '*', query, sort = 'path', include_ignored = false, cursor } = request;
   const identity = [subdir, pattern, query, sort, include_ignored];
   const state = cursor ? openCursor(identity, cursor) : undefined;

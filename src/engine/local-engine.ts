@@ -30,7 +30,10 @@ export interface LocalEngineOptions {
 }
 
 /** Returns at once; loading and indexing go on behind the first calls. */
-export function createLocalEngine(settings: EngineSettings, { log, background, clients }: LocalEngineOptions): Engine {
+export function createLocalEngine(
+  settings: EngineSettings,
+  { log, background, clients }: LocalEngineOptions,
+): Engine {
   const root = settings.workspace;
   const cacheFolder = workspaceFolder(settings.cacheDir, root);
   const lanes = new Lanes();
@@ -51,7 +54,9 @@ export function createLocalEngine(settings: EngineSettings, { log, background, c
   const [files, tables] = [createFileService(host), createTableService(host)];
 
   async function search(request: SearchRequest, options: CallOptions): Promise<SearchReply> {
-    const reply = await (request.mode === 'ranked' ? ranked.search(request, options) : corpus.exact(request, options.signal));
+    const reply = await (request.mode === 'ranked'
+      ? ranked.search(request, options)
+      : corpus.exact(request, options.signal));
     if (reply.coverage.files_in_scope === 0) reply.notes.unshift(emptyScopeNote(request));
     if (reply.total === 0 && !reply.partial && !request.cursor) {
       reply.notes.push(...(await zeroResultHints(host, corpus, request, options.signal)));
@@ -74,7 +79,10 @@ export function createLocalEngine(settings: EngineSettings, { log, background, c
 
   return {
     call<M extends Method>(method: M, request: RequestOf<M>, options: CallOptions = {}): Promise<ReplyOf<M>> {
-      return (handlers[method] as (request: RequestOf<M>, options: CallOptions) => Promise<ReplyOf<M>>)(request, options);
+      return (handlers[method] as (request: RequestOf<M>, options: CallOptions) => Promise<ReplyOf<M>>)(
+        request,
+        options,
+      );
     },
     async close() {
       await Promise.all([catalog.close(), ranked.close(), files.close(), tables.close(), indexer.close()]);

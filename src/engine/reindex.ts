@@ -29,7 +29,9 @@ export async function reindex(
     index_bytes: indexer.store.bytes,
     seconds: Math.round(performance.now() - started) / 1000,
     notes: [
-      ...(scope.live && subdir ? [`${subdir} is ignored, so it is never indexed. Searches that name it scan it live.`] : []),
+      ...(scope.live && subdir
+        ? [`${subdir} is ignored, so it is never indexed. Searches that name it scan it live.`]
+        : []),
       ...capNotes(engine),
       ...(indexer.store.trouble ? [indexer.store.trouble] : []),
     ],

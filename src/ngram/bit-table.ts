@@ -87,7 +87,11 @@ function writeColumn(signatures: Int32Array, words: number, rows: Uint32Array, r
 }
 
 /** Clears, in a bitmap of the table's slots, those that lack any of the hashes. */
-export function keepSlotsWith({ classes, rows }: BitTable, hashes: readonly number[], slots: Int32Array): void {
+export function keepSlotsWith(
+  { classes, rows }: BitTable,
+  hashes: readonly number[],
+  slots: Int32Array,
+): void {
   let [first, base] = [0, 0];
   for (let index = 0; index < classes.length; index += 2) {
     const bits = classes[index] * 32;

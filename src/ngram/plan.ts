@@ -25,13 +25,17 @@ function distinct(plans: Plan[]): Plan[] {
 }
 
 function all(plans: Plan[]): Plan {
-  const parts = distinct(plans.flatMap((plan) => (typeof plan !== 'string' && 'all' in plan ? plan.all : plan)));
+  const parts = distinct(
+    plans.flatMap((plan) => (typeof plan !== 'string' && 'all' in plan ? plan.all : plan)),
+  );
   return parts.length === 1 ? parts[0] : { all: parts };
 }
 
 function any(plans: Plan[]): Plan {
   if (plans.some(asksNothing)) return EVERYTHING;
-  const parts = distinct(plans.flatMap((plan) => (typeof plan !== 'string' && 'any' in plan ? plan.any : plan)));
+  const parts = distinct(
+    plans.flatMap((plan) => (typeof plan !== 'string' && 'any' in plan ? plan.any : plan)),
+  );
   return parts.length === 1 ? parts[0] : { any: parts };
 }
 

@@ -71,12 +71,25 @@ export class SegmentBuilder {
 }
 
 /** A segment's arrays in the order in which they are saved. */
-export function arraysOf({ firstBlock, blockFile, blockEnd, blockLine, grams, names }: SegmentData): Uint32Array[] {
+export function arraysOf({
+  firstBlock,
+  blockFile,
+  blockEnd,
+  blockLine,
+  grams,
+  names,
+}: SegmentData): Uint32Array[] {
   const tables = [grams, names].flatMap(({ classes, blocks, rows }) => [classes, blocks, rows]);
   return [firstBlock, blockFile, blockEnd, blockLine, ...tables];
 }
 
-export function segmentFrom([firstBlock, blockFile, blockEnd, blockLine, ...tables]: Uint32Array[]): SegmentData {
+export function segmentFrom([
+  firstBlock,
+  blockFile,
+  blockEnd,
+  blockLine,
+  ...tables
+]: Uint32Array[]): SegmentData {
   const table = ([classes, blocks, rows]: Uint32Array[]): BitTable => ({ classes, blocks, rows });
   return { firstBlock, blockFile, blockEnd, blockLine, grams: table(tables), names: table(tables.slice(3)) };
 }

@@ -67,7 +67,13 @@ export class WorkerPool<Jobs extends Record<keyof Jobs, Job>> {
 
   #threads(): Piscina<JobMessage, JobOutcome> {
     if (this.#closed) throw closing();
-    const { maxThreads = CORES, minThreads = 0, idleMs = 2000, jobsPerThread = 1, resourceLimits } = this.options;
+    const {
+      maxThreads = CORES,
+      minThreads = 0,
+      idleMs = 2000,
+      jobsPerThread = 1,
+      resourceLimits,
+    } = this.options;
     this.#piscina ??= new Piscina<JobMessage, JobOutcome>({
       filename: createRequire(import.meta.url).resolve(`#workers/${this.entry}`),
       maxThreads,

@@ -75,7 +75,11 @@ function pump(source: number | Buffer, span: Span, visit: ChunkVisitor): 'done' 
       last = got === 0 || (position >= span.to && (got < wanted || !span.wholeFile));
     }
     const whole = last ? held : kernel.bytes.subarray(text, text + held).lastIndexOf(10) + 1;
-    const bom = position === held && whole >= 3 && kernel.bytes[text] === 0xef && hasUtf8Bom(kernel.bytes.subarray(text));
+    const bom =
+      position === held &&
+      whole >= 3 &&
+      kernel.bytes[text] === 0xef &&
+      hasUtf8Bom(kernel.bytes.subarray(text));
     if (whole > 0 && !visit(bom ? text + 3 : text, text + whole, position - held + whole)) return 'stopped';
     if (last) return 'done';
     kernel.bytes.copyWithin(text, text + whole, text + held);

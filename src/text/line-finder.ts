@@ -93,7 +93,9 @@ export class LineFinder {
   #strategy(kind: TextKind): Strategy {
     const { need, sufficient, spansLines: acrossLines } = this.pattern;
     return (this.#strategies[kind] ??= this.#fromNeedles(
-      kind === 'odd' ? NO_NEEDLES : chooseNeedles(need, { asciiText: kind === 'ascii', acrossLines, sufficient }),
+      kind === 'odd'
+        ? NO_NEEDLES
+        : chooseNeedles(need, { asciiText: kind === 'ascii', acrossLines, sufficient }),
     ));
   }
 

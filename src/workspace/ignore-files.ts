@@ -54,7 +54,12 @@ export function isLinkedWorkTree(folder: string): boolean {
 }
 
 /** `info/exclude` and the user's own excludes file, which apply from the top of a work tree. */
-function repositoryLayers(workTree: string, base: string, above: string, outside: FoundRules['outside']): Layer[] {
+function repositoryLayers(
+  workTree: string,
+  base: string,
+  above: string,
+  outside: FoundRules['outside'],
+): Layer[] {
   const own = gitFolder(workTree);
   const common = resolve(own, read(join(own, 'commondir')).trim());
   const userFolder = join(homedir(), '.config', 'git');
@@ -62,7 +67,9 @@ function repositoryLayers(workTree: string, base: string, above: string, outside
     .map((config) => /^\s*excludesfile\s*=\s*"?(.+?)"?\s*$/im.exec(read(config, outside))?.[1])
     .find((path) => path !== undefined);
   const userFile = named ? resolve(workTree, named.replace(/^~(?=\/)/, homedir)) : join(userFolder, 'ignore');
-  return [join(common, 'info', 'exclude'), userFile].flatMap((path) => layer(read(path, outside), base, above));
+  return [join(common, 'info', 'exclude'), userFile].flatMap((path) =>
+    layer(read(path, outside), base, above),
+  );
 }
 
 /** The rules that the root takes over from a work tree around it. */
@@ -78,7 +85,9 @@ export function rulesAbove(root: string): FoundRules {
     found.outside.push([join(folder, '.git'), stamp]);
     if (!stamp) continue;
     const git = [
-      ...ancestors.flatMap((each) => layer(read(join(each.folder, '.gitignore'), found.outside), '', each.above)),
+      ...ancestors.flatMap((each) =>
+        layer(read(join(each.folder, '.gitignore'), found.outside), '', each.above),
+      ),
       ...repositoryLayers(folder, '', above, found.outside),
     ];
     // Where the outer repository ignores the root itself, it has no say about what is inside.
@@ -93,19 +102,36 @@ function ignoresRoot(git: Layer[], steps: string[]): boolean {
     const folder = steps.slice(0, depth);
     const inForce = git.flatMap(({ text, above }) => {
       const level = steps.length - (above.split('/').length - 1);
-      return level <= depth ? layer(text, steps.slice(0, level).map((step) => `${step}/`).join('')) : [];
+      return level <= depth
+        ? layer(
+            text,
+            steps
+              .slice(0, level)
+              .map((step) => `${step}/`)
+              .join(''),
+          )
+        : [];
     });
     return ignoreTest({ plain: [], git: inForce }, folder.join('/'))(name, true);
   });
 }
 
 /** The rules in a folder, given those of its parent and which of the rule files it holds. */
-export function rulesIn(root: string, folder: string, inherited: IgnoreRules, names: readonly string[]): FoundRules {
+export function rulesIn(
+  root: string,
+  folder: string,
+  inherited: IgnoreRules,
+  names: readonly string[],
+): FoundRules {
   const outside: FoundRules['outside'] = [];
   const absolute = join(root, folder);
   const base = folder && `${folder}/`;
-  const own = (name: string): Layer[] => (names.includes(name) ? layer(read(join(absolute, name)), base) : []);
+  const own = (name: string): Layer[] =>
+    names.includes(name) ? layer(read(join(absolute, name)), base) : [];
   // A repository inside another answers to its own rules only.
   const git = names.includes('.git') ? repositoryLayers(absolute, base, '', outside) : inherited.git;
-  return { rules: { plain: [...own('.ignore'), ...inherited.plain], git: git && [...own('.gitignore'), ...git] }, outside };
+  return {
+    rules: { plain: [...own('.ignore'), ...inherited.plain], git: git && [...own('.gitignore'), ...git] },
+    outside,
+  };
 }

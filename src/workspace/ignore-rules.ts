@@ -17,7 +17,13 @@ export interface IgnoreRules {
   git?: Layer[];
 }
 
-export const ALWAYS_IGNORED = new Set(['node_modules', '.venv', '__pycache__', '.mypy_cache', '.pytest_cache']);
+export const ALWAYS_IGNORED = new Set([
+  'node_modules',
+  '.venv',
+  '__pycache__',
+  '.mypy_cache',
+  '.pytest_cache',
+]);
 /** The entries of a folder that can change the rules in it. */
 export const RULE_NAMES = new Set(['.ignore', '.gitignore', '.git']);
 
@@ -44,7 +50,8 @@ export function ignoreTest(rules: IgnoreRules, folder: string): (name: string, i
     const matcher = matcherOf(text);
     // Another file let this folder in, so this one must judge only the entries, not their ancestors.
     if (seenAs && matcher.ignores(seenAs)) {
-      for (const { index } of seenAs.matchAll(/\//g)) matcher.add(`!/${seenAs.slice(0, index).replace(/[^/]+/g, '*')}/`);
+      for (const { index } of seenAs.matchAll(/\//g))
+        matcher.add(`!/${seenAs.slice(0, index).replace(/[^/]+/g, '*')}/`);
     }
     return { seenAs, matcher };
   });

@@ -17,7 +17,10 @@ const INLINE_MS = 8;
 const BATCH = 48;
 const BATCHES_AT_ONCE = 6;
 
-export async function walk(start: FolderRequest[], { root, offload, before, visit, signal }: Walk): Promise<void> {
+export async function walk(
+  start: FolderRequest[],
+  { root, offload, before, visit, signal }: Walk,
+): Promise<void> {
   const waiting = [...start];
   const take = (count: number): FolderRequest[] => {
     signal?.throwIfAborted();

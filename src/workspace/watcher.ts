@@ -31,10 +31,14 @@ export interface Watcher {
 }
 
 /** NFS, SMB, CIFS, SMB2, 9p (WSL's Windows drives), FUSE, VirtualBox and Ceph: others' writes raise no event. */
-const REMOTE_FILE_SYSTEMS = [0x6969, 0x517b, 0xff534d42, 0xfe534d42, 0x1021997, 0x65735546, 0x786f4256, 0xc36400];
+const REMOTE_FILE_SYSTEMS = [
+  0x6969, 0x517b, 0xff534d42, 0xfe534d42, 0x1021997, 0x65735546, 0x786f4256, 0xc36400,
+];
 
 function adviceFor(error: unknown): string {
-  const limit = { ENOSPC: 'max_user_watches=1048576', EMFILE: 'max_user_instances=1024' }[systemCode(error) ?? ''];
+  const limit = { ENOSPC: 'max_user_watches=1048576', EMFILE: 'max_user_instances=1024' }[
+    systemCode(error) ?? ''
+  ];
   return limit
     ? `The system has no more watches to give. Raise the limit with: sudo sysctl fs.inotify.${limit}`
     : `Watching failed: ${messageOf(error)}`;
@@ -56,7 +60,8 @@ class FolderWatcher implements Watcher {
   ) {
     const remote = REMOTE_FILE_SYSTEMS.includes(attempt(() => statfsSync(root).type) ?? 0);
     this.events = remote || this.#chokidar.options.usePolling ? 'none' : 'ordered';
-    const queue = attempt(() => Number(readFileSync('/proc/sys/fs/inotify/max_queued_events', 'utf8'))) ?? 16384;
+    const queue =
+      attempt(() => Number(readFileSync('/proc/sys/fs/inotify/max_queued_events', 'utf8'))) ?? 16384;
     this.#burst = queue / 4;
     this.#chokidar.on('error', (error) => {
       if (!['ENOENT', 'ENOTDIR', 'EACCES'].includes(systemCode(error) ?? '')) this.advice = adviceFor(error);
@@ -129,7 +134,12 @@ export class TreeWatcher implements Watcher {
 
   constructor(root: string, listener: WatchEvents) {
     const ignored = (path: string): boolean => pathInside(nativePath, root, path) !== '';
-    this.#chokidar = new FSWatcher({ ignored, ignoreInitial: true, followSymlinks: false, backend: 'native-recursive' })
+    this.#chokidar = new FSWatcher({
+      ignored,
+      ignoreInitial: true,
+      followSymlinks: false,
+      backend: 'native-recursive',
+    })
       .on('ready', () => {
         if (!this.advice && !this.#chokidar.options.usePolling) this.events = 'late';
         listener.lost('');

@@ -44,7 +44,10 @@ export class Catalog {
 
   constructor(readonly options: CatalogOptions) {
     const { root, watch, maxFiles } = options;
-    const events = { changed: (path: string) => this.touch(path), lost: (folder: string) => this.distrust(folder) };
+    const events = {
+      changed: (path: string) => this.touch(path),
+      lost: (folder: string) => this.distrust(folder),
+    };
     this.watcher = watch ? startWatcher(root, events) : NO_WATCHER;
     this.tree = new Tree(root, this.files, this.watcher, maxFiles);
   }
@@ -62,7 +65,9 @@ export class Catalog {
   /** Whether any of these files has changed, by the events so far, since the catalog gave them out. */
   async outdated(files: readonly FileEntry[]): Promise<boolean> {
     await this.watcher.drain();
-    return files.some((file) => file.superseded || (this.#dirtyPaths.size > 0 && this.#dirtyPaths.has(file.path)));
+    return files.some(
+      (file) => file.superseded || (this.#dirtyPaths.size > 0 && this.#dirtyPaths.has(file.path)),
+    );
   }
 
   onChange(listener: (changes: Change[]) => void): void {
@@ -89,7 +94,8 @@ export class Catalog {
     await this.watcher.drain();
     // No event tells that the root, or a folder above it, was swapped for another.
     const root = attempt(() => statSync(this.options.root));
-    const identity = root && `${root.dev} ${root.ino} ${root.birthtimeMs === root.ctimeMs ? '' : root.birthtimeMs}`;
+    const identity =
+      root && `${root.dev} ${root.ino} ${root.birthtimeMs === root.ctimeMs ? '' : root.birthtimeMs}`;
     if (this.sweeps || identity !== this.#rootIdentity) this.#dirtyTrees.add('');
     this.#rootIdentity = identity;
     if (!this.#running) for (const folder of this.tree.outdatedFolders()) this.#dirtyTrees.add(folder);
@@ -165,7 +171,9 @@ export class Catalog {
       }
     }
     const requests = (folders: Set<string>): FolderRequest[] =>
-      [...folders].filter((path) => this.tree.has(path) && !within(trees, path)).map((path) => this.tree.request(path));
+      [...folders]
+        .filter((path) => this.tree.has(path) && !within(trees, path))
+        .map((path) => this.tree.request(path));
     // Level by level, so that each folder is listed under its parent's latest rules.
     for (const level of byDepth(relisted)) await this.#walk(requests(level), false);
     await this.#walk(requests(trees), true);

@@ -35,6 +35,12 @@ export class FileEntry implements CatalogFile {
 
   /** Whether a file with this stamp surely still has the same bytes. */
   matches({ size, mtimeMs, ctimeMs, ino }: Pick<Stamp, 'size' | 'mtimeMs' | 'ctimeMs' | 'ino'>): boolean {
-    return !this.young && this.size === size && this.mtimeMs === mtimeMs && this.ctimeMs === ctimeMs && this.ino === ino;
+    return (
+      !this.young &&
+      this.size === size &&
+      this.mtimeMs === mtimeMs &&
+      this.ctimeMs === ctimeMs &&
+      this.ino === ino
+    );
   }
 }

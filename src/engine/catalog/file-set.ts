@@ -94,7 +94,8 @@ export class FileSet {
   /** All files in path order. The array is replaced when a path comes or goes. */
   sorted(): readonly FileEntry[] {
     if (this.#departed) this.#sorted = this.#sorted.filter((file) => !file.superseded);
-    if (this.#arrivals.size > 0) this.#sorted = merge(this.#sorted, [...this.#arrivals.values()].sort(byPath));
+    if (this.#arrivals.size > 0)
+      this.#sorted = merge(this.#sorted, [...this.#arrivals.values()].sort(byPath));
     this.#departed = false;
     this.#arrivals.clear();
     return this.#sorted;

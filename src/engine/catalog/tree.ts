@@ -54,7 +54,9 @@ export class Tree {
   /** The folders whose rules came from a file that has changed since. */
   outdatedFolders(): string[] {
     const sources = [...this.#outside, ['', this.#above?.outside ?? []] as const];
-    return sources.filter(([, files]) => files.some(([path, stamp]) => stampOf(path) !== stamp)).map(([path]) => path);
+    return sources
+      .filter(([, files]) => files.some(([path, stamp]) => stampOf(path) !== stamp))
+      .map(([path]) => path);
   }
 
   watch(folder: string): void {
@@ -124,7 +126,8 @@ export class Tree {
     if (path === '' || fault === 'failed' || fault === 'work_tree') this.blind.add(path);
     else this.#drop(path);
     if (fault === 'gone') this.files.remove(path);
-    else this.files.leaveOut(path, !fault ? 'overflow' : fault === 'work_tree' ? 'ignored_dirs' : 'unreadable');
+    else
+      this.files.leaveOut(path, !fault ? 'overflow' : fault === 'work_tree' ? 'ignored_dirs' : 'unreadable');
   }
 
   #drop(path: string): void {

@@ -17,11 +17,19 @@ const REASONS: Record<LeftOut, string> = {
 
 function whyNotIndexed({ files, tree }: Catalog, path: string): string | undefined {
   const file = files.get(path);
-  if (file) return file.content === 'binary' ? 'it is binary' : file.content === 'too_large' ? 'it is too large' : undefined;
+  if (file)
+    return file.content === 'binary'
+      ? 'it is binary'
+      : file.content === 'too_large'
+        ? 'it is too large'
+        : undefined;
   if (tree.isListed(path)) return undefined;
   for (let at = path; at !== ''; at = parentOf(at)) {
     const reason = files.leftOut.get(at);
-    if (reason) return at !== path && reason === 'ignored_dirs' ? `it lies in the ignored folder ${at}` : REASONS[reason];
+    if (reason)
+      return at !== path && reason === 'ignored_dirs'
+        ? `it lies in the ignored folder ${at}`
+        : REASONS[reason];
   }
   return 'it is not part of the workspace';
 }
@@ -35,7 +43,9 @@ export function viewOf(catalog: Catalog): CatalogView {
     file: (path) => files.get(path),
     ignoredFolders() {
       if (ignored.version !== files.version) {
-        const folders = [...files.leftOut].filter(([, reason]) => reason === 'ignored_dirs').map(([path]) => path);
+        const folders = [...files.leftOut]
+          .filter(([, reason]) => reason === 'ignored_dirs')
+          .map(([path]) => path);
         ignored = { version: files.version, folders: folders.sort() };
       }
       return ignored.folders;

@@ -48,7 +48,10 @@ function partsOf(segment: Segment): Buffer[] {
   segment.slots.forEach((_, slot) => {
     const file = segment.fileAt(slot);
     if (!file?.content || file.young) return;
-    fields.set([file.size, file.mtimeMs, file.ctimeMs, file.ino, CONTENTS.indexOf(file.content)], slot * FIELDS);
+    fields.set(
+      [file.size, file.mtimeMs, file.ctimeMs, file.ino, CONTENTS.indexOf(file.content)],
+      slot * FIELDS,
+    );
   });
   const paths = Buffer.from(segment.slots.map(({ path }) => path).join('\0'));
   return [paths, ...[fields, ...arraysOf(segment.data)].map(bytesOf)];
@@ -108,7 +111,8 @@ class PartReader {
     const head = await this.bytes(8);
     const part = await this.bytes(head.readUInt32LE());
     // A stretch of zeros would pass as empty parts, whose CRC is zero too; the caller checks for those.
-    if (crc32(part) !== head.readUInt32LE(4) || part.length % unit !== 0) throw new DamagedIndex('a checksum is wrong');
+    if (crc32(part) !== head.readUInt32LE(4) || part.length % unit !== 0)
+      throw new DamagedIndex('a checksum is wrong');
     return part;
   }
 
@@ -130,13 +134,21 @@ async function readSegment(reader: PartReader): Promise<SavedSegment> {
   const fileAt = (slot: number): SavedFile => {
     const at = slot * FIELDS;
     const content = fields[at + 4] < 0 ? undefined : CONTENTS[fields[at + 4]];
-    return { size: fields[at], mtimeMs: fields[at + 1], ctimeMs: fields[at + 2], ino: fields[at + 3], content };
+    return {
+      size: fields[at],
+      mtimeMs: fields[at + 1],
+      ctimeMs: fields[at + 2],
+      ino: fields[at + 3],
+      content,
+    };
   };
   return { data, paths, fileAt };
 }
 
 /** Undefined when nothing was saved. Throws `DamagedIndex` for a file that cannot be trusted. */
-export async function loadIndex(path: string): Promise<{ segments: SavedSegment[]; bytes: number } | undefined> {
+export async function loadIndex(
+  path: string,
+): Promise<{ segments: SavedSegment[]; bytes: number } | undefined> {
   const handle = await open(path).catch((error: unknown) => {
     if (systemCode(error) !== 'ENOENT') throw error;
   });

@@ -33,7 +33,12 @@ function blockEnd(bytes: Buffer, start: number, end: number): number {
   return feed < 0 ? end : from + feed + 1;
 }
 
-function addFile(builder: SegmentBuilder, path: string, size: number, language?: Language): Content | undefined {
+function addFile(
+  builder: SegmentBuilder,
+  path: string,
+  size: number,
+  language?: Language,
+): Content | undefined {
   const kernel = threadKernel();
   let line = 1;
   return readChunks(path, { size }, (chunkStart, chunkEnd, endOffset) => {
@@ -42,15 +47,23 @@ function addFile(builder: SegmentBuilder, path: string, size: number, language?:
       const bytes = kernel.bytes.subarray(start, end);
       const wide = isAscii(bytes) ? undefined : bytes.toString();
       const keys: number[] = [];
-      if (language) forEachDefinition(wide ?? bytes.toString('latin1'), language, (name) => keys.push(nameKey(name)));
-      builder.addBlock(wide === undefined ? bytes : foldCase(wide), { end: endOffset - (chunkEnd - end), line }, keys);
+      if (language)
+        forEachDefinition(wide ?? bytes.toString('latin1'), language, (name) => keys.push(nameKey(name)));
+      builder.addBlock(
+        wide === undefined ? bytes : foldCase(wide),
+        { end: endOffset - (chunkEnd - end), line },
+        keys,
+      );
       line += kernel.api.countNewlines(start, end);
     }
     return true;
   });
 }
 
-export function buildSegment({ root, paths, sizes }: IndexTask, report: (progress: Progress) => void): IndexResult {
+export function buildSegment(
+  { root, paths, sizes }: IndexTask,
+  report: (progress: Progress) => void,
+): IndexResult {
   const builder = new SegmentBuilder();
   const contents = paths.map((path, file) => {
     if (file % REPORT_EVERY === REPORT_EVERY - 1) report({ done: file });

@@ -76,14 +76,22 @@ export class Indexer {
   }
 
   /** Indexes every pending file, and again those that `again` gives, then saves. Gives the files that were read. */
-  async reindex(again: () => readonly FileEntry[], onProgress?: (progress: Progress) => void): Promise<FileEntry[]> {
+  async reindex(
+    again: () => readonly FileEntry[],
+    onProgress?: (progress: Progress) => void,
+  ): Promise<FileEntry[]> {
     this.#onProgress = onProgress;
     const started = this.layers.snapshot().pending;
     try {
       return await this.#enqueue(async () => {
         // A build that was already under way has just read these.
-        const justRead = new Set(started.filter((file) => !this.layers.pending.has(file) && !file.superseded));
-        const files = await this.#round(Infinity, again().filter((file) => !justRead.has(file)));
+        const justRead = new Set(
+          started.filter((file) => !this.layers.pending.has(file) && !file.superseded),
+        );
+        const files = await this.#round(
+          Infinity,
+          again().filter((file) => !justRead.has(file)),
+        );
         await this.store.save(true);
         return [...justRead, ...files];
       });
@@ -131,7 +139,8 @@ export class Indexer {
       // Files that are nearly due go along, so that a burst makes one segment.
       const files = await this.#round(Date.now() + REST_MS / 2, []);
       if (files.length === 0) return;
-      if (this.store.bytes === 0 || costOf(files) > this.catalog.files.bytes / 2 + NOTICEABLE_COST) await this.store.save();
+      if (this.store.bytes === 0 || costOf(files) > this.catalog.files.bytes / 2 + NOTICEABLE_COST)
+        await this.store.save();
       this.#saveTimer ??= setTimeout(() => {
         this.#saveTimer = undefined;
         void this.store.save();
@@ -153,7 +162,11 @@ export class Indexer {
       runs.map((run, index) =>
         this.#build(run, (count) => {
           done[index] = Math.max(done[index], count);
-          this.#onProgress?.({ done: done.reduce((a, b) => a + b), total: files.length, message: 'Indexing files' });
+          this.#onProgress?.({
+            done: done.reduce((a, b) => a + b),
+            total: files.length,
+            message: 'Indexing files',
+          });
         }),
       ),
     );
@@ -180,7 +193,9 @@ export class Indexer {
       room -= size;
       return true;
     });
-    if (runs.length > 0) this.capped = fitting.length < runs.length || (this.capped && this.layers.pending.size > runs.flat().length);
+    if (runs.length > 0)
+      this.capped =
+        fitting.length < runs.length || (this.capped && this.layers.pending.size > runs.flat().length);
     return fitting;
   }
 
@@ -190,7 +205,9 @@ export class Indexer {
       paths: run.map(({ path }) => path),
       sizes: run.map(({ size }) => size),
     };
-    const { data, contents } = await this.#pool.run('buildSegment', task, { onProgress: ({ done }) => report(done) });
+    const { data, contents } = await this.#pool.run('buildSegment', task, {
+      onProgress: ({ done }) => report(done),
+    });
     const slots = run.map((file, slot) => {
       const content = contents[slot];
       if (file.superseded) return { path: file.path };

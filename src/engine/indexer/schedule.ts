@@ -18,7 +18,9 @@ export function costOf(files: readonly FileEntry[]): number {
 
 /** Segments that carry too many dead blocks, and small ones once there are many of a size. */
 export function segmentsToCompact(segments: readonly Segment[]): Segment[] {
-  const chosen = new Set(segments.filter(({ deadBlocks, data }) => deadBlocks > data.blockFile.length * MAX_DEAD_SHARE));
+  const chosen = new Set(
+    segments.filter(({ deadBlocks, data }) => deadBlocks > data.blockFile.length * MAX_DEAD_SHARE),
+  );
   // Merging only within a tier keeps one small edit from rebuilding many megabytes.
   for (const [floor, ceiling] of [
     [0, MB],

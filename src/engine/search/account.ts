@@ -6,10 +6,15 @@ import type { Coverage, SearchRequest } from '../search-api.js';
 import type { Query, Searchable } from './query.js';
 import type { SearchScope } from './scope.js';
 
-export function coverageOf({ indexer }: Searchable, scope: SearchScope, request: Partial<SearchRequest>): Coverage {
+export function coverageOf(
+  { indexer }: Searchable,
+  scope: SearchScope,
+  request: Partial<SearchRequest>,
+): Coverage {
   const { files_in_scope, skipped } = scope.tally();
   // Such files are searched as they are, which is right for ASCII.
-  const asciiKeyword = isAsciiText(request.keyword ?? '') && !(request.mode === 'regex' && /\\[pPuUx]/.test(request.keyword!));
+  const asciiKeyword =
+    isAsciiText(request.keyword ?? '') && !(request.mode === 'regex' && /\\[pPuUx]/.test(request.keyword!));
   if (request.encoding || asciiKeyword) delete skipped.not_utf8;
   return { files_in_scope, files_read: 0, skipped, index: indexer.state };
 }
@@ -40,7 +45,9 @@ export function notesOn(query: Query, { files_in_scope, skipped }: Coverage): st
         `${someUnreadable ? `, such as ${clip(someUnreadable.path, 300)}` : ''}. Check their permissions and names.`,
     skipped.too_large &&
       `${counted(skipped.too_large, 'file')} went unsearched for size. Name a file over 1 GB as subdir to search it.`,
-    files_in_scope === 1 && skipped.binary && 'The file is binary. If it is UTF-16 without a BOM, pass encoding "utf-16le".',
+    files_in_scope === 1 &&
+      skipped.binary &&
+      'The file is binary. If it is UTF-16 without a BOM, pass encoding "utf-16le".',
     ...capNotes(engine),
   ];
   return notes.filter((note) => typeof note === 'string');
@@ -48,7 +55,8 @@ export function notesOn(query: Query, { files_in_scope, skipped }: Coverage): st
 
 export function capNotes({ indexer, catalog }: Searchable): string[] {
   const notes = [
-    indexer.capped && 'The index is at its memory cap, so some files are scanned, which is slower. Raise DOWSER_INDEX_BYTES.',
+    indexer.capped &&
+      'The index is at its memory cap, so some files are scanned, which is slower. Raise DOWSER_INDEX_BYTES.',
     catalog.files.overflows &&
       `The workspace is past the cap of ${catalog.options.maxFiles} files, so the rest are scanned live, which is slower. Raise DOWSER_MAX_FILES.`,
   ];

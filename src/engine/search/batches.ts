@@ -46,4 +46,3 @@ export class BatchSource {
     return { pieces, cost };
   }
 }
-

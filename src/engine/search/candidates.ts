@@ -50,7 +50,8 @@ export function readsByOffset(file: FileEntry, encoding?: string): boolean {
 /** Adds a block to a list of ranges, joining it to the last one where they meet. Gives its size. */
 export function addBlock(ranges: number[], data: SegmentData, block: number): number {
   const start = block === data.firstBlock[data.blockFile[block]] ? 0 : data.blockEnd[block - 1];
-  if (ranges.length > 0 && ranges[ranges.length - 2] === start) ranges[ranges.length - 2] = data.blockEnd[block];
+  if (ranges.length > 0 && ranges[ranges.length - 2] === start)
+    ranges[ranges.length - 2] = data.blockEnd[block];
   else ranges.push(start, data.blockEnd[block], data.blockLine[block]);
   return data.blockEnd[block] - start;
 }
@@ -78,7 +79,8 @@ function* fromSegment(segment: Segment, query: CandidateQuery, range: PathRange)
         while (block < fileEnd) {
           const ranges: number[] = [];
           let bytes = 0;
-          for (; block < fileEnd && bytes < MAX_PIECE_BYTES; block++) if (marks[block]) bytes += addBlock(ranges, data, block);
+          for (; block < fileEnd && bytes < MAX_PIECE_BYTES; block++)
+            if (marks[block]) bytes += addBlock(ranges, data, block);
           if (ranges.length > 0) yield { file, ranges, bytes };
         }
       }
@@ -89,15 +91,18 @@ function* fromSegment(segment: Segment, query: CandidateQuery, range: PathRange)
 
 function* fromList(files: readonly FileEntry[], query: CandidateQuery, range: PathRange): Generator<Piece> {
   const [first, end] = boundsOf(files, range);
-  for (let index = first; index < end; index++) if (query.scope.accepts(files[index])) yield wholeFile(files[index]);
+  for (let index = first; index < end; index++)
+    if (query.scope.accepts(files[index])) yield wholeFile(files[index]);
 }
 
 /** Segments seldom overlap, so each is drawn from until another's next path comes up, and opened only then. */
 function* merged(sources: { first: string; pieces: Generator<Piece> }[]): Generator<Piece> {
-  const heads: { path: string; piece?: Piece; pieces: Generator<Piece> }[] = sources.map(({ first, pieces }) => ({
-    path: first,
-    pieces,
-  }));
+  const heads: { path: string; piece?: Piece; pieces: Generator<Piece> }[] = sources.map(
+    ({ first, pieces }) => ({
+      path: first,
+      pieces,
+    }),
+  );
   while (heads.length > 0) {
     heads.sort((a, b) => (a.path < b.path ? 1 : -1));
     const head = heads.pop()!;
@@ -117,11 +122,16 @@ function* merged(sources: { first: string; pieces: Generator<Piece> }[]): Genera
 function inPathOrder(query: CandidateQuery, range: PathRange): Generator<Piece> {
   const { snapshot, scope, encoding } = query;
   const beyond = encoding
-    ? snapshot.segments.map((segment) => segment.files(snapshot.epoch).filter((file) => isBeyondIndex(file, encoding)))
+    ? snapshot.segments.map((segment) =>
+        segment.files(snapshot.epoch).filter((file) => isBeyondIndex(file, encoding)),
+      )
     : [];
   const lists = [snapshot.pending, scope.liveFiles, ...beyond].filter((files) => files.length > 0);
   return merged([
-    ...snapshot.segments.map((segment) => ({ first: segment.slots[0].path, pieces: fromSegment(segment, query, range) })),
+    ...snapshot.segments.map((segment) => ({
+      first: segment.slots[0].path,
+      pieces: fromSegment(segment, query, range),
+    })),
     ...lists.map((files) => ({ first: files[0].path, pieces: fromList(files, query, range) })),
   ]);
 }

@@ -21,7 +21,10 @@ export interface LinesTask {
   whole: boolean;
 }
 
-function linesOf({ path, size, lines, ranges }: LinesWanted, { encoding, whole }: LinesTask): Map<number, string> {
+function linesOf(
+  { path, size, lines, ranges }: LinesWanted,
+  { encoding, whole }: LinesTask,
+): Map<number, string> {
   const kernel = threadKernel();
   const found = new Map<number, string>();
   let line = 1;

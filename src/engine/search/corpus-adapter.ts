@@ -13,6 +13,7 @@ import type { Piece } from './candidates.js';
 import { encodingOf, exactSearch } from './exact.js';
 import { present } from './present.js';
 import { Query, type Searchable } from './query.js';
+import type { Selection } from './scanner.js';
 import { SearchScope } from './scope.js';
 
 /** The caller's own signal is what ends a gathering. */
@@ -24,10 +25,20 @@ function patternFor(words: string[]): Pattern {
   return new Pattern({ keyword, regex, caseSensitive: false, wholeWord: false, multiline: false });
 }
 
-async function linesWithWords(engine: Searchable, scope: SearchScope, request: WordsRequest): ReturnType<Corpus['linesWithWords']> {
+async function linesWithWords(
+  engine: Searchable,
+  scope: SearchScope,
+  request: WordsRequest,
+): ReturnType<Corpus['linesWithWords']> {
   const { words, naming, limit, maxBytes = Infinity, signal } = request;
   const encoding = encodingOf(request.encoding);
-  const query = new Query(engine, { pattern: patternFor(words), scope, encoding, timeoutMs: NO_DEADLINE_MS, signal });
+  const query = new Query(engine, {
+    pattern: patternFor(words),
+    scope,
+    encoding,
+    timeoutMs: NO_DEADLINE_MS,
+    signal,
+  });
   const keys = naming ? [nameKey(words.join(''))] : undefined;
   let complete = true;
   function* pieces(): Generator<Piece> {
@@ -39,9 +50,16 @@ async function linesWithWords(engine: Searchable, scope: SearchScope, request: W
     }
   }
   const lines: FoundLine[] = [];
-  const selection = { lines: 'whole', graded: naming, names: keys && { keys, keep: 'naming', covered: false } } as const;
-  for await (const batch of query.scanner.scan(pieces(), selection, () => Math.max(1, limit + 1 - lines.length))) {
-    for (const { file, hits } of batch) for (const { line, preview } of hits) lines.push({ path: file.path, line, text: preview });
+  const selection: Selection = {
+    lines: 'whole',
+    graded: naming,
+    names: keys && { keys, keep: 'naming', covered: false },
+  };
+  for await (const batch of query.scanner.scan(pieces(), selection, () =>
+    Math.max(1, limit + 1 - lines.length),
+  )) {
+    for (const { file, hits } of batch)
+      for (const { line, preview } of hits) lines.push({ path: file.path, line, text: preview });
     if (lines.length > limit) break;
   }
   complete &&= lines.length <= limit && !query.failed;

@@ -24,7 +24,11 @@ async function pageOf(query: Query, request: SearchRequest): Promise<Page> {
   return request.output === 'files' ? filesPage(query, request) : linesPage(query, request);
 }
 
-export async function exactSearch(engine: Searchable, typed: SearchRequest, signal?: AbortSignal): Promise<SearchReply> {
+export async function exactSearch(
+  engine: Searchable,
+  typed: SearchRequest,
+  signal?: AbortSignal,
+): Promise<SearchReply> {
   const request = { ...typed, encoding: encodingOf(typed.encoding) };
   if ((request.context ?? 0) > MAX_CONTEXT) {
     throw new DowserError('limit', `context is at most ${MAX_CONTEXT} lines. Read the file to see more.`);
@@ -46,7 +50,8 @@ export async function exactSearch(engine: Searchable, typed: SearchRequest, sign
     if (!timedOut && restarts < MAX_RESTARTS && (await engine.catalog.outdated(readByOffset))) continue;
 
     const coverage = { ...coverageOf(engine, scope, request), files_read: filesRead };
-    if (query.unreadable.size > 0) coverage.skipped.unreadable = (coverage.skipped.unreadable ?? 0) + query.unreadable.size;
+    if (query.unreadable.size > 0)
+      coverage.skipped.unreadable = (coverage.skipped.unreadable ?? 0) + query.unreadable.size;
     const partial = timedOut || query.failed;
     return {
       ...page,

@@ -27,7 +27,10 @@ function matcher(typed: string, subdir: string, withContents: boolean): PathTest
   const rooted = /^\.?\//.test(slashed);
   const glob = slashed.replace(/^\.?\//, '').replace(/\/$/, '/**');
   const stars = (part: string): number => part.match(/\*+/g)?.length ?? 0;
-  if (glob.split('/').some((part) => stars(part) > MAX_STARS) || (glob.match(/\*\*/g)?.length ?? 0) > MAX_STARS) {
+  if (
+    glob.split('/').some((part) => stars(part) > MAX_STARS) ||
+    (glob.match(/\*\*/g)?.length ?? 0) > MAX_STARS
+  ) {
     throw badGlob(typed, `it has more than ${MAX_STARS} wildcards in a name, or of **`);
   }
   if (glob.split('/').includes('..')) throw badGlob(typed, 'it cannot go up with ..');
@@ -37,7 +40,14 @@ function matcher(typed: string, subdir: string, withContents: boolean): PathTest
   let regex: RegExp;
   try {
     const plain = (name ?? glob).replace(/(?<!\\)[()|]/g, '\\$&').replace(/\[!/g, '[^');
-    const options = { dot: true, strictBrackets: true, noextglob: true, nonegate: true, fastpaths: false, debug: true };
+    const options = {
+      dot: true,
+      strictBrackets: true,
+      noextglob: true,
+      nonegate: true,
+      fastpaths: false,
+      debug: true,
+    };
     regex = picomatch.makeRe(plain, { ...options, windows: false, flags: 's' });
   } catch (error) {
     throw badGlob(typed, messageOf(error).replace(/ - use .*/, ''));
@@ -75,9 +85,12 @@ export function globTest(globs: string | string[] | undefined, subdir: string): 
   const all = typed.flatMap(splitAtCommas).filter((glob) => glob !== '');
   if (all.length === 0 || (all.length === 1 && /^(?:\*\*\/)?\*+$/.test(all[0]))) return undefined;
   const wanted = all.filter((glob) => !glob.startsWith('!')).map((glob) => matcher(glob, subdir, false));
-  const unwanted = all.filter((glob) => glob.startsWith('!')).map((glob) => matcher(glob.slice(1), subdir, true));
+  const unwanted = all
+    .filter((glob) => glob.startsWith('!'))
+    .map((glob) => matcher(glob.slice(1), subdir, true));
   if (wanted.length === 1 && unwanted.length === 0) return wanted[0];
-  return (path) => (wanted.length === 0 || wanted.some((test) => test(path))) && !unwanted.some((test) => test(path));
+  return (path) =>
+    (wanted.length === 0 || wanted.some((test) => test(path))) && !unwanted.some((test) => test(path));
 }
 
 export function extensionTest(extensions: string | undefined): PathTest | undefined {

@@ -44,7 +44,12 @@ function insideWord(line: string, at: number): boolean {
   return (wideJoint ??= new RegExp(`^(?:(?!${UNSPACED})[${WORD}]){2}`, 'u')).test(pair);
 }
 
-export function gradeLine(pattern: Pattern, line: string, spans: Iterable<[number, number]>, language?: Language): Grade {
+export function gradeLine(
+  pattern: Pattern,
+  line: string,
+  spans: Iterable<[number, number]>,
+  language?: Language,
+): Grade {
   const defined = language && definitionIn(line, language);
   const best: Grade = { tier: -1, weight: 0, key: defined && nameKey(defined.name), coversName: false };
   let tried = 0;
@@ -58,7 +63,8 @@ export function gradeLine(pattern: Pattern, line: string, spans: Iterable<[numbe
       (whole ? WHOLE_WORD : 0) +
       (pattern.hasCaseOf(line, start, end) ? EXACT_CASE : 0) +
       (touched ? KIND[touched.kind] : 0);
-    if (tier > best.tier) Object.assign(best, { tier, weight: touched?.weight ?? 0, kind: touched?.kind, coversName: covers });
+    if (tier > best.tier)
+      Object.assign(best, { tier, weight: touched?.weight ?? 0, kind: touched?.kind, coversName: covers });
     if (++tried === MAX_MATCHES_TRIED) break;
   }
   return best;

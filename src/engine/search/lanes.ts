@@ -23,7 +23,9 @@ export class Lanes {
     // Their garbage dies young; V8's default nursery would add 30 MB to each thread for nothing.
     resourceLimits: { maxYoungGenerationSizeMb: 6 },
   });
-  readonly #slow = new WorkerPool<{ scanPieces: typeof scanPieces }>('slow-search', { maxThreads: SLOW_THREADS });
+  readonly #slow = new WorkerPool<{ scanPieces: typeof scanPieces }>('slow-search', {
+    maxThreads: SLOW_THREADS,
+  });
 
   /** `input` is asked for when the job's turn comes. A job whose thread dies is tried once more. */
   quick<Name extends keyof QuickJobs>(
@@ -31,7 +33,9 @@ export class Lanes {
     job: Name,
     input: () => Parameters<QuickJobs[Name]>[0],
   ): Promise<Awaited<ReturnType<QuickJobs[Name]>>> {
-    return this.#queue.run(customer, () => this.#quick.run(job, input()).catch(() => this.#quick.run(job, input())));
+    return this.#queue.run(customer, () =>
+      this.#quick.run(job, input()).catch(() => this.#quick.run(job, input())),
+    );
   }
 
   slow(task: ScanTask, signal: AbortSignal): Promise<ScanResult> {

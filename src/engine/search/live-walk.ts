@@ -25,27 +25,37 @@ export interface LiveFiles {
 
 const MAX_LIVE_FILES = 5_000_000;
 
-export async function walkLive(catalog: Catalog, { paths, overflow, allowSecrets, signal }: LiveRequest): Promise<LiveFiles> {
+export async function walkLive(
+  catalog: Catalog,
+  { paths, overflow, allowSecrets, signal }: LiveRequest,
+): Promise<LiveFiles> {
   const found: LiveFiles = { files: [], leftOut: [] };
   const take = (folder: string, entries: Entries, inherited?: IgnoreRules): FolderRequest[] => {
     const further: FolderRequest[] = [];
     eachEntry(folder, entries, (path, kind, stamp) => {
       if (kind === 'folder') further.push({ path, inherited });
-      else if (kind === 'file' || (kind === 'secret' && allowSecrets)) found.files.push(new FileEntry(path, stamp));
+      else if (kind === 'file' || (kind === 'secret' && allowSecrets))
+        found.files.push(new FileEntry(path, stamp));
       else found.leftOut.push([path, kind]);
     });
     if (found.files.length <= MAX_LIVE_FILES) return further;
-    throw new DowserError('limit', `This would scan over ${MAX_LIVE_FILES} files outside the index. Name a subdir.`);
+    throw new DowserError(
+      'limit',
+      `This would scan over ${MAX_LIVE_FILES} files outside the index. Name a subdir.`,
+    );
   };
   const start = [
-    ...paths.flatMap((path) => take(parentOf(path), inspectEntries(catalog.options.root, parentOf(path), [nameOf(path)]))),
+    ...paths.flatMap((path) =>
+      take(parentOf(path), inspectEntries(catalog.options.root, parentOf(path), [nameOf(path)])),
+    ),
     ...overflow.map((path) => catalog.tree.request(path)),
   ];
   await walk(start, {
     ...catalog.options,
     signal,
     visit: ({ path, fault, rules, ...entries }) => {
-      if (fault && fault !== 'gone') found.leftOut.push([path, fault === 'work_tree' ? 'ignored_dirs' : 'unreadable']);
+      if (fault && fault !== 'gone')
+        found.leftOut.push([path, fault === 'work_tree' ? 'ignored_dirs' : 'unreadable']);
       return take(path, entries, rules);
     },
   });

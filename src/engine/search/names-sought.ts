@@ -11,7 +11,9 @@ function spellings({ spec, whole }: Pattern): string[] {
   if (!spec.regex) return [spec.keyword];
   if (!whole || whole.length > MAX_SPELLINGS) return [];
   // A class such as `\s` between words reads as a space.
-  return whole.map((run) => run.map((set) => (spellingsOf(set)?.length === 1 ? spellingsOf(set)![0] : ' ')).join(''));
+  return whole.map((run) =>
+    run.map((set) => (spellingsOf(set)?.length === 1 ? spellingsOf(set)![0] : ' ')).join(''),
+  );
 }
 
 /** Keys for the index of names; empty when the keyword names nothing. */
@@ -19,7 +21,9 @@ export function namesSought(pattern: Pattern): number[] {
   if (pattern.spansLines) return [];
   const keys = spellings(pattern).flatMap((text) => {
     const words = text.match(/[\w$\x80-\uffff]+/g) ?? [];
-    return words.length === 0 ? [] : [text, ...(words.length <= MAX_WORDS ? words.slice(-1) : [])].map(nameKey);
+    return words.length === 0
+      ? []
+      : [text, ...(words.length <= MAX_WORDS ? words.slice(-1) : [])].map(nameKey);
   });
   return [...new Set(keys)];
 }

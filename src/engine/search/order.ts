@@ -82,14 +82,25 @@ export class LineOrder {
     const { byRelevance, small, lines } = this.ordering;
     const naming = first.phase === NAMES;
     const rule = !byRelevance ? { least: 1, good: 0, most: 1 } : small ? WIDE : naming ? FOR_NAMES : NARROW;
-    const pieces = this.query.pieces({ byRank: byRelevance, after: first.after, nameKeys: naming ? keys : undefined });
-    const names = keys.length > 0 ? { keys, keep: naming ? ('naming' as const) : ('others' as const), covered: true } : undefined;
+    const pieces = this.query.pieces({
+      byRank: byRelevance,
+      after: first.after,
+      nameKeys: naming ? keys : undefined,
+    });
+    const names =
+      keys.length > 0
+        ? { keys, keep: naming ? ('naming' as const) : ('others' as const), covered: true }
+        : undefined;
 
     let open: Window = { start: first, lines: [] };
     let good = 0;
     const stillWanted = (): number =>
       Math.max(wanted - (this.seen - this.from.seen), rule.least - open.lines.length, open.lines.length, 1);
-    for await (const batch of this.query.scanner.scan(pieces, { lines, graded: byRelevance, names }, stillWanted)) {
+    for await (const batch of this.query.scanner.scan(
+      pieces,
+      { lines, graded: byRelevance, names },
+      stillWanted,
+    )) {
       const closed: Window[] = [];
       for (const { file, hits } of batch) {
         for (const hit of hits) {

@@ -31,7 +31,9 @@ function stampAt(query: Query, { after }: Start): string {
 
 export function writePageCursor(query: Query, request: SearchRequest, cursor: PageCursor): string {
   const { start, skip, served, small } = cursor;
-  const place = start.after ? [start.after.rank, start.after.line, start.after.path, stampAt(query, start)] : [];
+  const place = start.after
+    ? [start.after.rank, start.after.line, start.after.path, stampAt(query, start)]
+    : [];
   return sealCursor(identityOf(request), [start.phase, start.seen, skip, served, Number(small), ...place]);
 }
 
@@ -40,7 +42,10 @@ export function readPageCursor(query: Query, request: SearchRequest): PageCursor
     const small = query.engine.catalog.files.bytes < SMALL_WORKSPACE_BYTES;
     return { start: { phase: NAMES, seen: 0 }, skip: 0, served: '', small };
   }
-  const [phase, seen, skip, served, small, rank, line, path, stamp] = openCursor(identityOf(request), request.cursor);
+  const [phase, seen, skip, served, small, rank, line, path, stamp] = openCursor(
+    identityOf(request),
+    request.cursor,
+  );
   const after = path === undefined ? undefined : { rank: Number(rank), line: Number(line), path };
   const start = { phase: Number(phase), seen: Number(seen), after };
   if (after && stampAt(query, start) !== stamp) throw staleCursor();

@@ -27,7 +27,8 @@ async function cheapTotal(query: Query): Promise<number | undefined> {
   const pieces: Piece[] = [];
   let bytes = 0;
   for (const piece of query.pieces()) {
-    if ((bytes += piece.bytes) > CHEAP_COUNT.bytes || pieces.push(piece) > CHEAP_COUNT.pieces) return undefined;
+    if ((bytes += piece.bytes) > CHEAP_COUNT.bytes || pieces.push(piece) > CHEAP_COUNT.pieces)
+      return undefined;
   }
   return query.count(pieces.values());
 }
@@ -44,8 +45,10 @@ export async function linesPage(query: Query, request: SearchRequest): Promise<P
   let { skip } = cursor;
   for await (const windows of order.windows(skip + size + 1)) {
     for (const window of windows) {
-      if (skip > 0 && digestOf(window.lines.slice(0, skip)) !== cursor.served && !query.scanner.timedOut) throw staleCursor();
-      for (let index = skip; index < window.lines.length && entries.length <= size; index++) entries.push({ window, index });
+      if (skip > 0 && digestOf(window.lines.slice(0, skip)) !== cursor.served && !query.scanner.timedOut)
+        throw staleCursor();
+      for (let index = skip; index < window.lines.length && entries.length <= size; index++)
+        entries.push({ window, index });
       skip = 0;
     }
     if (entries.length > size) break;
@@ -73,7 +76,11 @@ export async function linesPage(query: Query, request: SearchRequest): Promise<P
 /** The files with the best definitions of the name sought. */
 async function leadingFiles(query: Query, small: boolean): Promise<FileEntry[]> {
   if (namesSought(query.options.pattern).length === 0) return [];
-  const order = new LineOrder(query, { byRelevance: true, small, lines: 'previews' }, { phase: NAMES, seen: 0 });
+  const order = new LineOrder(
+    query,
+    { byRelevance: true, small, lines: 'previews' },
+    { phase: NAMES, seen: 0 },
+  );
   for await (const [window] of order.windows(1)) return [...new Set(window.lines.map(({ file }) => file))];
   return [];
 }
@@ -90,7 +97,8 @@ export async function filesPage(query: Query, request: SearchRequest): Promise<P
   function* pieces(): Generator<Piece> {
     yield* leading.slice(skip).map(wholeFile);
     const done = new Set(leadingPaths);
-    for (const piece of query.pieces({ byRank, after: start.after })) if (!done.has(piece.file.path)) yield piece;
+    for (const piece of query.pieces({ byRank, after: start.after }))
+      if (!done.has(piece.file.path)) yield piece;
   }
   const found: (FileResult & { file: FileEntry })[] = [];
   let complete = true;
@@ -108,12 +116,19 @@ export async function filesPage(query: Query, request: SearchRequest): Promise<P
   const result = request.whole_lines ? shown : withinReply(shown);
   const sum = (files: FileResult[]): number => files.reduce((total, { count }) => total + count, start.seen);
   const counted = complete || query.scanner.timedOut || !small ? undefined : await cheapTotal(query);
-  const page = { result, total: Math.max(counted ?? 0, sum(found)), total_exact: complete || counted !== undefined };
+  const page = {
+    result,
+    total: Math.max(counted ?? 0, sum(found)),
+    total_exact: complete || counted !== undefined,
+  };
   if (result.length === found.length || query.scanner.timedOut) return page;
 
   const { file } = found[result.length - 1];
   const place = leading.indexOf(file);
   const after = place < 0 ? { rank: byRank ? file.rank : 0, path: file.path, line: Infinity } : undefined;
-  const next = { start: { phase: REST, seen: sum(result), after }, skip: place < 0 ? leading.length : place + 1 };
+  const next = {
+    start: { phase: REST, seen: sum(result), after },
+    skip: place < 0 ? leading.length : place + 1,
+  };
   return { ...page, next_cursor: writePageCursor(query, request, { ...next, served: leadingDigest, small }) };
 }

@@ -26,7 +26,11 @@ function rangesOf({ segments, epoch }: Snapshot, file: FileEntry, lines: number[
     if (slot < 0) continue;
     const { firstBlock, blockLine } = segment.data;
     const ranges: number[] = [];
-    for (let block = firstBlock[slot], next = 0; block < firstBlock[slot + 1] && next < lines.length; block++) {
+    for (
+      let block = firstBlock[slot], next = 0;
+      block < firstBlock[slot + 1] && next < lines.length;
+      block++
+    ) {
       const end = block + 1 < firstBlock[slot + 1] ? blockLine[block + 1] : Infinity;
       if (lines[next] < end) addBlock(ranges, segment.data, block);
       while (lines[next] < end) next++;
@@ -59,16 +63,22 @@ async function withContext(engine: Searchable, results: LineResult[], request: S
     return { path: join(catalog.options.root, path), size: file?.size ?? 0, lines, ranges };
   });
   const task = { files, encoding, whole };
-  const read = bytes < INLINE_BYTES ? readLines(task) : await lanes.quick({ servedMs: 0 }, 'readLines', () => task);
+  const read =
+    bytes < INLINE_BYTES ? readLines(task) : await lanes.quick({ servedMs: 0 }, 'readLines', () => task);
   const byPath = new Map([...wanted.keys()].map((path, index) => [path, read[index]]));
   for (const result of results) {
-    const texts = (from: number, to: number): string[] => numbers(from, to).flatMap((line) => byPath.get(result.path)!.get(line) ?? []);
+    const texts = (from: number, to: number): string[] =>
+      numbers(from, to).flatMap((line) => byPath.get(result.path)!.get(line) ?? []);
     result.before = texts(result.line - context, result.line - 1);
     result.after = texts(result.line + 1, result.line + context);
   }
 }
 
-export async function present(engine: Searchable, results: LineResult[], request: SearchRequest): Promise<LineResult[]> {
+export async function present(
+  engine: Searchable,
+  results: LineResult[],
+  request: SearchRequest,
+): Promise<LineResult[]> {
   const fit = (page: LineResult[]): LineResult[] => (request.whole_lines ? page : withinReply(page));
   const page = fit(results);
   if (!request.context || page.length === 0) return page;

@@ -57,18 +57,28 @@ export class Query {
   }
 
   /** With `nameKeys`, only the pieces that may define such a name. */
-  pieces({ byRank = false, after, nameKeys }: { byRank?: boolean; after?: Position; nameKeys?: number[] } = {}): Generator<Piece> {
+  pieces({
+    byRank = false,
+    after,
+    nameKeys,
+  }: { byRank?: boolean; after?: Position; nameKeys?: number[] } = {}): Generator<Piece> {
     const { pattern, scope, encoding } = this.options;
     const acrossBlocks = pattern.spansLines;
     const lookup = nameKeys
       ? new Lookup(this.#plan, { acrossBlocks, nameKeys })
       : (this.#lookup ??= new Lookup(this.#plan, { acrossBlocks }));
-    return candidates({ snapshot: this.snapshot, scope, lookup, encoding, wholeFiles: acrossBlocks }, byRank, after);
+    return candidates(
+      { snapshot: this.snapshot, scope, lookup, encoding, wholeFiles: acrossBlocks },
+      byRank,
+      after,
+    );
   }
 
   /** The entry for a path that an earlier page named. */
   file(path: string): FileEntry | undefined {
-    return this.options.scope.liveFiles.find((file) => file.path === path) ?? this.engine.catalog.files.get(path);
+    return (
+      this.options.scope.liveFiles.find((file) => file.path === path) ?? this.engine.catalog.files.get(path)
+    );
   }
 
   async count(pieces: Iterator<Piece> = this.pieces()): Promise<number> {

@@ -67,7 +67,10 @@ const compiled = new Map<number, { pattern: Pattern; finder: LineFinder }>();
 const MAX_COMPILED = 8;
 
 /** A caller that has the pattern compiled already can hand it over. */
-function compile({ id, pattern: spec }: ScanQuery, ready?: Pattern): { pattern: Pattern; finder: LineFinder } {
+function compile(
+  { id, pattern: spec }: ScanQuery,
+  ready?: Pattern,
+): { pattern: Pattern; finder: LineFinder } {
   let entry = compiled.get(id);
   if (!entry) {
     if (compiled.size >= MAX_COMPILED) compiled.delete(compiled.keys().next().value!);
@@ -164,7 +167,8 @@ class Scan {
     const spans = (): Iterable<[number, number]> => (span ? [span] : this.pattern.spansIn(text));
     const grade = graded ? gradeLine(this.pattern, text, spans(), languageOf(path)) : undefined;
     if (names) {
-      const named = grade?.key !== undefined && names.keys.includes(grade.key) && (grade.coversName || !names.covered);
+      const named =
+        grade?.key !== undefined && names.keys.includes(grade.key) && (grade.coversName || !names.covered);
       if ((named && namingLanguage(path, size) !== undefined) !== (names.keep === 'naming')) return true;
     }
     const [[start, end] = [0, 0]] = spans();

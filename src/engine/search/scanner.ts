@@ -4,7 +4,14 @@ import type { FileEntry } from '../catalog/file-entry.js';
 import { BatchSource, INLINE_COST } from './batches.js';
 import { resumed, type Piece } from './candidates.js';
 import { SLOTS, type Lanes } from './lanes.js';
-import { scanWith, type Finding, type Hit, type ScanQuery, type ScanResult, type ScanTask } from './scan-job.js';
+import {
+  scanWith,
+  type Finding,
+  type Hit,
+  type ScanQuery,
+  type ScanResult,
+  type ScanTask,
+} from './scan-job.js';
 import { Waits } from './waits.js';
 
 /** The matches in one piece of a file. */
@@ -64,7 +71,11 @@ export class Scanner {
   }
 
   /** `wanted` tells how many more lines the caller can use; without it, the whole stream will be read. */
-  async *scan(pieces: Iterator<Piece>, selection: Selection, wanted?: () => number): AsyncGenerator<Matches[]> {
+  async *scan(
+    pieces: Iterator<Piece>,
+    selection: Selection,
+    wanted?: () => number,
+  ): AsyncGenerator<Matches[]> {
     const { root, pattern, encoding, signal } = this.options;
     const query: ScanQuery = { id: this.#id, root, pattern: pattern.spec, encoding, ...selection };
     const source = new BatchSource(pieces, wanted !== undefined);
@@ -125,7 +136,8 @@ export class Scanner {
   #send(batch: Batch, task: () => ScanTask, waits: Waits): Promise<void> {
     const { lanes } = this.options;
     const stillWanted = (): ScanTask => (waits.ended ? { ...task(), paths: [], layout: [] } : task());
-    const running = batch.lane === 'slow' ? lanes.slow(task(), waits.signal) : lanes.quick(this, 'scanPieces', stillWanted);
+    const running =
+      batch.lane === 'slow' ? lanes.slow(task(), waits.signal) : lanes.quick(this, 'scanPieces', stillWanted);
     const done = running.then((result) => void (batch.result = result));
     // Only the batch at the head is awaited; the others' failures are seen when they get there, or never.
     done.catch(() => undefined);
@@ -137,7 +149,10 @@ export class Scanner {
     const last = pieces[counts.length - 1];
     const unread = pieces.slice(counts.length);
     if (cut === 'limit') unread.unshift(resumed(last, hits.at(-1)!.line)!);
-    const rest: Batch[] = unread.length > 0 ? [{ pieces: unread, lane: lane === 'inline' && cut !== 'limit' ? 'quick' : lane }] : [];
+    const rest: Batch[] =
+      unread.length > 0
+        ? [{ pieces: unread, lane: lane === 'inline' && cut !== 'limit' ? 'quick' : lane }]
+        : [];
     if (cut !== 'stopped') return rest;
     this.#inlineCost = Infinity;
     this.servedMs += STOP_MS.inline;
@@ -154,10 +169,10 @@ export class Scanner {
       if (ranges) this.readByOffset.push(file);
       if (file !== this.#lastRead) this.filesRead++;
       this.#lastRead = file;
-      if (counts[index] > 0) matches.push({ file, count: counts[index], hits: hits.slice(first, first + counts[index]) });
+      if (counts[index] > 0)
+        matches.push({ file, count: counts[index], hits: hits.slice(first, first + counts[index]) });
     }
     for (const [index, finding] of findings) this.options.onFinding(pieces[index].file, finding);
     return matches;
   }
 }
-

@@ -1,7 +1,14 @@
 // The files that one request looks at, and the account of those that it does not.
 import { lstatSync } from 'node:fs';
 import { DowserError } from '../../base/errors.js';
-import { byPath, fileRange, folderRange, inRange, parentOf, type PathRange } from '../../base/sorted-paths.js';
+import {
+  byPath,
+  fileRange,
+  folderRange,
+  inRange,
+  parentOf,
+  type PathRange,
+} from '../../base/sorted-paths.js';
 import { MAX_SEARCHED_BYTES } from '../../text/chunks.js';
 import { guardPath } from '../../workspace/guard.js';
 import { attempt } from '../../workspace/real-path.js';
@@ -49,11 +56,17 @@ export class SearchScope {
     await catalog.fresh();
     if (target && !stats) {
       const near = closest(target.relative, withFolders(catalog.files.sorted()));
-      const advice = near.length > 0 ? `Did you mean ${near.join(' or ')}?` : 'Give a path from the workspace root; patterns go in glob.';
+      const advice =
+        near.length > 0
+          ? `Did you mean ${near.join(' or ')}?`
+          : 'Give a path from the workspace root; patterns go in glob.';
       throw new DowserError('not_found', `subdir ${subdir} was not found. ${advice}`);
     }
     if (!catalog.rootExists) {
-      throw new DowserError('not_found', `The workspace ${catalog.options.root} is gone. Restore it, or start Dowser elsewhere.`);
+      throw new DowserError(
+        'not_found',
+        `The workspace ${catalog.options.root} is gone. Restore it, or start Dowser elsewhere.`,
+      );
     }
     await scope.#findLiveFiles(signal);
     return scope;
@@ -80,7 +93,9 @@ export class SearchScope {
 
   files(): readonly FileEntry[] {
     const own = this.catalog.files.under(this.subdir);
-    const all = this.live ? [...new Map([...own, ...this.liveFiles].map((file) => [file.path, file])).values()].sort(byPath) : own;
+    const all = this.live
+      ? [...new Map([...own, ...this.liveFiles].map((file) => [file.path, file])).values()].sort(byPath)
+      : own;
     const { test } = this;
     return test ? all.filter(({ path }) => test(path)) : all;
   }
@@ -102,7 +117,9 @@ export class SearchScope {
   #takes(reason: LeftOut): boolean {
     const { include_ignored: ignored = false, allow_secrets: secrets = false } = this.request;
     if (reason === 'ignored_files' || reason === 'ignored_dirs') return ignored;
-    return reason === 'overflow' || (secrets && (reason === 'secret' || (reason === 'ignored_secret' && ignored)));
+    return (
+      reason === 'overflow' || (secrets && (reason === 'secret' || (reason === 'ignored_secret' && ignored)))
+    );
   }
 
   async #findLiveFiles(signal?: AbortSignal): Promise<void> {
@@ -127,10 +144,18 @@ export class SearchScope {
     const { files } = this.catalog;
     const skipped: Tally['skipped'] = {};
     const skip = (reason: SkipReason): void => void (skipped[reason] = (skipped[reason] ?? 0) + 1);
-    const own = [...files.leftOut].filter(([path, reason]) => !this.#takes(reason) && !(this.isFile && path === this.subdir));
+    const own = [...files.leftOut].filter(
+      ([path, reason]) => !this.#takes(reason) && !(this.isFile && path === this.subdir),
+    );
     for (const [path, reason] of [...own, ...this.#live.leftOut]) {
       const mayBeFolder = reason === 'ignored_dirs' || reason === 'unreadable';
-      if (reason === 'overflow' || !(mayBeFolder ? inRange(this.range, path) || (reason === 'unreadable' && path === this.subdir) : this.includes(path))) continue;
+      if (
+        reason === 'overflow' ||
+        !(mayBeFolder
+          ? inRange(this.range, path) || (reason === 'unreadable' && path === this.subdir)
+          : this.includes(path))
+      )
+        continue;
       skip(reason === 'ignored_secret' ? 'secret' : reason);
     }
     for (const file of [...files.unusual, ...this.liveFiles]) {

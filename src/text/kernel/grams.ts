@@ -29,7 +29,7 @@ export function markGrams(start: usize, end: usize): i32 {
     mark(four);
     mark(four & 0xffffff);
   }
-  if (at + 3 <= end) mark(<u64>load<u32>(at) & 0xffffff);
+  if (at + 3 <= end) mark((<u64>load<u32>(at)) & 0xffffff);
 
   let count = 0;
   for (let slot: usize = 0; slot < SLOTS; slot += 32) {

@@ -69,7 +69,8 @@ export class Automaton {
 
   transition(row: number, byte: number): number {
     const { ROWS, ROW_STRIDE } = this.kernel.api;
-    const next = byte < 128 ? this.#follow(this.#states[(row - ROWS.value) / ROW_STRIDE.value], byte) : VERDICT.unsure;
+    const next =
+      byte < 128 ? this.#follow(this.#states[(row - ROWS.value) / ROW_STRIDE.value], byte) : VERDICT.unsure;
     return (this.kernel.words[row / 4 + byte] = next);
   }
 

@@ -35,7 +35,9 @@ const MAX_CLASS_DEPTH = 8;
 type Item = number | { members: string; negated: boolean };
 
 export function escapeChar(code: number): string {
-  return /[\da-z]/i.test(String.fromCodePoint(code)) ? String.fromCharCode(code) : `\\u{${code.toString(16)}}`;
+  return /[\da-z]/i.test(String.fromCodePoint(code))
+    ? String.fromCharCode(code)
+    : `\\u{${code.toString(16)}}`;
 }
 
 export function escapeText(text: string): string {
@@ -120,7 +122,10 @@ class Translator {
     if (this.#take(/\[/y)) return this.#outerClass();
     const item = this.#item();
     if (item === 10 && !this.flavour.multiline) {
-      throw new DowserError('invalid_input', 'The regex holds a line break. Pass multiline: true to span lines.');
+      throw new DowserError(
+        'invalid_input',
+        'The regex holds a line break. Pass multiline: true to span lines.',
+      );
     }
     return itemSource(item);
   }
@@ -164,7 +169,10 @@ class Translator {
     let match;
     if ((match = this.#take(/[wds]/iy))) {
       const letter = match[0].toLowerCase();
-      return { members: this.#unicode ? UNICODE_CLASSES[letter] : `\\${letter}`, negated: letter !== match[0] };
+      return {
+        members: this.#unicode ? UNICODE_CLASSES[letter] : `\\${letter}`,
+        negated: letter !== match[0],
+      };
     }
     if ((match = this.#take(/(p)(?:\{(\^?)([\w=]+)\}|([a-z]))/iy))) {
       return { members: property(match[3] ?? match[4]), negated: (match[1] === 'P') !== (match[2] === '^') };

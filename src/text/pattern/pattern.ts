@@ -39,17 +39,25 @@ export class Pattern {
 
   constructor(readonly spec: PatternSpec) {
     if (spec.keyword.trim() === '') {
-      throw new DowserError('invalid_input', 'The keyword is blank. Give the text to find; for spaces, use a regex.');
+      throw new DowserError(
+        'invalid_input',
+        'The keyword is blank. Give the text to find; for spaces, use a regex.',
+      );
     }
     if (spec.keyword.length > MAX_KEYWORD_CHARS) {
-      throw new DowserError('limit', `The keyword is over ${MAX_KEYWORD_CHARS} characters. Search for a part of it.`);
+      throw new DowserError(
+        'limit',
+        `The keyword is over ${MAX_KEYWORD_CHARS} characters. Search for a part of it.`,
+      );
     }
     const { source, ignoreCase } = this.#translate(false);
     const tree = parseTree(source, ignoreCase);
     ({ need: this.need, whole: this.whole } = analyse(tree.root));
     this.root = tree.root;
     this.ignoreCase = ignoreCase;
-    this.spansLines = spec.regex ? spec.multiline && (tree.spansLines || /\\[AzZ]/.test(spec.keyword)) : tree.spansLines;
+    this.spansLines = spec.regex
+      ? spec.multiline && (tree.spansLines || /\\[AzZ]/.test(spec.keyword))
+      : tree.spansLines;
     this.keepsCr = tree.namesCr;
     this.sufficient = this.whole !== undefined && !hasTests(tree.root);
   }

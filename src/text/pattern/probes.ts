@@ -32,8 +32,8 @@ export function prepareNeedles(kernel: Kernel, needles: Needle[]): () => void {
     offsets.forEach((offset, probe) => {
       // Past a needle's end any byte will do, and these sixteen cover every nibble.
       for (const byte of needle[anchors[n] + offset] ?? Array.from({ length: 16 }, (_, i) => i * 17)) {
-        probes[probe * 32 + (byte & 15)] |= 1 << n % 8;
-        probes[probe * 32 + 16 + (byte >> 4)] |= 1 << n % 8;
+        probes[probe * 32 + (byte & 15)] |= 1 << (n % 8);
+        probes[probe * 32 + 16 + (byte >> 4)] |= 1 << (n % 8);
       }
     });
   });

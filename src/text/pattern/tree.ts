@@ -29,7 +29,12 @@ export interface Tree {
 }
 
 const ASCII = Array.from({ length: 128 }, (_, code) => code);
-const ANYTHING: Node = { type: 'repeat', body: { type: 'set', set: { ascii: ASCII } }, min: 0, max: Infinity };
+const ANYTHING: Node = {
+  type: 'repeat',
+  body: { type: 'set', set: { ascii: ASCII } },
+  min: 0,
+  max: Infinity,
+};
 const WORD_EDGES: Record<string, Assertion> = { '(?<!\\w)': 'notAfterWord', '(?!\\w)': 'notBeforeWord' };
 const MAX_LISTED = 128;
 
@@ -54,9 +59,10 @@ class Reducer {
   constructor(private readonly ignoreCase: boolean) {}
 
   choice(alternatives: AST.Alternative[]): Node {
-    const parts = alternatives.map(
-      ({ elements }): Node => ({ type: 'sequence', parts: elements.map((element) => this.#element(element)) }),
-    );
+    const parts = alternatives.map(({ elements }): Node => ({
+      type: 'sequence',
+      parts: elements.map((element) => this.#element(element)),
+    }));
     return parts.length === 1 ? parts[0] : { type: 'choice', parts };
   }
 
@@ -84,7 +90,8 @@ class Reducer {
 
   #assertion(node: AST.Assertion): Node {
     if (node.kind === 'word') return { type: 'assert', assertion: node.negate ? 'inside' : 'boundary' };
-    if (node.kind !== 'lookahead' && node.kind !== 'lookbehind') return { type: 'assert', assertion: node.kind };
+    if (node.kind !== 'lookahead' && node.kind !== 'lookbehind')
+      return { type: 'assert', assertion: node.kind };
     if (node.raw in WORD_EDGES) return { type: 'assert', assertion: WORD_EDGES[node.raw] };
     const body = this.choice(node.alternatives);
     return { type: 'unchecked', nearby: node.negate ? undefined : body };
@@ -113,7 +120,9 @@ export function parseTree(source: string, ignoreCase: boolean): Tree {
   try {
     // ES2024 has every construct that V8 in Node 20 runs, and no later one.
     const parser = new RegExpParser({ ecmaVersion: 2024 });
-    const root = reducer.choice(parser.parsePattern(source, 0, source.length, { unicode: true }).alternatives);
+    const root = reducer.choice(
+      parser.parsePattern(source, 0, source.length, { unicode: true }).alternatives,
+    );
     return { root, spansLines: reducer.spansLines, namesCr: reducer.namesCr };
   } catch (error) {
     if (error instanceof RegExpSyntaxError) throw badRegex(error.message.split(': ').pop()!.toLowerCase());

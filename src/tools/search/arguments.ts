@@ -3,9 +3,18 @@ import { z } from 'zod';
 
 const MAX_RESULTS = 1000;
 
-export const subdir = z.string().default('.').describe('A folder or one file. An ignored one is scanned live.');
-export const includeIgnored = z.boolean().default(false).describe('Also take ignored files and folders, live.');
-export const cursor = z.string().optional().describe('next_cursor from the last page, with the same arguments.');
+export const subdir = z
+  .string()
+  .default('.')
+  .describe('A folder or one file. An ignored one is scanned live.');
+export const includeIgnored = z
+  .boolean()
+  .default(false)
+  .describe('Also take ignored files and folders, live.');
+export const cursor = z
+  .string()
+  .optional()
+  .describe('next_cursor from the last page, with the same arguments.');
 
 export function maxResults(usual: number): z.ZodDefault<z.ZodInt> {
   return z.int().min(1).max(MAX_RESULTS).default(usual).describe('The size of a page.');

@@ -21,7 +21,10 @@ export const listFiles = defineTool({
     subdir,
     pattern: z.string().default('*').describe('A glob. Without a slash, it matches names at any depth.'),
     query: z.string().optional().describe('Words of the name in any order, an abbreviation, or a typo.'),
-    sort: z.enum(['path', 'modified', 'size']).default('path').describe('modified and size put the newest and largest first.'),
+    sort: z
+      .enum(['path', 'modified', 'size'])
+      .default('path')
+      .describe('modified and size put the newest and largest first.'),
     include_ignored: includeIgnored,
     max_results: maxResults(50),
     cursor,

@@ -37,7 +37,10 @@ function renderCoverage({ files_in_scope, skipped, index, ranked }: Coverage): s
   ].join('; ');
 }
 
-export function renderSearch(reply: SearchReply, { output }: { output: 'lines' | 'files' | 'count' }): string {
+export function renderSearch(
+  reply: SearchReply,
+  { output }: { output: 'lines' | 'files' | 'count' },
+): string {
   const { result, total, total_exact, next_cursor, coverage, notes } = reply;
   const body =
     output === 'files'

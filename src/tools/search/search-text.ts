@@ -14,10 +14,15 @@ export const searchText = defineTool({
     mode: z
       .enum(['literal', 'regex', 'ranked'])
       .default('literal')
-      .describe("literal: a substring. regex: ripgrep's syntax. ranked: words in any order or case style, best lines first."),
+      .describe(
+        "literal: a substring. regex: ripgrep's syntax. ranked: words in any order or case style, best lines first.",
+      ),
     subdir,
     extensions: z.string().optional().describe('Such as ".py,.md".'),
-    glob: z.string().optional().describe('Such as "src/**/*.ts" or "!**/test/**". Without a slash, it matches names at any depth.'),
+    glob: z
+      .string()
+      .optional()
+      .describe('Such as "src/**/*.ts" or "!**/test/**". Without a slash, it matches names at any depth.'),
     case_sensitive: z.boolean().default(false),
     whole_word: z.boolean().default(false),
     multiline: z.boolean().default(false).describe('Lets a regex match across lines.'),
