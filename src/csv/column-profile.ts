@@ -2,7 +2,7 @@
 import { clip } from '../text/clip.js';
 import { isMarker } from './cells.js';
 import { DATE_ORDERS, readDate, type DateOrder } from './dates.js';
-import { format } from './decimal.js';
+import { format, toNumber, ZERO } from './decimal.js';
 import type { Details } from './details.js';
 import { places, plural } from './findings.js';
 import { markDoubt } from './marks.js';
@@ -50,6 +50,9 @@ export interface ColumnProfile {
 type Description = Pick<ColumnProfile, 'numeric' | 'reading' | 'warnings'> & { stats: Partial<ColumnStats> };
 
 const TOP_VALUES = 5;
+const DATE_NAME = /date|datum|日期/i;
+/** 1954 to 2064, in days since 1900. */
+const SERIAL_DAYS = { min: 20_000, max: 60_000 };
 
 export function profileColumn(scan: Scan, column: number): ColumnProfile {
   const tally = scan.numbers.get(column)!;
@@ -97,6 +100,12 @@ function describeNumbers(scan: Scan, column: number): Description {
   const tally = scan.numbers.get(column)!;
   const details = scan.details.get(column)!;
   const warnings = numberWarnings(scan, column);
+  const [min, max] = [details.min, details.max].map((bound) => toNumber(bound ?? ZERO));
+  if (DATE_NAME.test(scan.layout.names[column]) && min > SERIAL_DAYS.min && max < SERIAL_DAYS.max) {
+    const advice =
+      "these look like a spreadsheet's serial dates. In csv_query, date(x + 2415018.5) converts them.";
+    warnings.push(aboutColumn(scan, column, advice));
+  }
   if (markDoubt(scan.layout, tally)?.open) return { reading: { as: 'text' }, stats: {}, warnings };
   return {
     reading: { as: 'number', mark: scan.plan.marks[column], whole: tally.sum.scale === 0 },

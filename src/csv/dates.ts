@@ -10,6 +10,8 @@ export type DateReadings = Partial<Record<DateOrder, string>>;
 const MONTHS = 'january february march april may june july august september october november december'.split(
   ' ',
 );
+/** Every spelling has digits on both sides of some other sign. */
+const DATE_SHAPE = /[\d０-９][^\d０-９]+[\d０-９]/;
 const TIME =
   /(?:T|,? +|(?<=日))(上午|下午)? ?(\d\d?):(\d\d)(?::(\d\d)(\.\d+)?)? ?([ap]m)? ?(Z|UTC|GMT|[-+]\d\d(?::?\d\d)?)?$/i;
 const YEAR_FIRST = /^(\d{4})(?:([-/.])(\d\d?)\2(\d\d?)| ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日号일])$/;
@@ -20,7 +22,7 @@ const NAME_THEN_DAY = /^(?:[a-z]{3,9}, )?([a-z]{3,9})\.?[- ](\d\d?)(?:st|nd|rd|t
 
 /** @example readDate('03/02/2024') // { dmy: '2024-02-03', mdy: '2024-03-02' } */
 export function readDate(cell: string): DateReadings | undefined {
-  if (cell.length < 6 || cell.length > 48 || !/[\d０-９]{2}/.test(cell)) return undefined;
+  if (cell.length < 6 || cell.length > 48 || !DATE_SHAPE.test(cell)) return undefined;
   const text = narrow(cell);
   const clock = text.includes(':') ? TIME.exec(text) : null;
   const time = clock ? readTime(clock) : '';

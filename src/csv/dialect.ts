@@ -48,6 +48,9 @@ export function sniffDialect(
     .sort((a, b) => b.score - a.score)
     .at(0);
   if (best && best.score > 0) return best.sample;
+  // A table typed with a Chinese keyboard. In any other file, this comma is part of a sentence.
+  const typed = /^.+，/.test(head.text) ? sampleWith(head, '，') : undefined;
+  if (typed && describeBody(typed.records).shapes.includes('number')) return typed;
   // One column. Any delimiter that cuts no row will do.
   for (const candidate of [',', ';', '\t', '|']) {
     const sample = sampleWith(head, candidate);
@@ -59,9 +62,7 @@ export function sniffDialect(
 function sampleWith(head: TextPiece, delimiter: string): Sample {
   const read = (escape: Dialect['escape']): Sample => {
     const records: CsvRecord[] = [];
-    readRecords(head, { delimiter, escape }, (record) => {
-      return records.push({ ...record, cells: record.cells.map((cell) => cell.trim()) }) < SAMPLE_RECORDS;
-    });
+    readRecords(head, { delimiter, escape }, (record) => records.push(record.keep()) < SAMPLE_RECORDS);
     return { dialect: { delimiter, escape }, records };
   };
   const strays = ({ records }: Sample): number => records.filter(({ stray }) => stray).length;

@@ -21,6 +21,7 @@ const SEARCHED = 200;
 const YEAR = /^(?:19|20)\d\d$/;
 const UNIT_LABEL =
   /^(?:[([（].{1,15}[)\]）]|\p{Sc}|%|°?[CFK]|[kmcµ]?[gmlsWVA]h?(?:[23²³]|\/\w{1,3})?|[th]|min|k?Pa|hPa|Hz|lbs?|pcs|units?|USD|EUR|GBP|CNY|RMB|[万亿千]?[元吨件个人台]|千克|公斤|米)$/u;
+const UNITS_CAPTION = /^(?:[([（].*[)\]）]|units?|单位|Einheit)$/i;
 
 export function isBlank({ cells }: CsvRecord): boolean {
   return cells.every((cell) => cell === '');
@@ -76,7 +77,14 @@ function isData(record: CsvRecord, body: Body): boolean {
   const filled = record.cells.filter(Boolean).length;
   // `Account:,12345` above a wider table is a title.
   const isTitle = /[:：]$/.test(record.cells[0]) || (filled <= 2 && filled * 2 < usedColumns(body));
-  return values > names && !isTitle;
+  return values > names && !isTitle && !countsUp(record);
+}
+
+/** Whether the record is a name and then a run such as `1,2,3` or `2019,2020`: months or years as columns. */
+function countsUp({ cells }: CsvRecord): boolean {
+  const run = cells.filter((cell) => /^\d+$/.test(cell));
+  const isLong = run.length >= (YEAR.test(run[0] ?? '') ? 2 : 3) && !isTyped(shapeOf(cells[0]));
+  return isLong && run.every((cell, index) => Number(cell) === Number(run[0]) + index);
 }
 
 function usedColumns(body: Body): number {
@@ -109,7 +117,10 @@ export function findHeader(records: CsvRecord[], body: Body): { index: number; n
   const start = tableStart(records, body);
   const firstData = top.findIndex((record, index) => index >= start && isData(record, body));
   if (firstData < 0) {
-    const index = top.findIndex((record) => isWideEnough(record) && !record.cells[0].startsWith('# '));
+    const isFull = ({ cells }: CsvRecord): boolean => cells.length === body.width && cells.every(Boolean);
+    const index = top.findIndex(
+      (record) => (isFull(record) || isWideEnough(record)) && !record.cells[0].startsWith('# '),
+    );
     return { index: index < 0 ? firstFilled : index, named: true };
   }
   let best = -1;
@@ -132,10 +143,12 @@ function namesAll(record: CsvRecord, body: Body): boolean {
   return typed > 0 && record.cells.length === body.width && fit(record, body).names === typed;
 }
 
-/** Passes over a short block of details, such as `Rows,12`, that a blank row parts from a longer table. */
+/** Passes over a short block of details, such as `Rows,12`, above the header of a longer table. */
 function tableStart(records: CsvRecord[], body: Body): number {
   const start = records.slice(0, Math.min(SEARCHED, records.length / 2 + 1)).findIndex((record, index) => {
-    if (index === 0 || !isBlank(records[index - 1]) || !namesAll(record, body)) return false;
+    if (index === 0 || !namesAll(record, body)) return false;
+    const hasRival = records.slice(0, index).some((earlier) => namesAll(earlier, body));
+    if (!isBlank(records[index - 1]) && (hasRival || !isData(records[0], body))) return false;
     const isNew = !records.slice(0, index).some(({ cells }) => cells[0] === record.cells[0]);
     const namesOnly = record.cells.every((cell) => cell === '' || shapeOf(cell) === 'label');
     return isNew && namesOnly && headerScore(record, body) >= usedColumns(body);
@@ -148,9 +161,7 @@ function tableStart(records: CsvRecord[], body: Body): number {
 /** Whether the record below the header gives units, such as `kg` or `(EUR)`, and no data. */
 export function isUnitsRow(record: CsvRecord, body: Body): boolean {
   const { values, names } = fit(record, body);
-  return (
-    values === 0 &&
-    names > 0 &&
-    record.cells.every((cell) => shapeOf(cell) === 'blank' || UNIT_LABEL.test(cell))
-  );
+  const isUnit = (cell: string, column: number): boolean =>
+    shapeOf(cell) === 'blank' || (isTyped(body.shapes[column]) ? UNIT_LABEL : UNITS_CAPTION).test(cell);
+  return values === 0 && names > 0 && record.cells.every(isUnit);
 }

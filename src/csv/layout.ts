@@ -1,5 +1,6 @@
 // Reads the start of a file to learn how the rest is to be read.
 import { DowserError } from '../base/errors.js';
+import { clip } from '../text/clip.js';
 import type { DateOrder } from './dates.js';
 import { parseDelimiter, sniffDialect } from './dialect.js';
 import { places, plural } from './findings.js';
@@ -9,7 +10,6 @@ import { listNames, nameOf, uniqueNames } from './names.js';
 import { readNumber, type Mark } from './numbers.js';
 import type { CsvRecord, Dialect } from './records.js';
 import { chooseEncoding, Source, type Bytes } from './source.js';
-import { clip } from '../text/clip.js';
 
 /** What a caller may say when the file alone is ambiguous. */
 export interface ReadOptions {
@@ -37,7 +37,7 @@ export interface Layout extends Dialect {
   header: string[];
   /** 0 for none. */
   headerLine: number;
-  /** The numbers of cells that a regular row may have, counting those after trailing separators. */
+  /** The numbers of cells that trailing separators give a regular row. */
   widths: number[];
   /** The byte offset and the line number at which the data starts. */
   dataStart: number;
@@ -80,13 +80,7 @@ export function readLayout(bytes: Bytes, options: ReadOptions): Layout {
   const lastSkipped = units ?? header;
   const dataLine = lastSkipped ? lastSkipped.line + lastSkipped.span : records[index].line;
 
-  const regular = rows.filter(({ cells }) => cells.length === body.width);
-  const usual = !header || (regular.length > 1 && regular.length * 2 > rows.length) ? regular : [];
-  const width = Math.max(
-    filledWidth(header),
-    ...usual.map(filledWidth),
-    ...under(header, rows).map(filledWidth),
-  );
+  const { width, widths } = measure(header, rows, body.width);
   const spelled = Array.from({ length: width }, (_, column) => nameOf(header?.cells[column], column));
   const names = uniqueNames(spelled);
   const glimpses = names.map((_, column) => glimpse(rows, column));
@@ -112,7 +106,7 @@ export function readLayout(bytes: Bytes, options: ReadOptions): Layout {
     names,
     header: header?.cells.slice(0, width) ?? [],
     headerLine: header?.line ?? 0,
-    widths: [width, Math.max(width, header?.cells.length ?? 0), Math.max(width, usual[0]?.cells.length ?? 0)],
+    widths,
     dataStart: lineStart(dataLine),
     dataLine,
     glimpses,
@@ -130,14 +124,19 @@ function noTable({ headerRow }: ReadOptions): DowserError {
   );
 }
 
-/** The number of cells up to the last that holds something. */
-function filledWidth(record: CsvRecord | undefined): number {
-  return (record?.cells.findLastIndex(Boolean) ?? -1) + 1;
-}
-
-/** The rows that fit under the header, whose unnamed last columns may hold values. */
-function under(header: CsvRecord | undefined, rows: CsvRecord[]): CsvRecord[] {
-  return rows.filter(({ cells }) => cells.length === header?.cells.length);
+/** The number of columns, and the numbers of cells that are regular. Unnamed last columns count if they are used. */
+function measure(
+  header: CsvRecord | undefined,
+  rows: CsvRecord[],
+  usual: number,
+): { width: number; widths: number[] } {
+  if (!header) return { width: usual, widths: [] };
+  const regular = rows.filter(({ cells }) => cells.length === usual).length;
+  const widths = [header.cells.length, ...(regular * 2 > rows.length ? [usual] : [])];
+  // A lone row that is too long is ragged, and no sign of a column.
+  const telling = rows.filter(({ cells }) => widths.slice(0, regular > 1 ? 2 : 1).includes(cells.length));
+  const width = Math.max(...[header, ...telling].map(({ cells }) => cells.findLastIndex(Boolean) + 1));
+  return { width, widths };
 }
 
 function glimpse(rows: CsvRecord[], column: number): Glimpse {

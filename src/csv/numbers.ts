@@ -84,7 +84,9 @@ function readPlain(text: string, mark: Mark): NumberCell | undefined {
 }
 
 function readDressed(text: string, mark: Mark): NumberCell | undefined {
-  if (!/[\d０-９]/.test(text) || IP_ADDRESS.test(text)) return undefined;
+  // Words, names such as `O123` and dates leave here, before the costly steps.
+  if (!/[\d０-９]/.test(text) || /\d[-/:]\d/.test(text) || IP_ADDRESS.test(text)) return undefined;
+  if (/[a-df-z]/i.test(text) && !UNIT.test(text)) return undefined;
   const plain = narrow(text)
     .replace(/[−–‒△▲]/g, '-')
     .replace(/[\u200e\u200f\u202a-\u202e]/g, '')

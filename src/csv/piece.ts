@@ -46,9 +46,9 @@ export function tallyPiece(bytes: Bytes, { layout, plan, piece, crowded }: Piece
   const wanted = [...new Set([...plan.columns, ...plan.keys])];
   const coded: CodedColumn[] = [];
   for (const column of wanted) coded[column] = new CodedColumn(lines);
-  const rows = readRows(bytes, layout, piece, plan, ({ cells, line }) => {
-    lines.push(line);
-    for (const column of wanted) coded[column].push(cells[column] ?? '', line);
+  const rows = readRows(bytes, layout, piece, plan, (row) => {
+    lines.push(row.line);
+    for (const column of wanted) coded[column].push(row, column);
   });
 
   const tally: PieceTally = { ...rows, numbers: new Map(), details: new Map(), groups: new Map() };

@@ -1,9 +1,11 @@
 // Cuts text into records, each with its line number.
 //
-// csv-parse reads the records that hold a quote. A line without one is only split, which is several times
-// as fast. Quoting that csv-parse would reject is mended first, so that a stray quote costs no other row.
+// csv-parse reads every record that has an escape, a line break in a cell or irregular quotes. In the others,
+// each cell is a plain stretch of the text, so only its ends are noted, and no string is made until it is wanted.
+// csv-parse alone reads under 20 MB a second on a thread, which is slower than a loop in Python.
 import { parse } from 'csv-parse/sync';
 import { MAX_COLUMNS, MAX_ROW_SIZE, rowTooLong, tooManyColumns } from './limits.js';
+import { mendRecord } from './quoting.js';
 
 export interface Dialect {
   delimiter: string;
@@ -12,7 +14,6 @@ export interface Dialect {
 }
 
 export interface CsvRecord {
-  /** Not trimmed. */
   cells: string[];
   /** Counted from 0 at the start of the text. */
   line: number;
@@ -31,8 +32,53 @@ export interface TextPiece {
   firstLine: number;
 }
 
+/** A record whose cells, not trimmed, are stretches of `text`. Strings cut from it keep all of that text alive. */
+export class RecordView {
+  span = 1;
+  stray = false;
+  width = 0;
+
+  /** Cell N runs from `ends[first + 2N]` to `ends[first + 2N + 1]`. */
+  constructor(
+    public text: string,
+    public ends: number[],
+    public first: number,
+    readonly line: number,
+  ) {}
+
+  /** Empty beyond the last cell. */
+  cell(column: number): string {
+    const at = this.first + 2 * column;
+    return column < this.width ? this.text.slice(this.ends[at], this.ends[at + 1]) : '';
+  }
+
+  cells(): string[] {
+    return Array.from({ length: this.width }, (_, column) => this.cell(column));
+  }
+
+  /** A lasting copy, with trimmed cells. */
+  keep(): CsvRecord {
+    return {
+      cells: this.cells().map((cell) => cell.trim()),
+      line: this.line,
+      span: this.span,
+      stray: this.stray,
+    };
+  }
+
+  setCells(cells: string[]): void {
+    let at = 0;
+    this.text = cells.join('');
+    this.ends = [];
+    for (const cell of cells) this.ends.push(at, (at += cell.length));
+    this.first = 0;
+    this.width = cells.length;
+  }
+}
+
 /** Records for one call of csv-parse: enough to spread its set-up, few enough to die young. */
-const BATCH = 500;
+const BATCH = 250;
+const [LF, QUOTE, BACKSLASH] = [10, 34, 92];
 
 /**
  * Visits each record until `visit` returns false.
@@ -41,42 +87,40 @@ const BATCH = 500;
 export function readRecords(
   piece: TextPiece,
   dialect: Dialect,
-  visit: (record: CsvRecord) => boolean,
+  visit: (record: RecordView) => boolean,
 ): { lines: number; rest: string } {
-  const { text, firstLine } = piece;
+  const { firstLine } = piece;
+  const text = piece.text === '' || piece.text.endsWith('\n') ? piece.text : `${piece.text}\n`;
   let at = 0;
   let line = 0;
-  let nextQuote = text.indexOf('"');
   let unfinished = false;
   while (at < text.length && !unfinished) {
-    const batch: CsvRecord[] = [];
-    const quoted: CsvRecord[] = [];
-    const sources: string[] = [];
-    while (at < text.length && batch.length < BATCH) {
-      let end = lineEnd(text, at);
-      const record: CsvRecord = { cells: [], line, span: 1, stray: false };
-      if (nextQuote < 0 || nextQuote > end) {
-        record.cells = text.slice(at, end).split(dialect.delimiter, MAX_COLUMNS + 1);
-        if (record.cells.length > MAX_COLUMNS) throw tooManyColumns(firstLine + line);
-      } else {
-        const found = measureQuoted(piece, at, line, dialect);
-        unfinished = !found;
-        if (!found) break;
-        for (; end < found.end; end = lineEnd(text, end + 1)) record.span++;
-        record.stray = found.stray;
-        quoted.push(record);
-        sources.push(found.source);
-        nextQuote = text.indexOf('"', end);
+    const batch: RecordView[] = [];
+    const ends: number[] = [];
+    const involved: { record: RecordView; source: string }[] = [];
+    for (let used = 0; at < text.length && batch.length < BATCH;) {
+      const record = new RecordView(text, ends, used, line);
+      let end = cutPlain(record, at, dialect);
+      if (record.width > MAX_COLUMNS) throw tooManyColumns(firstLine + line);
+      if (end < 0) {
+        const mended = mendRecord(piece, at, line, dialect);
+        unfinished = !mended;
+        if (!mended) break;
+        for (end = text.indexOf('\n', at); end < mended.end; end = text.indexOf('\n', end + 1)) record.span++;
+        record.stray = mended.stray;
+        involved.push({ record, source: mended.source });
       }
       if (end - at > MAX_ROW_SIZE) throw rowTooLong(firstLine + line);
       batch.push(record);
+      used += 2 * record.width;
       line += record.span;
       at = end + 1;
     }
-    if (quoted.length > 0) {
+    if (involved.length > 0) {
       const { delimiter, escape } = dialect;
       const options = { delimiter, escape, record_delimiter: '\n', relax_column_count: true };
-      parse(sources.join('\n'), options).forEach((cells, index) => (quoted[index].cells = cells));
+      const parsed = parse(involved.map(({ source }) => source).join('\n'), options);
+      involved.forEach(({ record }, index) => record.setCells(parsed[index]));
     }
     if (!batch.every(visit)) return { lines: line, rest: '' };
   }
@@ -84,65 +128,27 @@ export function readRecords(
   return { lines: line, rest: text.slice(at) };
 }
 
-function lineEnd(text: string, from: number): number {
-  const end = text.indexOf('\n', from);
-  return end < 0 ? text.length : end;
-}
-
-/** Finds the end of a record that holds a quote, and spells it in strict CSV. Undefined if it is unfinished. */
-function measureQuoted(
-  { text, final, firstLine }: TextPiece,
-  start: number,
-  line: number,
-  { delimiter, escape }: Dialect,
-): { end: number; source: string; stray: boolean } | undefined {
-  const endsCell = (at: number): boolean => at >= text.length || text[at] === delimiter || text[at] === '\n';
-  const skipPadding = (at: number): number => {
-    while (!endsCell(at) && ' \t\u00a0\u3000\ufeff'.includes(text[at])) at++;
-    return at;
-  };
-  let source = '';
-  let copied = start;
-  let stray = false;
-  for (let at = start, cells = 1; cells <= MAX_COLUMNS; cells++) {
-    let open = skipPadding(at);
-    // Exports write ="007" to keep Excel from dropping the zeros.
-    if (text[open] === '=' && delimiter !== '=' && text[open + 1] === '"') open++;
-    const close = text[open] === '"' ? closingQuote(text, open, escape) : undefined;
-    if (close === -1 && !final) return undefined;
-    let end = close === undefined || close < 0 ? -1 : skipPadding(close + 1);
-    let mended: string | undefined;
-    if (close !== undefined && end >= 0 && endsCell(end)) {
-      if (open > at || end > close + 1) mended = text.slice(open, close + 1);
+/** Notes the cells of the line at `start` and gives its end, or gives -1 if some cell is no plain stretch. */
+function cutPlain(record: RecordView, start: number, dialect: Dialect): number {
+  const { text, ends, first } = record;
+  const delimiter = dialect.delimiter.charCodeAt(0);
+  const escape = dialect.escape === '"' ? QUOTE : BACKSLASH;
+  for (let at = start, slot = first; slot - first <= 2 * MAX_COLUMNS; at++) {
+    let code = text.charCodeAt(at);
+    if (code === QUOTE) {
+      ends[slot++] = at + 1;
+      do code = text.charCodeAt(++at);
+      while (code !== QUOTE && code !== LF && code !== escape);
+      if (code !== QUOTE) return -1;
+      ends[slot++] = at;
+      code = text.charCodeAt(++at);
     } else {
-      let hasQuote = false;
-      for (end = at; !endsCell(end); end++) hasQuote ||= text[end] === '"';
-      if (hasQuote) {
-        stray = true;
-        mended = `"${text.slice(at, end).replace(escape === '"' ? /"/g : /["\\]/g, `${escape}$&`)}"`;
-      }
+      ends[slot++] = at;
+      while (code !== delimiter && code !== LF && code !== QUOTE) code = text.charCodeAt(++at);
+      ends[slot++] = at;
     }
-    if (mended !== undefined) {
-      source += text.slice(copied, at) + mended;
-      copied = end;
-    }
-    if (text[end] !== delimiter) return { end, source: source + text.slice(copied, end), stray };
-    at = end + 1;
-  }
-  throw tooManyColumns(firstLine + line);
-}
-
-/** The first quote after `open` that is not escaped, or -1. */
-function closingQuote(text: string, open: number, escape: Dialect['escape']): number {
-  for (let at = text.indexOf('"', open + 1); at >= 0; at = text.indexOf('"', at + 1)) {
-    if (escape === '"') {
-      if (text[at + 1] !== '"') return at;
-      at++;
-    } else {
-      let backslashes = 0;
-      while (text[at - 1 - backslashes] === '\\') backslashes++;
-      if (backslashes % 2 === 0) return at;
-    }
+    record.width = (slot - first) >> 1;
+    if (code !== delimiter) return code === LF ? at : -1;
   }
   return -1;
 }

@@ -37,7 +37,7 @@ export function rowWarnings({ oddities }: RowTally, columns: number, omitTotals:
     blank: (rows, where) => `Skipped ${rows} with only blanks or separators (${where}).`,
     header: (rows, where) =>
       `Skipped ${rows} repeating the header (${where}). The file may hold several tables.`,
-    note: (rows, where) => `Skipped ${rows} of plain text with no delimiter (${where}).`,
+    note: (rows, where) => `Skipped ${rows} of notes or ruled lines (${where}).`,
     totals: (rows, where) =>
       omitTotals
         ? `Skipped ${rows} of totals (${where}), since the other rows add up to the last of them.`

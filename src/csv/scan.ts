@@ -12,15 +12,18 @@ import { mergeNumbers, noNumbers, type NumberTally } from './number-tally.js';
 import type { PieceRequest, PieceTally, Plan } from './piece.js';
 import { noRows, ODDITIES, type RowTally } from './row-tally.js';
 
-/** Large enough to spread the cost of a message between threads, small enough to keep memory flat. */
-export const PIECE_BYTES = 2 * 2 ** 20;
+/** Measured: a group sum takes a quarter longer in pieces of 2 MB, whose garbage outlives the young heap. */
+export const PIECE_BYTES = 512 * 1024;
+/** Each column has a cost for each piece, so a wide table takes larger ones. */
+const PIECE_BYTES_A_COLUMN = 1024;
 
 /** Where pieces are tallied. */
 export interface Runner {
   tally(request: PieceRequest): Promise<PieceTally>;
   /** How many pieces to have under way at once. */
   ahead: number;
-  pieceBytes: number;
+  /** Chosen by the table's width unless given. */
+  pieceBytes?: number;
   onProgress?: (progress: Progress) => void;
 }
 
@@ -35,7 +38,7 @@ export interface Scan extends RowTally {
 
 export async function scanTable(layout: Layout, plan: Plan, runner: Runner): Promise<Scan> {
   const scan = emptyScan(layout, plan);
-  const { pieceBytes } = runner;
+  const { pieceBytes = Math.max(PIECE_BYTES, PIECE_BYTES_A_COLUMN * layout.names.length) } = runner;
   const ahead = plan.maxRows === undefined ? runner.ahead : 1;
   let firstLine = layout.dataLine;
   let carry = '';

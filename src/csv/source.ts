@@ -65,7 +65,8 @@ export class Source {
     const bytes = this.bytes.read(start, Math.max(0, end - start));
     const decoder = new TextDecoder(this.encoding, { fatal: true });
     try {
-      return decoder.decode(bytes).replace(/\r\n?/g, '\n');
+      const text = decoder.decode(bytes);
+      return text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
     } catch (cause) {
       throw new DowserError(
         'invalid_input',

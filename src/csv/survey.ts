@@ -16,7 +16,7 @@ const MAX_TOTALS_ROWS = 10_000;
 export async function surveyTable(layout: Layout, brief: Brief, runner: Runner): Promise<Scan> {
   const marks = layout.glimpses.map(({ mark }) => chooseMark(layout, mark));
   const scan = await scanWithMarks(layout, { ...brief, marks, omitTotals: false }, runner);
-  const total = scan.total?.slice(0, layout.names.length).map((cell) => cell.trim());
+  const total = scan.total?.slice(0, layout.names.length);
   if (!total || scan.more || scan.oddities.totals.count > MAX_TOTALS_ROWS) return scan;
   // Any of the row's numbers can prove it, so that every question about the file gets the same verdict.
   const stated = total.flatMap((cell, column) => (readNumber(cell, '.') ? [column] : []));

@@ -40,7 +40,7 @@ export function numberWarnings(scan: Scan, column: number): string[] {
 /** Catches a row of totals that has no label, or one in a language that is not known here. */
 function endsInOwnSum({ lastRow, numbers, plan, more, layout }: Scan, column: number): boolean {
   const { sum, count } = numbers.get(column)!;
-  const cells = layout.names.map((_, at) => lastRow?.cells[at]?.trim() ?? '');
+  const cells = layout.names.map((_, at) => lastRow?.cells[at] ?? '');
   const last = numberUnder(cells[column], plan.marks[column]);
   // In a few small numbers, such as 1, 2, 3, it happens by chance.
   const telling = count > 4 || (count > 2 && (cells.includes('') || (last?.units ?? 0n) >= 100n));

@@ -4,7 +4,7 @@ import type { Progress } from '../base/call.js';
 import { answer, type Answers, type Question } from '../csv/answers.js';
 import { readLayout, type Layout, type ReadOptions } from '../csv/layout.js';
 import { tallyPiece, type PieceRequest, type PieceTally } from '../csv/piece.js';
-import { PIECE_BYTES } from '../csv/scan.js';
+
 import { withFileBytes } from './file-bytes.js';
 
 interface FileJob {
@@ -34,7 +34,7 @@ function whole(job: WholeJob, report: (progress: Progress) => void): Promise<Ans
     // The copy lets go of the piece's text, which every string cut from it would keep alive.
     tally: (request) => Promise.resolve(structuredClone(piece({ absolute, request }))),
     ahead: 1,
-    pieceBytes: PIECE_BYTES,
+
     onProgress(progress) {
       if (turn) Atomics.store(turn, 0, 0);
       report(progress);
@@ -43,4 +43,7 @@ function whole(job: WholeJob, report: (progress: Progress) => void): Promise<Ans
   });
 }
 
-export const csvJobs = { layout, piece, whole };
+/** Does nothing but start a thread. */
+function wake(): void {}
+
+export const csvJobs = { layout, piece, whole, wake };

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { CallOptions } from '../../base/call.js';
 import { answer, lookUp, type Answers, type AnswerTo, type Question } from '../../csv/answers.js';
 import type { ReadOptions } from '../../csv/layout.js';
-import { PIECE_BYTES } from '../../csv/scan.js';
+
 import type { csvJobs } from '../../pool/csv-jobs.js';
 import { CORES, WorkerPool } from '../../pool/worker-pool.js';
 import { CsvCache, type CacheKey } from '../../store/csv-cache.js';
@@ -15,6 +15,8 @@ import { CHANGING, fileState, readSteadily, type FileState } from './stamp.js';
 
 /** A call waits this long at most for a new file's stamp to settle. After that it goes uncached. */
 const SETTLE_MS = 50;
+/** Below this, starting more threads costs more than it saves. */
+const ONE_THREAD_BYTES = 2 * 2 ** 20;
 const PROFILE = { kind: 'profile' } as const;
 
 export class TableReader {
@@ -102,9 +104,12 @@ export class TableReader {
     call: CallOptions,
   ): Promise<Answers> {
     const pool = this.#pool;
-    if (size <= PIECE_BYTES) return pool.run('whole', { absolute, options, question }, call);
+    if (size <= ONE_THREAD_BYTES) return pool.run('whole', { absolute, options, question }, call);
     const { signal, onProgress } = call;
-    return answer(await pool.run('layout', { absolute, options }, { signal }), question, {
+    const layout = pool.run('layout', { absolute, options }, { signal });
+    // The other threads start meanwhile. If one cannot, its first piece will say so.
+    for (let thread = 1; thread < CORES; thread++) pool.run('wake', undefined).catch(() => undefined);
+    return answer(await layout, question, {
       // A piece ends soon by itself, which is cheaper than ending its thread.
       async tally(request) {
         signal?.throwIfAborted();
@@ -112,7 +117,7 @@ export class TableReader {
       },
       // Two for each thread, so that none waits while this one merges.
       ahead: 2 * CORES,
-      pieceBytes: PIECE_BYTES,
+
       onProgress,
     });
   }

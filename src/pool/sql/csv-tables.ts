@@ -8,6 +8,7 @@ import { readDate } from '../../csv/dates.js';
 import { format, lostDigits, toNumber } from '../../csv/decimal.js';
 import { listNames, uniqueNames } from '../../csv/names.js';
 import { readNumber, otherMark } from '../../csv/numbers.js';
+import type { RecordView } from '../../csv/records.js';
 import { readRows } from '../../csv/rows.js';
 import { PIECE_BYTES } from '../../csv/scan.js';
 import { withFileBytes } from '../file-bytes.js';
@@ -49,7 +50,7 @@ export async function openCsvTables(
     for (let start = layout.dataStart; start < layout.size; start += PIECE_BYTES) {
       const piece = { start, end: start + PIECE_BYTES, carry, firstLine: layout.dataLine };
       carry = withFileBytes(absolute, layout.size, (bytes) =>
-        readRows(bytes, layout, piece, profile, ({ cells }) => inserters[index](cells)),
+        readRows(bytes, layout, piece, profile, inserters[index]),
       ).rest;
       await report({ done: done + Math.min(piece.end, layout.size), total, message: 'Loading tables' });
     }
@@ -63,7 +64,7 @@ function createTable(
   db: Database.Database,
   { name, profile }: CsvTable,
   warn: (message: string) => void,
-): (cells: string[]) => void {
+): (row: RecordView) => void {
   if (profile.columns.length > MAX_SQL_COLUMNS) {
     throw new DowserError(
       'limit',
@@ -77,10 +78,10 @@ function createTable(
   const definitions = columns.map(({ type }, index) => `${quoteName(names[index])} ${type}`);
   db.exec(`CREATE TABLE ${quoteName(name)} (${definitions.join(', ')})`);
   const insert = db.prepare(`INSERT INTO ${quoteName(name)} VALUES (${columns.map(() => '?').join(', ')})`);
-  return (cells) => {
+  return (row) => {
     insert.run(
       columns.map((column, index) => {
-        const text = cells[index]?.trim();
+        const text = row.cell(index).trim();
         return text ? column.value(text) : null;
       }),
     );
