@@ -7,7 +7,8 @@ let server: Server;
 
 beforeAll(async () => {
   dowser = new Dowser({
-    'src/user_settings.ts': 'export function loadUserSettings(items) {\n  return items[0] + max_retry_count;\n}\n',
+    'src/user_settings.ts':
+      'export function loadUserSettings(items) {\n  return items[0] + max_retry_count;\n}\n',
     'docs/guide.md': 'Nothing here.\n',
     'node_modules/pkg/index.js': 'onlyInPackage();\n',
   });
@@ -19,7 +20,6 @@ afterAll(() => dowser.close());
 test.each([
   [{ keyword: 'foo.*bar|baz' }, /mode: "regex"/],
   [{ keyword: 'items[0]', mode: 'regex' }, /plain text, at src\/user_settings.ts:2/],
-  [{ keyword: '\\{\\n  return', mode: 'regex' }, /multiline/],
   [{ keyword: 'loadusersettings', case_sensitive: true }, /another letter case, at src\/user_settings.ts:1/],
   [{ keyword: 'loadUser', whole_word: true }, /inside a longer word/],
   [{ keyword: 'loadUser', subdir: 'docs' }, /outside the filter.*subdir/],

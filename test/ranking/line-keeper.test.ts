@@ -8,7 +8,11 @@ import { Sandbox } from '../support/workspace.js';
 
 async function start(budget: number) {
   const sandbox = new Sandbox({ 'a.ts': 'function quietOwl() {}\n' });
-  const env = { MCP_WORKSPACE: sandbox.root, DOWSER_CACHE_DIR: sandbox.cache, DOWSER_RANKED_INDEX_BYTES: `${budget}` };
+  const env = {
+    MCP_WORKSPACE: sandbox.root,
+    DOWSER_CACHE_DIR: sandbox.cache,
+    DOWSER_RANKED_INDEX_BYTES: `${budget}`,
+  };
   const { settings } = await resolveSettings({ env });
   const log = { debug() {}, info() {}, warn() {}, error() {} };
   const engine = createLocalEngine(settings, { log, background: true });

@@ -28,7 +28,8 @@ describe.each([
 ])('with %s', (_, budget, covered) => {
   let dowser: Dowser;
   let server: Server;
-  const ranked = (keyword: string, more = {}) => server.data('search_text', { keyword, mode: 'ranked', ...more });
+  const ranked = (keyword: string, more = {}) =>
+    server.data('search_text', { keyword, mode: 'ranked', ...more });
 
   beforeAll(async () => {
     dowser = new Dowser(FILES);
@@ -48,7 +49,11 @@ describe.each([
       'a/uses.ts:2',
     ]);
     expect(reply.result[0]).toMatchObject({ column: 17, kind: 'definition' });
-    expect(reply).toMatchObject({ total: 6, total_exact: true, coverage: { ranked: expect.stringMatching(covered) } });
+    expect(reply).toMatchObject({
+      total: 6,
+      total_exact: true,
+      coverage: { ranked: expect.stringMatching(covered) },
+    });
   });
 
   test.each([
@@ -82,7 +87,11 @@ describe.each([
     expect((await ranked('config read', { output: 'files', max_results: 1 })).result).toEqual([
       { path: 'src/config.ts', count: 2 },
     ]);
-    expect(await ranked('heron', { output: 'count' })).toMatchObject({ result: [], total: 2500, total_exact: true });
+    expect(await ranked('heron', { output: 'count' })).toMatchObject({
+      result: [],
+      total: 2500,
+      total_exact: true,
+    });
     expect((await ranked('github', { context: 1 })).result[0].before).toEqual(['spinlock_t guard;']);
   });
 

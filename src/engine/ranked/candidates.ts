@@ -63,7 +63,7 @@ export class Gatherer {
   async gather(query: RankedQuery, partial: boolean, reach: Reach): Promise<Pool> {
     const { keeper, scope } = this.sources;
     const { subdir = '.', extensions, glob } = this.request;
-    const pool = (this.current = { lines: new Map<string, Candidate>(), complete: false as boolean });
+    const pool: Pool = (this.current = { lines: new Map(), complete: false });
     const filtered = subdir !== '.' || extensions !== undefined || glob !== undefined;
     const includes = filtered ? (path: string): boolean => scope.includes(path) : undefined;
     const least = partial ? 1 : query.words.length;

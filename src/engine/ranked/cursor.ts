@@ -1,7 +1,8 @@
 // A ranked search's cursor: the last entry given, as a place in the order of results. It holds no state.
-import { createHash } from 'node:crypto';
-import { DowserError } from '../../base/errors.js';
+import { byPath } from '../../base/sorted-paths.js';
+import { openCursor, sealCursor } from '../cursor.js';
 import type { SearchRequest } from '../search-api.js';
+import { identityOf } from '../search/page-cursor.js';
 
 export interface Place {
   score: number;
@@ -19,42 +20,17 @@ export interface Cursor {
 }
 
 export function comparePlaces(a: Place, b: Place): number {
-  return b.score - a.score || (a.path < b.path ? -1 : a.path > b.path ? 1 : a.line - b.line);
-}
-
-/** Ties a cursor's text to the arguments that choose and order the results. */
-function seal(request: SearchRequest, body: string): string {
-  const {
-    keyword,
-    subdir = '.',
-    extensions,
-    glob,
-    encoding,
-    output = 'lines',
-    order = 'relevance',
-  } = request;
-  const flags = [request.case_sensitive, request.whole_word, request.include_ignored].map(Boolean);
-  const chosen = JSON.stringify([body, keyword, subdir, extensions, glob, encoding, output, order, flags]);
-  return createHash('sha256').update(chosen).digest('base64url').slice(0, 8);
+  return b.score - a.score || byPath(a, b) || a.line - b.line;
 }
 
 export function writeCursor(request: SearchRequest, { round, partial, after }: Cursor): string {
-  const fields = [round, Number(partial), ...(after ? [after.score, after.line, after.path] : [])];
-  const body = Buffer.from(fields.join(' ')).toString('base64url');
-  return `r${seal(request, body)}${body}`;
+  const place = after ? [after.score, after.line, after.path] : [];
+  return sealCursor(identityOf(request), [round, Number(partial), ...place]);
 }
 
 export function readCursor(request: SearchRequest): Cursor | undefined {
   if (!request.cursor) return undefined;
-  const body = request.cursor.slice(9);
-  const fields = /^(\d) ([01])(?: (-?\d+) (\d+) (.+))?$/s.exec(Buffer.from(body, 'base64url').toString());
-  if (!fields || request.cursor !== `r${seal(request, body)}${body}`) {
-    throw new DowserError(
-      'invalid_input',
-      'This cursor belongs to another search. Repeat the arguments that gave it, or leave cursor out.',
-    );
-  }
-  const [, round, partial, score, line, path] = fields;
+  const [round, partial, score, line, path] = openCursor(identityOf(request), request.cursor);
   return {
     round: Number(round),
     partial: partial === '1',

@@ -103,12 +103,7 @@ async function relaxedMatch(
   return undefined;
 }
 
-function otherMode({ keyword, mode, multiline }: SearchRequest): string | undefined {
-  if (mode === 'regex') {
-    return !multiline && /(?<!\\)\\n(?![^[]*\])/.test(keyword)
-      ? 'The pattern has a line break, and lines are matched one at a time. Pass multiline: true.'
-      : undefined;
-  }
+function otherMode(keyword: string): string | undefined {
   if (REGEX_SIGNS.test(keyword)) {
     return 'The keyword looks like a regular expression, but was searched as plain text. Try mode: "regex".';
   }
@@ -149,6 +144,6 @@ export async function zeroResultHints(
     if (!(error instanceof DowserError)) throw error;
   }
   if (found) return [found];
-  const mode = request.mode === 'ranked' ? undefined : otherMode(request);
+  const mode = (request.mode ?? 'literal') === 'literal' ? otherMode(request.keyword) : undefined;
   return [mode, ignoredFolders(host, request)].filter((note) => note !== undefined);
 }

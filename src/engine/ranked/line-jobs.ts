@@ -3,6 +3,7 @@ import { closeSync, constants, fstatSync, openSync, readFileSync, readSync } fro
 import { join } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { systemCode } from '../../base/errors.js';
+import { lowerThreadPriority } from '../../pool/priority.js';
 import {
   LineIndex,
   type IndexedFile,
@@ -63,6 +64,7 @@ export function lineJobs(): LineJobs {
 
   return {
     open({ capacity, ...files }) {
+      lowerThreadPriority();
       state = { ...files, index: new LineIndex(capacity) };
     },
     update({ remove, add, tier }) {

@@ -7,6 +7,7 @@ import { DowserError } from '../../base/errors.js';
 import type { RankedQuery } from '../../ranking/line-score.js';
 import type { Corpus } from '../corpus.js';
 import type { FileResult, IndexState, SearchReply, SearchRequest } from '../search-api.js';
+import { withinReply } from '../search/present.js';
 import type { EngineHost } from '../service.js';
 import { Gatherer, placeOf, type Candidate, type Pool, type Reach } from './candidates.js';
 import { comparePlaces, readCursor, writeCursor, type Cursor, type Place } from './cursor.js';
@@ -27,9 +28,6 @@ const ROUNDS: Reach[] = [
 ];
 const LAST_ROUND = ROUNDS.length - 1;
 const DEFAULT_TIMEOUT_MS = 20_000;
-/** What a page of files may take of a reply, and what one entry takes beside its path. */
-const FILE_PAGE_CHARS = 24_000;
-const FILE_ENTRY_CHARS = 30;
 
 /** Where a listing stands, and what is left of its round. */
 interface Listing extends Cursor {
@@ -140,10 +138,8 @@ async function pageOf(
   if (request.output === 'count') return [];
   const page = entries.slice(0, request.max_results ?? 20);
   if (request.output !== 'files') return corpus.present(page, request);
-  let room = request.whole_lines ? Infinity : FILE_PAGE_CHARS;
-  return page
-    .filter(({ path }) => (room -= JSON.stringify(path).length + FILE_ENTRY_CHARS) >= 0)
-    .map(({ path, count }): FileResult => ({ path, count }));
+  const files = page.map(({ path, count }): FileResult => ({ path, count }));
+  return request.whole_lines ? files : withinReply(files);
 }
 
 function cursorAfter(
