@@ -72,8 +72,8 @@ class LinePrinter implements Printer {
 
   #match({ path, line, preview, span: [start, end] = [0, 0] }: LineResult): string {
     const { text, match } = this.paint;
-    const matched = end > start ? match(preview.slice(start, end)) : '';
-    return this.#row(path, line, ':', text(preview.slice(0, start)) + matched + text(preview.slice(end)));
+    const shown = text(preview.slice(0, start)) + match(preview.slice(start, end)) + text(preview.slice(end));
+    return this.#row(path, line, ':', shown);
   }
 
   #before({ path, line, before = [] }: LineResult): string {
