@@ -19,7 +19,7 @@ export async function reindex({
     void screen?.write(`\r${text.slice(0, (screen.columns || 80) - 1)}\x1b[K`);
   let drawnAt = -Infinity;
   const onProgress = (progress: Progress): void => {
-    if (performance.now() - drawnAt < REDRAW_MS) return;
+    if (progress.done !== progress.total && performance.now() - drawnAt < REDRAW_MS) return;
     drawnAt = performance.now();
     draw(progressBar(progress));
   };

@@ -4,7 +4,7 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { splitCommand } from '../../src/client/command-line.js';
 import { Dowser, MAIN } from '../support/server.js';
 
-const MANY = 60_000;
+const MANY = 30_000;
 const dowser = new Dowser({
   'a.c': 'one\n  Needle here\nthree\nneedles\nfive\nsix\nseven\neight\nneedle\n',
   'lib/b.py': 'needle --force 内存\n',

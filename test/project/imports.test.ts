@@ -50,7 +50,7 @@ let edges: Edge[];
 
 beforeAll(async () => {
   const { output } = await cruise(['src', 'workers'], {
-    tsPreCompilationDeps: true,
+    tsPreCompilationDeps: 'specify',
     doNotFollow: { path: 'node_modules' },
     exclude: { path: '^src/text/kernel' },
   });
@@ -62,7 +62,7 @@ beforeAll(async () => {
       to: dependency.module.startsWith('.')
         ? dependency.resolved
         : /^(@[^/]+\/)?[^/]+/.exec(dependency.module)![0],
-      typeOnly: dependency.dependencyTypes.some((type: string) => type.startsWith('type-')),
+      typeOnly: dependency.preCompilationOnly,
       dynamic: dependency.dynamic,
       circular: dependency.circular,
     })),
