@@ -72,7 +72,8 @@ export function createLocalEngine(
     info: () => workspaceInfo(searchable, host, ranked, clients?.()),
     reindex: (request, options) => reindex(searchable, request, options),
     touch({ paths }) {
-      for (const path of paths) catalog.touch(path);
+      // The catalog takes a path at its word, and an empty, `.` or `..` part would corrupt it.
+      for (const path of paths) if (!/(?:^|\/)\.{0,2}(?:\/|$)/.test(path)) catalog.touch(path);
       return Promise.resolve(null);
     },
   };
