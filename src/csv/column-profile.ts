@@ -1,10 +1,11 @@
 // Decides a column's type from all its cells, and describes it.
+import { counted } from '../text/amounts.js';
 import { clip } from '../text/clip.js';
 import { isMarker } from './cells.js';
 import { DATE_ORDERS, readDate, type DateOrder } from './dates.js';
 import { format, toNumber, ZERO } from './decimal.js';
 import type { Details } from './details.js';
-import { places, plural } from './findings.js';
+import { places } from './findings.js';
 import { markDoubt } from './marks.js';
 import { numericStats, spreadStats, type NumericStats, type SpreadStats } from './number-stats.js';
 import { holdsCodes } from './number-tally.js';
@@ -127,7 +128,7 @@ function describeDates(scan: Scan, column: number): Description {
   const order = given && fitting.includes(given) ? given : settled;
   const messages: string[] = [];
   if (notDates.count > 0)
-    messages.push(`${plural(notDates.count, 'value')} not read as a date (${places(notDates)}).`);
+    messages.push(`${counted(notDates.count, 'value')} not read as a date (${places(notDates)}).`);
   if (fitting.length === 0) {
     messages.push(
       `day and month stand in different orders from row to row (${places(dates)}), so the dates stay text.`,
@@ -164,7 +165,7 @@ function describeText(scan: Scan, column: number): Description {
   const nearNumbers =
     examples.length > 0 && examples.every(({ text }) => /^\W?\d[\d.,]*(?: ?\p{L}{1,4})?$/u.test(text));
   if (nearNumbers && !holdsCodes(tally)) {
-    const cause = `${plural(tally.unparsed.count, 'value')} with a unit or another \`decimal\` mark`;
+    const cause = `${counted(tally.unparsed.count, 'value')} with a unit or another \`decimal\` mark`;
     warnings.push(aboutColumn(scan, column, `not summed, because of ${cause} (${places(tally.unparsed)}).`));
   }
   const [padded] = tally.padded.examples;

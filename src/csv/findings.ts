@@ -22,11 +22,6 @@ export function mergeFinding(total: Finding, piece: Finding, firstLine: number):
   for (const { line, text } of piece.examples) addExample(total, firstLine + line, text);
 }
 
-/** @example plural(2, 'row') // '2 rows' */
-export function plural(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 /** @example 'line 5: "N/A", line 9: "?", …' */
 export function places({ count, examples }: Finding): string {
   const shown = examples.map(({ line, text }) => `line ${line}${text && `: ${JSON.stringify(text)}`}`);

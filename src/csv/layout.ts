@@ -1,9 +1,10 @@
 // Reads the start of a file to learn how the rest is to be read.
 import { DowserError } from '../base/errors.js';
+import { counted } from '../text/amounts.js';
 import { clip } from '../text/clip.js';
 import type { DateOrder } from './dates.js';
 import { parseDelimiter, sniffDialect } from './dialect.js';
-import { places, plural } from './findings.js';
+import { places } from './findings.js';
 import { describeBody, findHeader, isBlank, isUnitsRow } from './header.js';
 import { votedMark } from './marks.js';
 import { listNames, nameOf, uniqueNames } from './names.js';
@@ -93,7 +94,7 @@ export function readLayout(bytes: Bytes, options: ReadOptions): Layout {
   }
   if (header && width > header.cells.length) {
     warnings.push(
-      `The header on line ${header.line} has ${plural(header.cells.length, 'cell')} but the rows have ${width}, ` +
+      `The header on line ${header.line} has ${counted(header.cells.length, 'cell')} but the rows have ${width}, ` +
         'so names may stand over the wrong columns. Look for row names or unquoted delimiters in numbers, ' +
         'or pass `delimiter` or `header_row`.',
     );
@@ -163,7 +164,7 @@ function describeStart(
   const tableLine = header?.line ?? dataLine;
   if (above.length > 0) {
     warnings.push(
-      `Skipped ${plural(tableLine - 1, 'line')} above the table, which starts on line ${tableLine} ` +
+      `Skipped ${counted(tableLine - 1, 'line')} above the table, which starts on line ${tableLine} ` +
         `(${quote(above)}). Pass \`header_row\` if the header is elsewhere.`,
     );
   }

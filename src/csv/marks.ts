@@ -1,5 +1,6 @@
 // Decides a whole column's decimal mark: by the caller's word, its own cells, or the file's other columns.
-import { places, plural, type Finding } from './findings.js';
+import { counted } from '../text/amounts.js';
+import { places, type Finding } from './findings.js';
 import type { Layout } from './layout.js';
 import type { Mark } from './numbers.js';
 
@@ -29,7 +30,7 @@ export function markDoubt(
   if (layout.delimiter === ',' && mark === '.' && !hasComma) return undefined;
   // Semicolons come from countries of both habits.
   const open = layout.delimiter === ';' && !layout.fileMark;
-  const cause = `the mark in ${plural(ambiguous.count, 'value')} could be a decimal or a thousands mark (${places(ambiguous)})`;
+  const cause = `the mark in ${counted(ambiguous.count, 'value')} could be a decimal or a thousands mark (${places(ambiguous)})`;
   return {
     open,
     message: open

@@ -1,5 +1,6 @@
 // The account of a file's rows: how many were data, and what was odd about the others.
-import { noFinding, places, plural, type Finding } from './findings.js';
+import { counted } from '../text/amounts.js';
+import { noFinding, places, type Finding } from './findings.js';
 import type { CsvRecord } from './records.js';
 
 /** The first three are never data. `totals` are left out once they prove to be totals. */
@@ -56,6 +57,6 @@ export function rowWarnings({ oddities }: RowTally, columns: number, omitTotals:
       'If its quotes are stray ones, those rows are not counted.',
   };
   return ODDITIES.filter((oddity) => oddities[oddity].count > 0).map((oddity) =>
-    sentences[oddity](plural(oddities[oddity].count, 'row'), places(oddities[oddity])),
+    sentences[oddity](counted(oddities[oddity].count, 'row'), places(oddities[oddity])),
   );
 }

@@ -1,7 +1,7 @@
 // A file as text, in pieces that end at line ends, so that each piece can be decoded and read alone.
-import { getBOMEncoding, normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
 import { DowserError } from '../base/errors.js';
-import { isBinary, SNIFF_BYTES } from '../text/binary.js';
+import { hasUtf16Bom, hasUtf8Bom, SNIFF_BYTES } from '../text/binary.js';
+import { fileEncoding, isUtf16, TextDecoder } from '../text/codec.js';
 import { MAX_ROW_SIZE, rowTooLong } from './limits.js';
 
 export interface Bytes {
@@ -13,25 +13,15 @@ export interface Bytes {
 const WINDOW = 16_384;
 
 /** The encoding that a BOM names, or else `label`, and the offset of the text. */
-export function chooseEncoding(bytes: Bytes, label = 'utf-8'): { encoding: string; start: number } {
+export function chooseEncoding(bytes: Bytes, label: string | undefined): { encoding: string; start: number } {
   const head = bytes.read(0, SNIFF_BYTES);
-  const named = normalizeEncoding(label);
-  if (!named || named === 'replacement') {
-    throw new DowserError(
-      'invalid_input',
-      `Unknown \`encoding\` "${label}". Try utf-8, gb18030, big5, shift_jis, windows-1252 or utf-16le.`,
-    );
-  }
-  const marked = getBOMEncoding(head);
-  if (marked) return { encoding: marked, start: marked === 'utf-8' ? 3 : 2 };
-  if (!named.startsWith('utf-16') && isBinary(head)) {
-    throw new DowserError(
-      'invalid_input',
-      'The file is binary, not CSV. Save a workbook as CSV and unpack an archive first; ' +
-        'for UTF-16 without a BOM, pass `encoding`: "utf-16le".',
-    );
-  }
-  return { encoding: named, start: 0 };
+  const encoding = fileEncoding(head, label);
+  if (encoding) return { encoding, start: hasUtf8Bom(head) ? 3 : hasUtf16Bom(head) ? 2 : 0 };
+  throw new DowserError(
+    'invalid_input',
+    'The file is binary, not CSV. Save a workbook as CSV and unpack an archive first; ' +
+      'for UTF-16 without a BOM, pass `encoding`: "utf-16le".',
+  );
 }
 
 export class Source {
@@ -42,7 +32,7 @@ export class Source {
     private readonly bytes: Bytes,
     private readonly encoding: string,
   ) {
-    this.#unit = encoding.startsWith('utf-16') ? 2 : 1;
+    this.#unit = isUtf16(encoding) ? 2 : 1;
   }
 
   /** The offset after the first line end at or after `offset`. `line` is for the refusal. */

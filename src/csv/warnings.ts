@@ -1,8 +1,9 @@
 // The reasons to doubt an answer, as sentences that say where to look and what to pass.
+import { counted } from '../text/amounts.js';
 import { clip } from '../text/clip.js';
 import { folded } from './cells.js';
 import { add, compare } from './decimal.js';
-import { EXAMPLES, places, plural } from './findings.js';
+import { EXAMPLES, places } from './findings.js';
 import { markDoubt } from './marks.js';
 import { numberUnder, otherMark } from './numbers.js';
 import { rowWarnings } from './row-tally.js';
@@ -26,7 +27,7 @@ export function numberWarnings(scan: Scan, column: number): string[] {
   const foreign = votes[otherMark(mark)];
   const messages = [
     unparsed.count > 0 &&
-      `${plural(unparsed.count, 'unparsed value')} left out of sums, as missing or not a number (${places(unparsed)}).`,
+      `${counted(unparsed.count, 'unparsed value')} left out of sums, as missing or not a number (${places(unparsed)}).`,
     foreign > 0 &&
       `${foreign} of those would be read with \`decimal\`: "${otherMark(mark)}", but the column was read with "${mark}".`,
     markDoubt(scan.layout, tally)?.message,
@@ -59,6 +60,6 @@ export function lookalikeWarnings(scan: Scan, column: number, texts: string[], l
     if (first === undefined) firstOf.set(key, index);
     else if (count++ < EXAMPLES) pairs.push(`${show(first)} and ${show(index)}`);
   });
-  const message = `${plural(count, 'value')} kept apart from another that differs only by case, width or spacing: ${pairs.join('; ')}.`;
+  const message = `${counted(count, 'value')} kept apart from another that differs only by case, width or spacing: ${pairs.join('; ')}.`;
   return count > 0 ? [aboutColumn(scan, column, message)] : [];
 }

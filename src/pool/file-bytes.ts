@@ -1,6 +1,7 @@
 // A file on disk as the bytes that the CSV reader takes.
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import type { Bytes } from '../csv/source.js';
+import { FLAGS } from '../workspace/read/open-file.js';
 
 /** `size` holds later pieces to the length that the file had when its reading began. */
 export function withFileBytes<Result>(
@@ -8,7 +9,7 @@ export function withFileBytes<Result>(
   size: number | undefined,
   use: (bytes: Bytes) => Result,
 ): Result {
-  const fd = openSync(path, 'r');
+  const fd = openSync(path, FLAGS);
   try {
     const end = size ?? fstatSync(fd).size;
     return use({

@@ -41,8 +41,6 @@ export function profileInBackground(
           host.log.debug({ err: error }, `${path} was not profiled`),
         );
         costs.set(path, performance.now() - started);
-        // A run of cached files would otherwise never let a request in.
-        await new Promise(setImmediate);
       }
     }
   };

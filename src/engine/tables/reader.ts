@@ -50,7 +50,7 @@ export class TableReader {
   /** Profiles a file for later calls, giving way to searches. False if it is still being written. */
   async warm(path: string, signal: AbortSignal): Promise<boolean> {
     const { workspace } = this.host.settings;
-    const file = fileState(workspace, path);
+    const file = await fileState(workspace, path);
     const key = cacheKey(file, {});
     if (this.#cache.read(key, (get) => lookUp(PROFILE, get), true)) return true;
     if (file.unsettledMs > 0) return false;
@@ -62,7 +62,7 @@ export class TableReader {
       { signal, onProgress: () => void this.host.idle().then(resume, resume) },
     );
     await this.host.idle();
-    if (fileState(workspace, path).stamp !== file.stamp) return false;
+    if ((await fileState(workspace, path)).stamp !== file.stamp) return false;
     if (!signal.aborted) this.#cache.write(key, answers, true);
     return true;
   }
@@ -82,7 +82,7 @@ export class TableReader {
   ): Promise<Cached<AnswerTo<Q>>> {
     const { workspace } = this.host.settings;
     const cache = isSecret(path) ? undefined : this.#cache;
-    const now = fileState(workspace, path);
+    const now = await fileState(workspace, path);
     const hit = cache?.read(cacheKey(now, options), (get) => lookUp(question, get));
     if (hit) return { ...hit, cached: true };
     if (now.unsettledMs > 0 && now.unsettledMs <= SETTLE_MS) await sleep(now.unsettledMs + 2);

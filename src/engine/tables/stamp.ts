@@ -1,7 +1,8 @@
 // Tells one state of a file from another, so that no answer outlives the bytes it came from.
-import { accessSync, constants, statSync } from 'node:fs';
+import { access, constants, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { DowserError, systemCode } from '../../base/errors.js';
+import { DowserError } from '../../base/errors.js';
+import { explained } from '../../workspace/failures.js';
 
 export interface FileState {
   path: string;
@@ -15,27 +16,21 @@ export interface FileState {
 /** Clocks that stamp files tick every 16 ms at worst, but FAT and some shares count in seconds or in twos. */
 const TICK_MS = { fine: 25, coarse: 2100 };
 
-export function fileState(workspace: string, path: string): FileState {
+export async function fileState(workspace: string, path: string): Promise<FileState> {
   const absolute = join(workspace, path);
-  try {
-    const stats = statSync(absolute, { bigint: true });
-    if (!stats.isFile()) {
-      throw new DowserError('invalid_input', `${path || '.'} is not a regular file. Give the path of one.`);
-    }
-    accessSync(absolute, constants.R_OK);
-    const tick = stats.ctimeNs % 10_000_000n === 0n ? TICK_MS.coarse : TICK_MS.fine;
-    const age = Math.min(
-      ...[stats.ctimeMs, stats.mtimeMs].map((time) => Math.abs(Date.now() - Number(time))),
-    );
-    const stamp = [stats.size, stats.mtimeNs, stats.ctimeNs, stats.ino].join(' ');
-    return { path, absolute, size: Number(stats.size), stamp, unsettledMs: Math.max(0, tick - age) };
-  } catch (cause) {
-    const code = systemCode(cause);
-    if (!code) throw cause;
-    throw code === 'ENOENT' || code === 'ENOTDIR'
-      ? new DowserError('not_found', `There is no file ${path}. Find it with list_files.`, { cause })
-      : new DowserError('refused', `${path} cannot be read (${code}). Check its permissions.`, { cause });
+  // The clock is read first, so that a pause here cannot make a young stamp look settled.
+  const now = Date.now();
+  const stats = await explained(`read ${path}`, async () => {
+    await access(absolute, constants.R_OK);
+    return stat(absolute, { bigint: true });
+  });
+  if (!stats.isFile()) {
+    throw new DowserError('invalid_input', `${path || '.'} is not a regular file. Give the path of one.`);
   }
+  const tick = stats.ctimeNs % 10_000_000n === 0n ? TICK_MS.coarse : TICK_MS.fine;
+  const age = Math.min(...[stats.ctimeMs, stats.mtimeMs].map((time) => Math.abs(now - Number(time))));
+  const stamp = [stats.size, stats.mtimeNs, stats.ctimeNs, stats.ino].join(' ');
+  return { path, absolute, size: Number(stats.size), stamp, unsettledMs: Math.max(0, tick - age) };
 }
 
 /** Reads again when a file changed meanwhile. `steady` is false if one changed during the last try too. */
@@ -44,18 +39,19 @@ export async function readSteadily<Value>(
   paths: string[],
   read: (files: FileState[]) => Promise<Value>,
 ): Promise<{ value: Value; files: FileState[]; steady: boolean }> {
+  const states = (): Promise<FileState[]> => Promise.all(paths.map((path) => fileState(workspace, path)));
   for (let last = false; ; last = true) {
-    const files = paths.map((path) => fileState(workspace, path));
-    const isSteady = (): boolean =>
-      files.every(({ path, stamp }) => fileState(workspace, path).stamp === stamp);
+    const files = await states();
+    const isSteady = async (): Promise<boolean> =>
+      (await states()).every(({ stamp }, index) => stamp === files[index].stamp);
     try {
       const value = await read(files);
-      const steady = isSteady();
+      const steady = await isSteady();
       if (steady || last) return { value, files, steady };
     } catch (error) {
       // Half a write can look like any fault. A crashed thread, which is no DowserError, also gets another try.
       const final =
-        error instanceof DowserError && (['timeout', 'cancelled'].includes(error.code) || isSteady());
+        error instanceof DowserError && (['timeout', 'cancelled'].includes(error.code) || (await isSteady()));
       if (last || final) throw error;
     }
   }

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { REPLY_CHARS } from '../../base/call.js';
 import { MAX_GROUPS_SHOWN } from '../../csv/limits.js';
+import { existingPath } from '../files/existing.js';
 import { defineTool, listReply, READ_ONLY } from '../tool.js';
 import {
   DEADLINE_SECONDS,
@@ -31,9 +32,10 @@ export const csvGroupSum = defineTool({
   annotations: READ_ONLY,
   deadlineSeconds: DEADLINE_SECONDS,
 
-  run(args, { engine, resolve, signal, progress }) {
+  async run(args, context) {
+    const { engine, signal, progress } = context;
     const request = {
-      path: resolve(args.file_path).relative,
+      path: (await existingPath(context, args.file_path)).relative,
       options: readOptions(args),
       groupBy: args.group_by,
       valueColumn: args.value_column,

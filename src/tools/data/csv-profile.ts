@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { REPLY_CHARS } from '../../base/call.js';
 import { DowserError } from '../../base/errors.js';
 import type { ColumnProfile } from '../../csv/column-profile.js';
+import { existingPath } from '../files/existing.js';
 import { defineTool, READ_ONLY, recordReply } from '../tool.js';
 import { DEADLINE_SECONDS, fitWarnings, readArguments, readOptions, takeWithin } from './shared.js';
 
@@ -26,8 +27,9 @@ export const csvProfile = defineTool({
   annotations: READ_ONLY,
   deadlineSeconds: DEADLINE_SECONDS,
 
-  async run(args, { engine, resolve, signal, progress }) {
-    const path = resolve(args.file_path).relative;
+  async run(args, context) {
+    const { engine, signal, progress } = context;
+    const path = (await existingPath(context, args.file_path)).relative;
     const request = { path, options: readOptions(args), maxRows: args.max_rows };
     const profile = await engine.call('csvProfile', request, { signal, onProgress: progress });
     if (args.start_column > profile.columns.length) {

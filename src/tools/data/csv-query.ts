@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
 import { DowserError } from '../../base/errors.js';
+import { existingPath } from '../files/existing.js';
 import { defineTool, READ_ONLY } from '../tool.js';
 import {
   DEADLINE_SECONDS,
@@ -26,12 +27,15 @@ export const csvQuery = defineTool({
   annotations: READ_ONLY,
   deadlineSeconds: DEADLINE_SECONDS,
 
-  run(args, { engine, resolve, signal, progress }) {
+  async run(args, context) {
+    const { engine, signal, progress } = context;
     // A link's table is named as the link is.
-    const tables = args.file_paths.map((typed) => ({
-      name: posix.parse(typed.replaceAll('\\', '/')).name.normalize('NFC'),
-      path: resolve(typed).relative,
-    }));
+    const tables = await Promise.all(
+      args.file_paths.map(async (typed) => ({
+        name: posix.parse(typed.replaceAll('\\', '/')).name.normalize('NFC'),
+        path: (await existingPath(context, typed)).relative,
+      })),
+    );
     checkNames(tables);
     const request = { tables, options: readOptions(args), ...sqlRequest(args) };
     return engine.call('csvQuery', request, { signal, onProgress: progress });

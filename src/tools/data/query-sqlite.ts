@@ -1,5 +1,6 @@
 // `query_sqlite`: read-only SQL on a database in the workspace.
 import { z } from 'zod';
+import { existingPath } from '../files/existing.js';
 import { defineTool, READ_ONLY } from '../tool.js';
 import { DEADLINE_SECONDS, renderQuery, sqlArguments, sqlRequest } from './shared.js';
 
@@ -12,10 +13,11 @@ export const querySqlite = defineTool({
   annotations: READ_ONLY,
   deadlineSeconds: DEADLINE_SECONDS,
 
-  run(args, { engine, resolve, signal }) {
+  async run(args, context) {
+    const { engine, signal } = context;
     return engine.call(
       'querySqlite',
-      { path: resolve(args.db_path).relative, ...sqlRequest(args) },
+      { path: (await existingPath(context, args.db_path)).relative, ...sqlRequest(args) },
       { signal },
     );
   },

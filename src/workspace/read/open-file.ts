@@ -20,7 +20,7 @@ export interface OpenFile {
 }
 
 /** Against a swap after the checks: a pipe then opens without waiting, and a link does not open. Windows has neither. */
-const FLAGS = constants.O_RDONLY | (constants.O_NONBLOCK ?? 0) | (constants.O_NOFOLLOW ?? 0);
+export const FLAGS = constants.O_RDONLY | (constants.O_NONBLOCK ?? 0) | (constants.O_NOFOLLOW ?? 0);
 
 export function kindOf(entry: Stats | Dirent): Kind {
   if (entry.isFile()) return 'file';

@@ -1,0 +1,181 @@
+// Random tables in random dialects, and random bytes, against referees that share no code with the reader.
+import { parse } from 'csv-parse/sync';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { DowserError } from '../../src/base/errors.js';
+import { readDate } from '../../src/csv/dates.js';
+import { format, fromNumber, toNumber } from '../../src/csv/decimal.js';
+import { readNumber } from '../../src/csv/numbers.js';
+import { readRecords } from '../../src/csv/records.js';
+import { encode } from '../../src/text/codec.js';
+import { profileOf, runs, sumOf } from './support.js';
+
+const oneOf = fc.constantFrom;
+const madeOf = (parts: string[], maxLength: number) =>
+  fc.array(oneOf(...parts), { maxLength, size: 'max' }).map((picked) => picked.join(''));
+
+const numberStyle = fc.record({
+  mark: oneOf('.', ','),
+  thousands: oneOf('', 'other', '\u00a0', "'"),
+  negative: oneOf('-n', '(n)', 'n-', '−n'),
+  currency: oneOf('n', '€n', 'n €', 'USD n'),
+});
+
+function spell(cents: bigint, { mark, thousands, negative, currency }: any) {
+  const digits = String(cents < 0n ? -cents : cents).padStart(3, '0');
+  const gap = thousands === 'other' ? { '.': ',', ',': '.' }[mark as '.'] : thousands;
+  const plain = currency.replace(
+    'n',
+    digits.slice(0, -2).replace(/\B(?=(\d{3})+$)/g, gap) + mark + digits.slice(-2),
+  );
+  return cents < 0n ? negative.replace('n', plain) : plain;
+}
+
+const decimalOf = (cents: bigint) =>
+  spell(cents, { mark: '.', thousands: '', negative: '-n', currency: 'n' });
+const cents = fc.oneof(fc.bigInt(-(10n ** 7n), 10n ** 7n), fc.bigInt(-(10n ** 22n), 10n ** 22n));
+
+const row = fc.record({
+  key: oneOf('north', '上海', 'Zürich', 'a, b', 'x;y', 'say "hi"', 'two\nlines'),
+  amount: fc.option(cents, { freq: 8 }),
+  count: fc.integer({ min: 100, max: 999 }),
+  note: madeOf(['x', 'y', ' ', ',', ';', '|', '"', '\n', '上'], 6).map((text) => `n${text}n`),
+});
+const dialect = fc.record({
+  delimiter: oneOf(',', ';', '\t', '|'),
+  lineEnd: oneOf('\n', '\r\n', '\r'),
+  encoding: oneOf('utf-8', 'utf-8', 'utf-16le', 'utf-16be', 'gb18030'),
+  quoteAll: fc.boolean(),
+  pad: oneOf('', '', ' '),
+  trailing: fc.boolean(),
+  title: oneOf('', '', 'Report of 3 May\n\n', '# exported\n'),
+  blankAt: fc.nat(40),
+  style: numberStyle,
+});
+
+test('a table gives the same statistics in any dialect, whole or in pieces', async () => {
+  const tables = fc.array(row, { minLength: 2, maxLength: 25 });
+  await fc.assert(
+    fc.asyncProperty(tables, dialect, fc.integer({ min: 8, max: 200 }), async (rows, d, pieceBytes) => {
+      fc.pre(rows.some(({ amount }) => amount !== null));
+      const quote = (cell: string) =>
+        d.quoteAll || cell.includes(d.delimiter) || /["\n]/.test(cell)
+          ? `"${cell.replaceAll('"', '""')}"`
+          : cell;
+      const lines = [
+        ['k', 'v', 'count', 'note'],
+        ...rows.map((r) => [
+          r.key,
+          r.amount === null ? '' : spell(r.amount, d.style),
+          String(r.count),
+          r.note,
+        ]),
+      ].map((cells) => cells.map(quote).join(d.delimiter + d.pad) + (d.trailing ? d.delimiter : ''));
+      lines.splice(d.blankAt + 1, 0, '');
+      const text = (d.title + lines.join('\n')).replaceAll('\n', d.lineEnd);
+      const file = encode(d.encoding.startsWith('utf-16') ? `\ufeff${text}` : text, d.encoding);
+      const options = { encoding: d.encoding === 'gb18030' ? d.encoding : undefined };
+
+      const whole = await profileOf(file, options);
+      const total = (some: typeof rows) =>
+        Number(decimalOf(some.reduce((sum, r) => sum + (r.amount ?? 0n), 0n)));
+      expect(whole).toMatchObject({ names: ['k', 'v', 'count', 'note'], rows: rows.length });
+      expect(whole.sums).toEqual({ v: total(rows), count: rows.reduce((sum, r) => sum + r.count, 0) });
+      expect(whole.column.v.nulls).toBe(rows.filter(({ amount }) => amount === null).length);
+      expect(whole.column.note.stats.distinct).toBe(new Set(rows.map(({ note }) => note)).size);
+      expect(await profileOf(file, { ...options, pieceBytes })).toEqual(whole);
+
+      const { byKey, said, ...sum } = await sumOf(file, { ...options, pieceBytes });
+      expect(Object.keys(byKey).sort()).toEqual([...new Set(rows.map(({ key }) => key))].sort());
+      for (const group of sum.groups)
+        expect(group.sum).toBe(total(rows.filter(({ key }) => key === group.key)));
+      expect(whole.advance.find(({ key, value }) => key === 0 && value === 1)?.answer, said).toEqual(sum);
+    }),
+    runs(300),
+  );
+}, 600_000);
+
+test('any bytes give a refusal, or one profile however they are cut', async () => {
+  const parts = [
+    ...',,;;\t|""\n\n\n\r \\=.-#',
+    '1',
+    '20',
+    '3,5',
+    '1.234',
+    'a',
+    'b',
+    '上',
+    'Total',
+    'sep=',
+    '\0',
+    '1/2/2024',
+  ];
+  const files = fc.oneof({ arbitrary: madeOf(parts, 60), weight: 9 }, fc.uint8Array().map(Buffer.from));
+  await fc.assert(
+    fc.asyncProperty(files, fc.integer({ min: 1, max: 20 }), async (file, pieceBytes) => {
+      const outcome = (options: object) =>
+        profileOf(file, options).catch((error) =>
+          error instanceof DowserError ? error.message : Promise.reject(error),
+        );
+      expect(await outcome({ pieceBytes })).toEqual(await outcome({}));
+    }),
+    runs(1500),
+  );
+}, 600_000);
+
+test('records cover every line, and are those of csv-parse wherever it accepts the text', () => {
+  fc.assert(
+    fc.property(madeOf([...',,""\n\\ a', '"a"', '""'], 20), oneOf('"', '\\'), (start, escape) => {
+      const text = `${start}\n`;
+      const records: any[] = [];
+      readRecords({ text, final: true, firstLine: 1 }, { delimiter: ',', escape }, (record) => {
+        return records.push({ cells: record.cells(), span: record.span }) > 0;
+      });
+      expect(records.reduce((sum, { span }) => sum + span, 1)).toBe(text.split('\n').length);
+      let expected;
+      try {
+        expected = parse(text, { escape, relax_column_count: true });
+      } catch {
+        return;
+      }
+      expect(records.map(({ cells }) => cells)).toEqual(expected);
+    }),
+    runs(3000),
+  );
+}, 600_000);
+
+test('a number in any style is read back with all its digits', () => {
+  fc.assert(
+    fc.property(cents, numberStyle, oneOf('.', ','), (value, style, assumed) => {
+      const number = readNumber(spell(value, style), assumed);
+      expect(number).toMatchObject({ units: value, scale: 2, fits: style.mark });
+    }),
+    runs(3000),
+  );
+}, 600_000);
+
+test('whatever is read as a number keeps its digits, and the quick path agrees with the full one', () => {
+  fc.assert(
+    fc.property(madeOf([..."0011259..,,-+()' $e/:"], 9), oneOf('.', ','), (padded, mark) => {
+      const text = padded.trim();
+      const number = readNumber(text, mark);
+      expect(number && readDate(text)).toBeUndefined();
+      // A left-to-right mark changes nothing, but only the full reader can drop it.
+      expect(readNumber(`\u200e${text}`, mark)).toEqual(number);
+      if (!number || text.includes('e')) return;
+      expect(String(number.units).replace('-', '')).toBe(String(BigInt(text.replace(/\D/g, ''))));
+      if (/^-?\d+(\.\d+)?$/.test(text) && mark === '.') expect(toNumber(number)).toBe(Number(text) + 0);
+    }),
+    runs(5000),
+  );
+}, 600_000);
+
+test('a double survives the way through a decimal', () => {
+  fc.assert(
+    fc.property(fc.double({ noNaN: true, noDefaultInfinity: true }), (value) => {
+      const decimal = fromNumber(value);
+      expect([toNumber(decimal), Number(format(decimal))]).toEqual([value + 0, value + 0]);
+    }),
+    runs(1000),
+  );
+}, 600_000);

@@ -1,0 +1,55 @@
+// Runs the CSV reader on text in memory, cut into pieces of any size.
+import { sumByGroup } from '../../src/csv/group-sum.js';
+import { readLayout, type ReadOptions } from '../../src/csv/layout.js';
+import { tallyPiece } from '../../src/csv/piece.js';
+import { profileTable } from '../../src/csv/profile.js';
+import type { Runner } from '../../src/csv/scan.js';
+
+export type Options = ReadOptions & { pieceBytes?: number; maxRows?: number };
+
+/** Seeded. The environment variable FUZZ_RUNS replaces the usual number of inputs. */
+export const runs = (usual: number) => ({ seed: 5, numRuns: Number(process.env.FUZZ_RUNS ?? usual) });
+
+export function open(content: string | Buffer, { pieceBytes, ...options }: Options = {}) {
+  const buffer = Buffer.from(content);
+  const bytes = {
+    size: buffer.length,
+    read: (start: number, length: number) => buffer.subarray(start, start + length),
+  };
+  const runner: Runner = {
+    tally: async (request) => tallyPiece(bytes, request),
+    ahead: pieceBytes ? 3 : 1,
+    pieceBytes,
+  };
+  return { layout: readLayout(bytes, options), runner };
+}
+
+export async function profileOf(content: string | Buffer, options: Options = {}) {
+  const { layout, runner } = open(content, options);
+  const { profile, sums } = await profileTable(layout, options.maxRows, runner);
+  const { columns } = profile;
+  return {
+    ...profile,
+    advance: sums,
+    names: layout.names,
+    column: Object.fromEntries(columns.map((column) => [column.name, column])),
+    sums: Object.fromEntries(columns.flatMap(({ name, numeric }) => (numeric ? [[name, numeric.sum]] : []))),
+    said: [profile, ...columns].flatMap(({ warnings }) => warnings).join('\n'),
+  };
+}
+
+export async function sumOf(content: string | Buffer, options?: Options, groupBy = 'k', valueColumn = 'v') {
+  const { layout, runner } = open(content, options);
+  const { answer } = await sumByGroup(layout, { groupBy, valueColumn }, runner);
+  const byKey = Object.fromEntries(answer.groups.map(({ key, sum, exact }) => [key, exact ?? sum]));
+  return { ...answer, byKey, said: answer.warnings.join('\n') };
+}
+
+/** A table `k`, `v` of one group, with these cells as `v`. */
+export function tableOf(cells: string[], delimiter = ',') {
+  return [`k${delimiter}v`, ...cells.map((cell) => `a${delimiter}"${cell}"`)].join('\n');
+}
+
+export function repeat(count: number, line: (index: number) => string) {
+  return Array.from({ length: count }, (_, index) => `${line(index)}\n`).join('');
+}
