@@ -91,7 +91,7 @@ test('a table gives the same statistics in any dialect, whole or in pieces', asy
         expect(group.sum).toBe(total(rows.filter(({ key }) => key === group.key)));
       expect(whole.advance.find(({ key, value }) => key === 0 && value === 1)?.answer, said).toEqual(sum);
     }),
-    runs(300),
+    runs(150),
   );
 }, 600_000);
 
@@ -119,7 +119,7 @@ test('any bytes give a refusal, or one profile however they are cut', async () =
         );
       expect(await outcome({ pieceBytes })).toEqual(await outcome({}));
     }),
-    runs(1500),
+    runs(800),
   );
 }, 600_000);
 

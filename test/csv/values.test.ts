@@ -126,7 +126,7 @@ describe('a column of numbers', () => {
     const { v } = (await profileOf(tableOf(['199', '86', '399', '128', '45', '800']))).column;
     expect(v.numeric).toMatchObject({ min: 45, max: 800, mean: 276.1667 });
     expect(v.stats).toMatchObject({
-      stddev: 285.3065,
+      stddev: 285.3064,
       q1: 96.5,
       median: 163.5,
       q3: 349,
