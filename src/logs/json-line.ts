@@ -61,5 +61,5 @@ export function readRecord(fields: Fields, line: string): JsonRecord {
 function isErrorLevel(level: unknown): boolean | undefined {
   // pino and bunyan count up to 50 and 60; syslog counts down to 3.
   if (typeof level === 'number') return level === 50 || level === 60 || level <= 3;
-  return typeof level === 'string' ? isSevere(level) : undefined;
+  return typeof level === 'string' ? isSevere(level.replace(/\W/g, '') || level) : undefined;
 }

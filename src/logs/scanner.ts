@@ -27,6 +27,8 @@ export class LogScanner {
   lines = 0;
   clippedLines = 0;
   hasBadBytes = false;
+  /** The first piece, which shows the log's layout. */
+  start?: string;
   readonly #hints: RegExp[];
   readonly #keyword?: RegExp;
   /** The start of a line whose end has not come yet. */
@@ -41,6 +43,7 @@ export class LogScanner {
   }
 
   push(text: string): void {
+    this.start ??= text;
     this.hasBadBytes ||= text.includes('\ufffd');
     const firstEnd = text.indexOf('\n');
     if (this.#partial.length <= MAX_LINE_CHARS)

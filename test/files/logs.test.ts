@@ -69,6 +69,7 @@ describe('the scanner', () => {
     'npm ERR! code 1',
     '2024-05-01 10:00:00 数据库连接失败',
     '{"level":50,"msg":"down"}',
+    '{"level":"[ERROR] ","message":"down"}',
     '{"severity":"CRITICAL","message":"down"}',
     '{"log":{"level":"error"},"message":"down"}',
     '{"log":"ERROR down\\n","stream":"stderr"}',
@@ -178,6 +179,14 @@ describe('search_log_error', () => {
     expect((await summary('logs/gbk.log')).notes.join()).toMatch(/Pass encoding/);
     expect((await summary('logs/gbk.log', { encoding: 'gbk' })).result[0].example).toBe('ERROR 中文');
     expect(await ws.server.error('search_log_error', { log_path: 'logs/core' })).toMatch(/binary/);
+  });
+
+  test.each([
+    [LOG.replaceAll('\n', '\r'), /bare CR/],
+    [JSON.stringify([{ level: 'error' }], null, 2), /not one record a line/],
+  ])('names layout %#, which it cannot read', async (content, note) => {
+    ws.box.write({ 'logs/odd.log': content });
+    expect((await summary('logs/odd.log')).notes.join()).toMatch(note);
   });
 
   test('a cut gzip file, or the deadline, gives a partial answer that says so', async () => {

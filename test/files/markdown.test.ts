@@ -70,6 +70,12 @@ test('a long document is cut at a line, and says where to go on', async () => {
   expect(text).toContain('5901\t# Heading on line 5901\n[5940 more headings are left out.]');
 });
 
+test('lines that end in a bare CR are named as the cause', async () => {
+  ws.box.write({ 'mac.md': GUIDE.replaceAll('\n', '\r') });
+  expect(await refusal('mac.md')).toMatch(/bare CR/);
+  expect(await ws.server.text('read_file', { file_path: 'mac.md' })).toMatch(/bare CR/);
+});
+
 test('a legacy encoding must be named, and a huge file is refused', async () => {
   ws.box.write({ 'gbk.md': bytes('# ', GBK), 'huge.md': 'a'.repeat(2_100_000) });
   ws.box.write({ 'dense.md': '- a\n'.repeat(120_000) });

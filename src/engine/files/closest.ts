@@ -1,9 +1,9 @@
 // Finds the real paths that a wrong one most likely meant: a typo, another folder, another extension.
 import { distance } from 'fastest-levenshtein';
+import { nameOf } from '../../base/sorted-paths.js';
 
 const SUGGESTIONS = 3;
 
-const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 const stemOf = (name: string): string => name.replace(/(?<=.)\.[^.]*$/, '');
 
 /** Every file, and once each the folders above them. */

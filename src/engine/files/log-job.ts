@@ -6,6 +6,7 @@ import { DowserError, systemCode } from '../../base/errors.js';
 import { MAX_GROUPS } from '../../logs/groups.js';
 import { LogScanner, MAX_LINE_CHARS } from '../../logs/scanner.js';
 import { counted } from '../../text/amounts.js';
+import { BARE_CR_NOTE, endsLinesInCr } from '../../text/bare-cr.js';
 import { fileEncoding, TextDecoder } from '../../text/codec.js';
 import type { GuardedPath } from '../../workspace/guard.js';
 import { binaryFile, chunksOf, withFile, type OpenFile } from '../../workspace/read/open-file.js';
@@ -20,6 +21,8 @@ export type LogJob = Pick<LogRequest, 'keyword' | 'encoding' | 'max_groups'> & {
 /** Strings of this size still live in V8's young generation, where they are freed at once. */
 const PIECE_BYTES = 64 * 1024;
 const READ_BYTES = 1 << 20;
+/** An array of records, or a record spread over lines. */
+const JSON_DOCUMENT = /^\s*(?:\[\s*\{|\{\r?\n)/;
 const PROGRESS_MS = 500;
 /** Leaves room for the counts and notes. */
 const GROUP_CHARS = REPLY_CHARS - 6000;
@@ -75,7 +78,7 @@ function bytesOf(file: OpenFile): AsyncIterable<Buffer> {
 }
 
 function summarise(scanner: LogScanner, path: string, job: LogJob, stopped: string | undefined): LogSummary {
-  const { errors, others, lines, clippedLines } = scanner;
+  const { errors, others, lines, clippedLines, start = '' } = scanner;
   const groups = errors.total === 0 ? others : errors;
   const all = groups.sorted();
   let room = GROUP_CHARS;
@@ -95,6 +98,9 @@ function summarise(scanner: LogScanner, path: string, job: LogJob, stopped: stri
       'No errors were found. A keyword, such as WARN, finds lines of any level.',
     clippedLines > 0 &&
       `Of ${counted(clippedLines, 'line')}, only the first ${MAX_LINE_CHARS} characters were searched.`,
+    endsLinesInCr(start) && BARE_CR_NOTE,
+    JSON_DOCUMENT.test(start) &&
+      'This is JSON but not one record a line, so it was read as plain text. Convert it, as with jq -c.',
     scanner.hasBadBytes &&
       'Some bytes are not valid in this encoding, so errors may be missed. Pass encoding, such as "gb18030".',
   ].filter((note) => typeof note === 'string');

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { REPLY_CHARS } from '../../base/call.js';
 import { DowserError } from '../../base/errors.js';
 import { byteSize } from '../../text/amounts.js';
+import { BARE_CR_NOTE, endsLinesInCr } from '../../text/bare-cr.js';
 import { imageType } from '../../workspace/read/image-type.js';
 import type { LineRange } from '../../workspace/read/line-range.js';
 import { binaryFile, withFile } from '../../workspace/read/open-file.js';
@@ -80,6 +81,7 @@ function numbered({ lines, total, nextLine }: LineRange): string {
     ({ number, text, nextColumn }) =>
       `${number}\t${text}${nextColumn ? `… [clipped; go on with start_column=${nextColumn}]` : ''}`,
   );
+  if (total === 1 && endsLinesInCr(lines[0].text)) shown.push(`[${BARE_CR_NOTE}]`);
   if (nextLine) shown.push(`[${total ? `${total} lines in all; go` : 'Go'} on with start_line=${nextLine}]`);
   else if (lines[0].number > 1) shown.push('[End of file]');
   return shown.join('\n');

@@ -4,6 +4,7 @@ import { REPLY_CHARS } from '../../base/call.js';
 import { DowserError } from '../../base/errors.js';
 import type { Heading } from '../../markdown/outline.js';
 import { findSections } from '../../markdown/sections.js';
+import { BARE_CR_NOTE, endsLinesInCr } from '../../text/bare-cr.js';
 import { clip, codePointBoundary } from '../../text/clip.js';
 import type { GuardedPath } from '../../workspace/guard.js';
 import { binaryFile, readWhole, withFile } from '../../workspace/read/open-file.js';
@@ -33,6 +34,8 @@ export const readMarkdown = defineTool({
     const path = await existingPath(context, args.file_path);
     const lines = (await readText(path, args.encoding, context.settings.maxFileBytes)).split(/\r?\n/);
     if (lines.at(-1) === '') lines.pop();
+    if (lines.length === 1 && endsLinesInCr(lines[0]))
+      throw new DowserError('invalid_input', `${path.relative} cannot be outlined. ${BARE_CR_NOTE}`);
     const { outlineOf } = await import('../../markdown/outline.js');
     const headings = outlineOf(lines);
     return {

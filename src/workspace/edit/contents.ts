@@ -6,17 +6,8 @@ import { encode, fileEncoding, isUtf16, namedEncoding, TextDecoder } from '../..
 import { guardPath, type GuardedPath } from '../guard.js';
 import { assertRegular, binaryFile, readWhole, withFile } from '../read/open-file.js';
 import { putInPlace, writeNew } from './atomic.js';
-import {
-  changedMeanwhile,
-  checkExpected,
-  checkWritable,
-  entryAt,
-  exclusively,
-  needsOverwrite,
-  type Change,
-  type ChangeOptions,
-  type EditRules,
-} from './change.js';
+import { exclusively, type Change, type ChangeOptions, type EditRules } from './change.js';
+import { changedMeanwhile, checkExpected, checkWritable, entryAt, needsOverwrite } from './checks.js';
 import { describeNearest } from './nearest.js';
 import { shortDiff } from './short-diff.js';
 import { checkUnknownEncoding, findMatches, splice, type Match } from './splice.js';

@@ -7,16 +7,8 @@ import { guardEntry, guardPath, type GuardedPath } from '../guard.js';
 import { asTyped } from '../path-rules.js';
 import { assertRegular } from '../read/open-file.js';
 import { putInPlace, renamePatiently, withParents } from './atomic.js';
-import {
-  checkExpected,
-  checkWritable,
-  entryAt,
-  exclusively,
-  needsOverwrite,
-  type Change,
-  type ChangeOptions,
-  type EditRules,
-} from './change.js';
+import { exclusively, type Change, type ChangeOptions, type EditRules } from './change.js';
+import { checkExpected, checkWritable, entryAt, needsOverwrite } from './checks.js';
 import { survey, type Entry } from './survey.js';
 
 /** About what a slow disk copies while other edits are willing to wait. */
