@@ -24,12 +24,15 @@ export function markDoubt(
   layout: Layout,
   { votes, ambiguous }: { votes: MarkVotes; ambiguous: Finding },
 ): { open: boolean; message: string } | undefined {
-  if (layout.options.decimal || ambiguous.count === 0 || votedMark(votes)) return undefined;
-  const mark = chooseMark(layout, undefined);
+  const voted = votedMark(votes);
+  const mark = chooseMark(layout, voted);
+  // One mistyped `1,5` must not turn thousands of `1.234` into thousands without a word.
+  const witnesses = voted ? votes[voted] : 0;
+  if (layout.options.decimal || ambiguous.count <= 10 * witnesses) return undefined;
   const hasComma = ambiguous.examples.some(({ text }) => text.includes(','));
   if (layout.delimiter === ',' && mark === '.' && !hasComma) return undefined;
   // Semicolons come from countries of both habits.
-  const open = layout.delimiter === ';' && !layout.fileMark;
+  const open = layout.delimiter === ';' && !voted && !layout.fileMark;
   const cause = `the mark in ${counted(ambiguous.count, 'value')} could be a decimal or a thousands mark (${places(ambiguous)})`;
   return {
     open,

@@ -14,7 +14,7 @@ export interface Numbers {
   scale: number;
 }
 
-const FINDINGS = ['unparsed', 'ambiguous', 'padded'] as const;
+const FINDINGS = ['unparsed', 'ambiguous', 'padded', 'percents'] as const;
 const UNITS_KEPT = 6;
 
 /** `unparsed` cells hold something other than a number. `ambiguous` ones, such as `1,234`, depend on the mark. */
@@ -29,8 +29,18 @@ export interface NumberTally extends Record<(typeof FINDINGS)[number], Finding> 
 }
 
 export function noNumbers(): NumberTally {
-  const [unparsed, ambiguous, padded] = FINDINGS.map(noFinding);
-  return { count: 0, blank: 0, sum: ZERO, votes: { '.': 0, ',': 0 }, units: [], unparsed, ambiguous, padded };
+  const [unparsed, ambiguous, padded, percents] = FINDINGS.map(noFinding);
+  return {
+    count: 0,
+    blank: 0,
+    sum: ZERO,
+    votes: { '.': 0, ',': 0 },
+    units: [],
+    unparsed,
+    ambiguous,
+    padded,
+    percents,
+  };
 }
 
 export function tallyNumbers(column: CodedColumn, mark: Mark): { tally: NumberTally; numbers: Numbers } {
@@ -53,6 +63,7 @@ export function tallyNumbers(column: CodedColumn, mark: Mark): { tally: NumberTa
   tally.unparsed = column.find((code) => !cells[code] && texts[code] !== '');
   tally.ambiguous = column.find((code) => cells[code]?.fits === 'both');
   tally.padded = column.find((code) => cells[code]?.padded === true);
+  if (tally.units.length > 0) tally.percents = column.find((code) => cells[code]?.unit === '%');
   return { tally, numbers: { cells, units, scale } };
 }
 

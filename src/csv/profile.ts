@@ -1,4 +1,5 @@
 // A whole file's profile, and from the same pass the group sums that are likely to be asked for next.
+import { setImmediate } from 'node:timers/promises';
 import { profileColumn, type ColumnProfile } from './column-profile.js';
 import { groupSums, type PlacedSum } from './group-sum.js';
 import type { Layout } from './layout.js';
@@ -19,6 +20,7 @@ export interface Profile {
 
 /** Bounds on the sums made in advance, so that a wide table's cost does not grow with its width squared. */
 const ADVANCE = { values: 64, pairs: 1024, groups: 5000, sums: 200_000 };
+const MANY_ROWS = 1000;
 
 export async function profileTable(
   layout: Layout,
@@ -28,6 +30,12 @@ export async function profileTable(
   const columns = layout.names.map((_, column) => column);
   const advance = maxRows === undefined ? planSums(layout, columns) : { keys: [], values: [], maxGroups: 0 };
   const scan = await surveyTable(layout, { columns, detailed: true, maxRows, ...advance }, runner);
+  const described: ColumnProfile[] = [];
+  for (const column of columns) {
+    described.push(profileColumn(scan, column));
+    // This may be the thread that serves searches.
+    if (scan.rows > MANY_ROWS) await setImmediate();
+  }
   const partial = `Only the first ${scan.rows} rows were read. Leave out \`max_rows\` for the whole file.`;
   return {
     profile: {
@@ -35,7 +43,7 @@ export async function profileTable(
       omitTotals: scan.plan.omitTotals,
       rows: scan.rows,
       complete: !scan.more,
-      columns: columns.map((column) => profileColumn(scan, column)),
+      columns: described,
       warnings: [...(scan.more ? [partial] : []), ...tableWarnings(scan)],
     },
     sums: groupSums(scan),

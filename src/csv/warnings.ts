@@ -22,7 +22,7 @@ export function tableWarnings(scan: Scan): string[] {
 /** For a column that is summed. */
 export function numberWarnings(scan: Scan, column: number): string[] {
   const tally = scan.numbers.get(column)!;
-  const { unparsed, votes, units } = tally;
+  const { unparsed, votes, units, percents } = tally;
   const mark = scan.plan.marks[column];
   const foreign = votes[otherMark(mark)];
   const messages = [
@@ -32,6 +32,9 @@ export function numberWarnings(scan: Scan, column: number): string[] {
       `${foreign} of those would be read with \`decimal\`: "${otherMark(mark)}", but the column was read with "${mark}".`,
     markDoubt(scan.layout, tally)?.message,
     units.length > 1 && `values in different units (${units.join(', ')}) were added as they are.`,
+    percents.count > 0 &&
+      percents.count < tally.count &&
+      `only some values have a percent sign (${places(percents)}). 12% was added as 12, not as 0.12.`,
     endsInOwnSum(scan, column) &&
       `the value on line ${scan.lastRow?.line} equals the sum of all above it. If that is a row of totals, the sum is doubled.`,
   ];

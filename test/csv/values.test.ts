@@ -91,9 +91,11 @@ describe('a column of numbers', () => {
     expect((await sumOf(tableOf(['000012.50', '000003']))).byKey).toEqual({ a: 15.5 });
   });
 
-  test('one cell far down settles the mark of the whole column', async () => {
+  test('one cell far down settles the mark of the whole column, and such thin evidence is reported', async () => {
     const sum = await sumOf(`k;v\n${'a;1.000\n'.repeat(2000)}a;0,5\n`);
-    expect([sum.byKey, sum.said]).toEqual([{ a: 2_000_000.5 }, '']);
+    expect(sum.byKey).toEqual({ a: 2_000_000.5 });
+    expect(sum.said).toContain('"," was taken as the decimal mark');
+    expect((await sumOf('k;v\na;1.000\na;0,5\n')).said).toBe('');
   });
 
   test('a mark that nothing settles is refused or named, and `decimal` settles it', async () => {
@@ -115,6 +117,11 @@ describe('a column of numbers', () => {
     const { byKey, said } = await sumOf(tableOf(['$2.5', '€3.5', '1,5']));
     expect(byKey).toEqual({ a: 6 });
     expect(said).toMatch(/line 4: "1,5"[^]*`decimal`[^]*different units \(\$, €\)/);
+  });
+
+  test('percentages among plain numbers are reported', async () => {
+    expect((await sumOf(tableOf(['0.5', '12%']))).said).toMatch(/percent sign.*line 3/);
+    expect((await sumOf(tableOf(['50%', '12%']))).said).toBe('');
   });
 
   test('a column with no number is refused rather than summed to 0', async () => {

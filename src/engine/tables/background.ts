@@ -43,6 +43,7 @@ export function profileInBackground(
         costs.set(path, performance.now() - started);
       }
     }
+    running = false;
   };
 
   const stopped = (error: unknown): void => {
@@ -53,9 +54,7 @@ export function profileInBackground(
     for (const path of paths) if (TABLE_FILE.test(path)) pending.add(path);
     if (running || pending.size === 0) return;
     running = true;
-    drain()
-      .catch(stopped)
-      .finally(() => (running = false));
+    drain().catch(stopped);
   };
 
   // The host is still being put together when its services are made.

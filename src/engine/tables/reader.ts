@@ -5,6 +5,7 @@ import type { CallOptions } from '../../base/call.js';
 import { answer, lookUp, type Answers, type AnswerTo, type Question } from '../../csv/answers.js';
 import type { ReadOptions } from '../../csv/layout.js';
 
+import { findColumn } from '../../csv/names.js';
 import type { csvJobs } from '../../pool/csv-jobs.js';
 import { CORES, WorkerPool } from '../../pool/worker-pool.js';
 import { CsvCache, type CacheKey } from '../../store/csv-cache.js';
@@ -17,6 +18,8 @@ import { CHANGING, fileState, readSteadily, type FileState } from './stamp.js';
 const SETTLE_MS = 50;
 /** Below this, starting more threads costs more than it saves. */
 const ONE_THREAD_BYTES = 2 * 2 ** 20;
+/** Among the first thousand rows. */
+const MANY_KEYS = 900;
 const PROFILE = { kind: 'profile' } as const;
 
 export class TableReader {
@@ -104,12 +107,18 @@ export class TableReader {
     call: CallOptions,
   ): Promise<Answers> {
     const pool = this.#pool;
-    if (size <= ONE_THREAD_BYTES) return pool.run('whole', { absolute, options, question }, call);
+    const alone = (): Promise<Answers> => pool.run('whole', { absolute, options, question }, call);
+    if (size <= ONE_THREAD_BYTES) return alone();
     const { signal, onProgress } = call;
-    const layout = pool.run('layout', { absolute, options }, { signal });
+    const reading = pool.run('layout', { absolute, options }, { signal });
     // The other threads start meanwhile. If one cannot, its first piece will say so.
     for (let thread = 1; thread < CORES; thread++) pool.run('wake', undefined).catch(() => undefined);
-    return answer(await layout, question, {
+    const layout = await reading;
+    const key =
+      question.kind === 'sum' ? layout.glimpses[findColumn(layout.names, question.groupBy)] : undefined;
+    // Pieces are merged on this thread, where a million groups would hold up searches for seconds.
+    if (key && key.distinct > MANY_KEYS) return alone();
+    return answer(layout, question, {
       // A piece ends soon by itself, which is cheaper than ending its thread.
       async tally(request) {
         signal?.throwIfAborted();

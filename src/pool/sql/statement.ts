@@ -10,7 +10,7 @@ const RESULT_CHARS = 23_000;
 const GAP = /\s+|--[^\n]*|\/\*[^]*?(?:\*\/|$)/g;
 /** Some pragmas act as soon as they are compiled, so a statement is judged by its first words beforehand. */
 const READING =
-  /^ *(?:(?:EXPLAIN +(?:QUERY +PLAN +)?)?(?:SELECT|WITH|VALUES)\b|PRAGMA +(?:main\.)?(?:(?:table_(?:x?info|list)|index_(?:x?info|list)|foreign_key_(?:list|check)|(?:integrity|quick)_check)\b|(?:(?:user|schema)_version|page_(?:count|size)|encoding|journal_mode)[ ;]*$))/i;
+  /^ *(?:(?:EXPLAIN +(?:QUERY +PLAN +)?)?(?:SELECT|WITH|VALUES)\b|PRAGMA +(?:main\.)?(?:(?:table_(?:x?info|list)|index_(?:x?info|list)|foreign_key_(?:list|check)|(?:integrity|quick)_check)\b|(?:(?:user|schema)_version|page_(?:count|size)|encoding)[ ;]*$))/i;
 
 function notReading(): DowserError {
   return new DowserError(
@@ -26,8 +26,7 @@ export function checkStatement(sql: string): void {
 
 export function compile(db: Database.Database, sql: string): Database.Statement {
   const statement = explained(db, () => db.prepare(sql));
-  // SQLite counts every use of `journal_mode` as a write, even the question that got this far.
-  if (!statement.reader || !(statement.readonly || /^\s*pragma/i.test(sql))) throw notReading();
+  if (!statement.reader || !statement.readonly) throw notReading();
   return statement;
 }
 
