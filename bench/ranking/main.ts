@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command } from 'commander';
+import { byPath } from '../../src/base/sorted-paths.js';
 import type { LineResult, ListReply, SearchReply } from '../../src/engine/search-api.js';
 import { Dice, mangledNames, wordsOf } from './queries.js';
 import { COMPILER, CTAGS, type Truth } from './truth.js';
@@ -9,17 +10,18 @@ import { BenchDowser, WORK, type BenchClient } from '../support/dowser.js';
 import { describeMachine, figure, markdownTable, median, percentile } from '../support/figures.js';
 import { medianOf, timed, timeProcess } from '../support/timing.js';
 
-const PACKAGE = { name: 'effect', version: '3.22.6' };
 /** Names are drawn from the functions of this many files, themselves drawn at random. */
 const SAMPLED_FILES = 2000;
 const RG = ['--no-ignore', '--hidden', '--ignore-case', '--path-separator=/'];
 
 interface Options {
   kernel?: string;
+  package: string;
   only?: string;
   seed: string;
   samples: string;
   misses?: boolean;
+  ripgrep: boolean;
 }
 
 interface Hit {
@@ -32,7 +34,7 @@ interface Hit {
 interface Trial {
   label: string;
   ask: (client: BenchClient) => Promise<Hit[]>;
-  ripgrep: Hit[];
+  ripgrep: () => Promise<Hit[]> | Hit[];
   right: (hit: Hit) => boolean;
 }
 
@@ -42,28 +44,23 @@ interface Task {
   trials: Trial[];
 }
 
-async function packageSources(): Promise<string> {
-  const folder = join(WORK, `${PACKAGE.name}-${PACKAGE.version}`);
+async function packageSources(spec: string): Promise<string> {
+  const folder = join(WORK, spec.replace(/\W/g, '-'));
   const sources = join(folder, 'package', 'src');
   if (existsSync(sources)) return sources;
   mkdirSync(folder, { recursive: true });
-  const pack = ['pack', '--silent', `${PACKAGE.name}@${PACKAGE.version}`];
-  const { stdout } = await timeProcess('npm', pack, { cwd: folder, okCodes: [0] });
+  const { stdout } = await timeProcess('npm', ['pack', '--silent', spec], { cwd: folder, okCodes: [0] });
   await timeProcess('tar', ['xzf', stdout.trim()], { cwd: folder, okCodes: [0] });
   return sources;
 }
 
-/** For each pattern, ripgrep's first lines in path order. One scan serves all of them. */
-async function ripgrepFirst(root: string, patterns: string[], top: number): Promise<Hit[][]> {
-  const args = [...RG, '--line-number', '--null', ...patterns.flatMap((pattern) => ['-e', pattern])];
+/** ripgrep's first lines in path order. Sorting its output is far quicker than its own `--sort`. */
+async function ripgrepFirst(root: string, pattern: string): Promise<Hit[]> {
+  const args = [...RG, '--line-number', '--null', '--max-count=5', '-e', pattern];
   const { stdout } = await timeProcess('rg', args, { cwd: root });
-  const hits = [...stdout.matchAll(/^(.*?)\0(\d+):(.*)/gm)]
+  return [...stdout.matchAll(/^(.*?)\0(\d+):(.*)/gm)]
     .map(([, path, line, text]) => ({ path, line: Number(line), text }))
-    .sort((a, b) => (a.path < b.path ? -1 : a.path > b.path ? 1 : a.line - b.line));
-  return patterns.map((source) => {
-    const pattern = new RegExp(source, 'i');
-    return hits.filter(({ text }) => pattern.test(text)).slice(0, top);
-  });
+    .sort(byPath);
 }
 
 function searching(args: object): Trial['ask'] {
@@ -86,7 +83,6 @@ async function tasksFor(root: string, truth: Truth, { seed, samples }: Options):
   );
 
   const names = dice.sample(all, Number(samples));
-  const byName = await ripgrepFirst(root, names, 1);
   const defines = ({ path, line }: Hit, name: string): boolean =>
     truth.reads.test(path) &&
     truth.functionsIn(root, [path]).some((tag) => tag.name === name && tag.line === line);
@@ -97,31 +93,26 @@ async function tasksFor(root: string, truth: Truth, { seed, samples }: Options):
       Number(samples),
     )
     .map((name) => ({ name, words: dice.shuffle(wordsOf(name)) }));
-  const byWords = await ripgrepFirst(
-    root,
-    phrases.map(({ words }) => words.join('.*')),
-    5,
-  );
 
   const asHit = (path: string): Hit => ({ path, line: 0, text: '' });
   return [
     {
       title: "A function's name: its definition",
       top: 1,
-      trials: names.map((name, index) => ({
+      trials: names.map((name) => ({
         label: name,
         ask: searching({ keyword: name }),
-        ripgrep: byName[index],
+        ripgrep: () => ripgrepFirst(root, name),
         right: (hit) => defines(hit, name),
       })),
     },
     {
       title: 'Its words, shuffled: a line with the name',
       top: 5,
-      trials: phrases.map(({ name, words }, index) => ({
+      trials: phrases.map(({ name, words }) => ({
         label: `${words.join(' ')} (${name})`,
         ask: searching({ keyword: words.join(' '), mode: 'ranked' }),
-        ripgrep: byWords[index],
+        ripgrep: () => ripgrepFirst(root, words.join('.*')),
         right: ({ text }) => new RegExp(`\\b${name}\\b`).test(text),
       })),
     },
@@ -132,14 +123,15 @@ async function tasksFor(root: string, truth: Truth, { seed, samples }: Options):
         label: `${query} (${kind}, ${path})`,
         ask: async (client) =>
           (await client.call<ListReply>('list_files', { query })).result.map(({ path }) => asHit(path)),
-        ripgrep: paths
-          .filter((other) =>
-            query
-              .toLowerCase()
-              .split(' ')
-              .every((word) => other.toLowerCase().includes(word)),
-          )
-          .map(asHit),
+        ripgrep: () =>
+          paths
+            .filter((other) =>
+              query
+                .toLowerCase()
+                .split(' ')
+                .every((word) => other.toLowerCase().includes(word)),
+            )
+            .map(asHit),
         right: (hit) => hit.path === path,
       })),
     },
@@ -162,14 +154,17 @@ async function measure(title: string, root: string, truth: Truth, options: Optio
       const missed = answers.filter(({ trial, value }) => !value.slice(0, top).some(trial.right));
       for (const { trial, value } of options.misses ? missed : [])
         console.error(trial.label, '=>', JSON.stringify(value[0]));
-      const ripgrep = trials.filter((trial) => trial.ripgrep.slice(0, top).some(trial.right));
+      let ripgrep = 0;
+      for (const trial of options.ripgrep ? trials : []) {
+        if ((await trial.ripgrep()).slice(0, top).some(trial.right)) ripgrep++;
+      }
       const percent = (count: number): number => (100 * count) / trials.length;
       const times = answers.map(({ ms }) => ms);
       rows.push([
         `${title} in the top ${top}`,
         trials.length,
         percent(trials.length - missed.length),
-        percent(ripgrep.length),
+        options.ripgrep ? percent(ripgrep) : '',
         median(times),
         percentile(times, 0.95),
         median(times) / scan.ms,
@@ -190,9 +185,11 @@ async function measure(title: string, root: string, truth: Truth, options: Optio
 
 const options = new Command('bench:ranking')
   .option('--kernel <folder>', 'an unpacked Linux source tree')
+  .option('--package <spec>', 'an npm package that ships its src folder', 'effect@3.22.6')
   .option('--only <corpus>', 'kernel or package')
   .option('--seed <text>', 'chooses the samples', 'report')
   .option('--samples <count>', 'for each task', '200')
+  .option('--no-ripgrep', "leave out ripgrep's answers, which take a scan each")
   .option('--misses', 'list the questions that Dowser got wrong')
   .parse()
   .opts<Options>();
@@ -204,4 +201,4 @@ console.log(
 if (options.only !== 'package' && options.kernel)
   await measure('The Linux kernel', options.kernel, CTAGS, options);
 if (options.only !== 'kernel')
-  await measure(`${PACKAGE.name} ${PACKAGE.version}`, await packageSources(), COMPILER, options);
+  await measure(options.package, await packageSources(options.package), COMPILER, options);

@@ -155,6 +155,10 @@ test('a body outweighs a stub, a macro and a local', () => {
   );
   expect(weight('a.c', 'int f(void)')).toBeGreaterThan(weight('a.c', 'int __weak f(void)'));
   expect(weight('a.c', 'int f(void)')).toBeGreaterThan(weight('a.c', '#define f() 0'));
+  expect(weight('a.ts', 'const f = <T>(')).toBeGreaterThan(
+    weight('a.ts', 'export const f: () => void = core.f'),
+  );
+  expect(weight('a.ts', 'export const F = () => 1')).toBeGreaterThan(weight('a.ts', 'export interface F {'));
   expect(weight('a.ts', 'export function f() {')).toBeGreaterThan(weight('a.ts', '  const f = g();'));
 });
 
