@@ -51,7 +51,7 @@ export interface ColumnProfile {
 type Description = Pick<ColumnProfile, 'numeric' | 'reading' | 'warnings'> & { stats: Partial<ColumnStats> };
 
 const TOP_VALUES = 5;
-const DATE_NAME = /date|datum|日期/i;
+const DATE_NAME = /date|datum|fecha|(?:day|tag)$|日期|时间/i;
 /** 1954 to 2064, in days since 1900. */
 const SERIAL_DAYS = { min: 20_000, max: 60_000 };
 

@@ -26,6 +26,7 @@ export function numberWarnings(scan: Scan, column: number): string[] {
   const mark = scan.plan.marks[column];
   const foreign = votes[otherMark(mark)];
   const messages = [
+    scan.rows > 0 && tally.blank === scan.rows && 'every cell is blank, so the sums of 0 mean nothing.',
     unparsed.count > 0 &&
       `${counted(unparsed.count, 'unparsed value')} left out of sums, as missing or not a number (${places(unparsed)}).`,
     foreign > 0 &&
@@ -51,18 +52,18 @@ function endsInOwnSum({ lastRow, numbers, plan, more, layout }: Scan, column: nu
   return !more && telling && !!last && last.units !== 0n && compare(add(last, last), sum) === 0;
 }
 
-/** Reports texts that differ only by case, width or spacing. `lines` has the first line of each. */
+/** Reports texts that differ only by case, width, spacing or a full stop. `lines` has the first line of each. */
 export function lookalikeWarnings(scan: Scan, column: number, texts: string[], lines: number[]): string[] {
   const firstOf = new Map<string, number>();
   const show = (index: number): string => `${JSON.stringify(clip(texts[index], 40))} (line ${lines[index]})`;
   const pairs: string[] = [];
   let count = 0;
   texts.forEach((text, index) => {
-    const key = folded(text);
+    const key = folded(text).replace(/[.。]$/, '');
     const first = firstOf.get(key);
     if (first === undefined) firstOf.set(key, index);
     else if (count++ < EXAMPLES) pairs.push(`${show(first)} and ${show(index)}`);
   });
-  const message = `${counted(count, 'value')} kept apart from another that differs only by case, width or spacing: ${pairs.join('; ')}.`;
+  const message = `${counted(count, 'value')} kept apart from another that differs only by case, width, spacing or a full stop: ${pairs.join('; ')}.`;
   return count > 0 ? [aboutColumn(scan, column, message)] : [];
 }

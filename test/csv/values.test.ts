@@ -126,6 +126,7 @@ describe('a column of numbers', () => {
 
   test('a column with no number is refused rather than summed to 0', async () => {
     await expect(sumOf(tableOf(['12 kg', '3 kg']))).rejects.toThrow(/no value is a number.*12 kg/);
+    expect((await sumOf(tableOf(['', '']))).said).toContain('every cell is blank');
     expect((await profileOf(tableOf(['100.00 CR', '5.00 DR']))).said).toMatch(/not summed.*100.00 CR/);
   });
 
@@ -176,6 +177,7 @@ describe('other columns', () => {
     const sum = await sumOf('k,v\nSão Paulo,1\n Sa\u0303o\u00a0Paulo ,2\nrome,4\nRome,8\n,16\n');
     expect(sum.byKey).toEqual({ 'São Paulo': 3, rome: 4, Rome: 8, '(empty)': 16 });
     expect(sum.said).toContain('"rome" (line 4) and "Rome" (line 5)');
+    expect((await sumOf('k,v\nAcme Inc,1\nAcme Inc.,2\n')).said).toContain('"Acme Inc." (line 3)');
   });
 
   test('a column is found in another spelling, and an unknown one lists the real ones', async () => {

@@ -96,7 +96,7 @@ function explained<Result>(db: Database.Database, work: () => Result): Result {
     else if (message.includes('syntax error')) advice = ' Put names with spaces or signs in double quotes.';
     else if (message.includes('parameter')) advice = ' Write the values into the statement.';
     else if (message.includes('locked')) advice = ' Another program is writing to it; try again.';
-    throw new DowserError('invalid_input', `SQLite: ${message}.${advice}`, { cause });
+    throw new DowserError('invalid_input', `SQLite: ${message.replace(/[^.?]$/, '$&.')}${advice}`, { cause });
   }
 }
 
