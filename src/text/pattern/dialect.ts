@@ -147,9 +147,9 @@ class Translator {
     const perLine = this.flavour.multiline && this.#flags.has('m');
     switch (spelling) {
       case '^':
-        return perLine ? '(?<![^\\n])' : '^';
+        return perLine ? '(?<=^|\\n)' : '^';
       case '$':
-        return perLine ? '(?![^\\n])' : '$';
+        return perLine ? '(?=$|\\n)' : '$';
       case '\\A':
         return '^';
       case '\\z':

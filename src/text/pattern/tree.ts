@@ -35,7 +35,13 @@ const ANYTHING: Node = {
   min: 0,
   max: Infinity,
 };
-const WORD_EDGES: Record<string, Assertion> = { '(?<!\\w)': 'notAfterWord', '(?!\\w)': 'notBeforeWord' };
+/** The lookarounds that the dialect writes for edges of words and lines. */
+const EDGES: Record<string, Assertion> = {
+  '(?<!\\w)': 'notAfterWord',
+  '(?!\\w)': 'notBeforeWord',
+  '(?<=^|\\n)': 'start',
+  '(?=$|\\n)': 'end',
+};
 const MAX_LISTED = 128;
 
 /** The members of a class that is made of a few characters and ranges. */
@@ -92,7 +98,7 @@ class Reducer {
     if (node.kind === 'word') return { type: 'assert', assertion: node.negate ? 'inside' : 'boundary' };
     if (node.kind !== 'lookahead' && node.kind !== 'lookbehind')
       return { type: 'assert', assertion: node.kind };
-    if (node.raw in WORD_EDGES) return { type: 'assert', assertion: WORD_EDGES[node.raw] };
+    if (node.raw in EDGES) return { type: 'assert', assertion: EDGES[node.raw] };
     const body = this.choice(node.alternatives);
     return { type: 'unchecked', nearby: node.negate ? undefined : body };
   }

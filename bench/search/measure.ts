@@ -1,0 +1,34 @@
+// Timings of Dowser's searches through a real client, and how repeated timings become one figure.
+import type { ListReply, SearchReply } from '../../src/engine/search-api.js';
+import type { BenchClient } from '../support/dowser.js';
+import { median } from '../support/figures.js';
+import { timed } from '../support/timing.js';
+import type { Timing } from './peers.js';
+import type { Query } from './queries.js';
+
+export const PAGE = 20;
+
+export async function count(client: BenchClient, query: Query): Promise<Timing> {
+  const { ms, value } = await timed(() => client.call<SearchReply>('search_text', { ...query, output: 'count' }));
+  if (!value.total_exact) throw new Error(`The count for ${query.keyword} is partial: ${value.notes.join(' ')}`);
+  return { ms, count: value.total };
+}
+
+export async function firstPage(client: BenchClient, query: Query): Promise<Timing> {
+  const { ms, value } = await timed(() => client.call<SearchReply>('search_text', { ...query, max_results: PAGE }));
+  return { ms, count: value.result.length };
+}
+
+export async function listed(client: BenchClient, pattern: string): Promise<Timing> {
+  const { ms, value } = await timed(() => client.call<ListReply>('list_files', { pattern }));
+  return { ms, count: value.total };
+}
+
+/** Each item's median over some rounds. A round goes through all items, so no query follows itself. */
+export async function inRounds<Item>(items: Item[], rounds: number, run: (item: Item) => Promise<Timing>): Promise<Timing[]> {
+  const all: Timing[][] = items.map(() => []);
+  for (let round = 0; round < rounds; round++) {
+    for (const [index, item] of items.entries()) all[index].push(await run(item));
+  }
+  return all.map((timings) => ({ ms: median(timings.map(({ ms }) => ms)), count: timings[0].count }));
+}

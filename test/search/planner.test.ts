@@ -1,0 +1,102 @@
+// The regex planner: pattern in, plan out; and what it does with anything that a user might type.
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { DowserError } from '../../src/base/errors.js';
+import { describePlan, planFor } from '../../src/ngram/plan.js';
+import { caseVariants, foldCase } from '../../src/text/fold.js';
+import { Pattern } from '../../src/text/pattern/pattern.js';
+import { runs } from '../support/engine.js';
+
+const compile = (keyword: string, more = {}) =>
+  new Pattern({ keyword, regex: true, caseSensitive: true, wholeWord: false, multiline: false, ...more });
+const matches = (keyword: string, line: string) => compile(keyword).regexFor(line).test(line);
+
+test.each([
+  ['mutex_lock', '"MUTEX_LOCK"'],
+  ['[A-Z]+_SUSPEND', '"_SUSPEND"'],
+  ['static\\s+int\\s+\\w+_probe\\(', '"INT" & "STATIC" & "_PROBE("'],
+  ['foo|barn', '"FOO" | "BARN"'],
+  ['foo|b', 'scan'],
+  ['colou?r', '"COLOUR" | "COLOR"'],
+  ['tcp_v[46]_c', '"TCP_V4_C" | "TCP_V6_C"'],
+  ['(get|set)Name.*async', '("GETNAME" | "SETNAME") & "ASYNC"'],
+  ['(abc)*', 'scan'],
+  ['(abc){2,}', '"ABCABC"'],
+  ['one(?=two)', '"TWO" & "ONE"'],
+  ['one(?!two)', '"ONE"'],
+  ['\\w+调度器', '"调度器"'],
+  ['\\w{5}\\s+\\w{5}', 'scan'],
+])('%s is planned as %s', (regex, plan) => {
+  expect(describePlan(planFor(compile(regex).need))).toBe(plan);
+});
+
+test.each([
+  ['(?i)hello', 'HELLO', 'hallo'],
+  ['^[[:alpha:]]+[[:^alpha:]]$', 'ab1', 'abc'],
+  ['\\p{Han}{2}', '中文', 'ひら'],
+  ['\\p{greek}\\pL\\PL', 'αb1', 'ab1'],
+  ['(?P<twice>ab)(?P=twice)', 'abab', 'abba'],
+  ['^\\w+调度器', '进程调度器', '调度器'],
+  ['\\bété\\b', 'un été', 'étés'],
+  ['^\\d$', '٣', 'x'],
+  ['\\<lock\\>', 'a lock', 'block'],
+  ['\\Aab\\z', 'ab', 'abc'],
+  ['\\x{4e2d}\\"\\-\\#\\/', '中"-#/', '中'],
+  ['if \\(x\\) {', 'if (x) {', 'if (x)'],
+  ['^[]a]+[\\w-.]$', ']a-', 'b-'],
+  ['^[^[\\]]+$', 'plain', 'a[0]'],
+  ['^[a-z--[aeiou]]+$', 'xyz', 'xaz'],
+  ['(?x) a \\  b  # comment', 'a b', 'ab'],
+  ['(?-u)^\\w$', 'e', 'é'],
+])('%s is understood', (regex, yes, no) => {
+  expect([matches(regex, yes), matches(regex, no)]).toEqual([true, false]);
+});
+
+test.each([
+  ['foo(', /unterminated group.*literal/],
+  ['[abc', /never closed/],
+  ['*a', /nothing to repeat/],
+  ['\\p{Klingon}', /no Unicode property/],
+  ['a\\', /ends too soon/],
+  ['a\\nb', /multiline/],
+  ['a(?i)b', /first/],
+  [' \t', /blank/],
+  ['x'.repeat(10_001), /over 10000 characters/],
+  [`${'('.repeat(4999)}a${')'.repeat(4999)}`, /nests too deeply/],
+])('bad regex %# is refused', (regex, message) => {
+  expect(() => compile(regex)).toThrow(message);
+});
+
+test('anything typed is either planned and runs, or refused with a message', () => {
+  const tokens = [...'ab中()[]{}|*+?^$.\\-,&:<>=!1 ', '(?', '(?P<n>', '[^', '\\p', '\\k', '\\x', '\\b', '\\w', '{2}', '[:alpha:]'];
+  const typed = fc.array(fc.constantFrom(...tokens), { maxLength: 14 }).map((parts) => parts.join(''));
+  const property = fc.property(typed, fc.boolean(), fc.boolean(), (keyword, wholeWord, multiline) => {
+    let pattern;
+    try {
+      pattern = compile(keyword, { wholeWord, multiline });
+    } catch (error) {
+      return void expect(error).toBeInstanceOf(DowserError);
+    }
+    const plan = planFor(pattern.need);
+    const met = (part: any, text: string): boolean =>
+      typeof part === 'string'
+        ? text.includes(part)
+        : (part.all?.every((each: any) => met(each, text)) ?? part.any.some((each: any) => met(each, text)));
+    for (const line of ['', 'ab', 'aab-1 bba', 'a中b', keyword]) {
+      if (pattern.regexFor(line).test(line)) expect(met(plan, foldCase(line))).toBe(true);
+    }
+  });
+  fc.assert(property, runs(3000));
+});
+
+test('folding and case variants agree with V8 on every cased character', () => {
+  const cased = Array.from({ length: 0x1f000 }, (_, code) => String.fromCodePoint(code)).filter((char) => /\p{Cased}/u.test(char));
+  const all = cased.join('');
+  const wrong = cased.filter((char) => {
+    const equal = all.match(new RegExp(char, 'giu'))!;
+    const variants = String.fromCodePoint(...caseVariants(char.codePointAt(0)!).sort((a, b) => a - b));
+    return variants !== equal.join('') || equal.some((other) => foldCase(other) !== foldCase(char));
+  });
+  expect(cased.length).toBeGreaterThan(4000);
+  expect(wrong).toEqual([]);
+});
