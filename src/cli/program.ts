@@ -49,7 +49,7 @@ export async function runProgram(argv: string[]): Promise<number> {
     const missed = resolved.passedOver.filter((key) => usesAll || ENGINE_SETTINGS.includes(key));
     if (missed.length > 0) say(passedOverWarning(missed));
     if (program.opts().showConfig) await print(showConfig(resolved));
-    else code = await action({ ...resolved, args, options: chosen.opts() as never });
+    else code = await action({ ...resolved, args, options: chosen.opts<never>() });
   };
   const command = (usage: string, about: string, load: Load, isDefault = false): Command => {
     const added = program.command(usage, { isDefault }).description(about);

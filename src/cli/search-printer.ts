@@ -1,6 +1,7 @@
 // Turns pages of matches into the text of `dowser search`.
 import { harmless } from '../base/stderr.js';
 import type { Coverage, FileResult, LineResult, SearchReply } from '../engine/search-api.js';
+import { shown } from './terminal.js';
 
 export interface Printer {
   page(results: SearchReply['result']): string;
@@ -38,7 +39,7 @@ function jsonPrinter(): Printer {
   let total = 0;
   return {
     page: (results) =>
-      results.map((result) => `${total++ ? ',' : '{"result":['}${JSON.stringify(result)}`).join(''),
+      results.map((result) => `${total++ ? ',' : '{"result":['}${shown(JSON.stringify(result))}`).join(''),
     end: ({ complete, ...rest }) =>
       `${total ? '' : '{"result":['}],${JSON.stringify({ total, total_exact: complete, ...rest }).slice(1)}\n`,
   };
@@ -72,8 +73,9 @@ class LinePrinter implements Printer {
 
   #match({ path, line, preview, span: [start, end] = [0, 0] }: LineResult): string {
     const { text, match } = this.paint;
-    const shown = text(preview.slice(0, start)) + match(preview.slice(start, end)) + text(preview.slice(end));
-    return this.#row(path, line, ':', shown);
+    const painted =
+      text(preview.slice(0, start)) + match(preview.slice(start, end)) + text(preview.slice(end));
+    return this.#row(path, line, ':', painted);
   }
 
   #before({ path, line, before = [] }: LineResult): string {

@@ -1,7 +1,6 @@
 // The HTTP+SSE transport of protocol 2024-11-05: answers go down one stream, and requests are posted beside it.
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
-import type { Transport } from '@modelcontextprotocol/server';
 import type { Front } from '../../tools/front.js';
 import { createMcpServer } from '../server.js';
 import { peerOf } from './exchange.js';
@@ -38,7 +37,7 @@ export async function openStream(
     clearInterval(keepAlive);
     sessions.delete(session.sessionId);
   });
-  await createMcpServer(front, peerOf(request)).connect(session as Transport);
+  await createMcpServer(front, peerOf(request)).connect(session);
 }
 
 export function postMessage(
