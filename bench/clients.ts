@@ -13,7 +13,8 @@ import { timeProcess, timed } from './support/timing.js';
 const CLIENTS = 100;
 const SEARCHES = 100;
 const RUNS = 7;
-const SETTLE_SECONDS = 30;
+/** Memory is read at rest, before the load and after it. */
+const SETTLE_SECONDS = 13;
 
 type Row = [measure: string, value: string | number, target: string];
 
@@ -45,6 +46,7 @@ async function crowd(dowser: BenchDowser, daemonPid: number, words: RareWord[]):
     const first = await connect();
     await checkedSearch(first, words[0]);
     await first.close();
+    await sleep(SETTLE_SECONDS * 1000);
     const before = await memory();
 
     const clients = await Promise.all(Array.from({ length: CLIENTS }, connect));

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from '../base/log.js';
+import { trimMemoryWhenQuiet } from '../base/trim-memory.js';
 import { VERSION } from '../base/version.js';
 import type { DaemonSettings } from '../config/settings.js';
 import { createLocalEngine } from '../engine/local-engine.js';
@@ -38,10 +39,12 @@ export async function startDaemon(settings: DaemonSettings, log: Logger): Promis
     else if (sessions.size === 0 && !existsSync(settings.workspace)) stop('the workspace is gone');
   }, CHECK_MS);
 
+  const active = trimMemoryWhenQuiet();
   server.on('error', (error) => log.error({ err: error }, 'a front could not connect'));
   server.on('connection', (socket) => {
     const session = new Session(socket, { address: publication.address, engine, log, stop });
     sessions.add(session);
+    socket.on('data', active);
     socket.on('close', () => {
       sessions.delete(session);
       idle.refresh();

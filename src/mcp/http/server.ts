@@ -4,6 +4,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DowserError, messageOf, systemCode } from '../../base/errors.js';
+import { trimMemoryWhenQuiet } from '../../base/trim-memory.js';
 import { VERSION } from '../../base/version.js';
 import type { Settings } from '../../config/settings.js';
 import type { Front } from '../../tools/front.js';
@@ -67,8 +68,11 @@ export async function serveOverHttp(front: Front): Promise<Serving & { origin: s
     }
   };
 
+  const active = trimMemoryWhenQuiet();
   server.on('error', (error) => log.error({ err: error }, 'A connection could not be accepted'));
   server.on('request', (request, response) => {
+    // A health check every few seconds is no load.
+    if (request.url !== '/healthz') response.on('close', active);
     response.setTimeout(STALLED_MS, () => response.writableLength > 0 && response.destroy());
     route(request, response).catch((error: unknown) => {
       if (!(error instanceof Refusal)) log.error({ err: error }, 'A request failed');
