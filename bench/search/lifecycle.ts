@@ -29,7 +29,8 @@ export async function restartMs(dowser: BenchDowser, query: Query, expected: num
   while (times.length < RUNS) {
     await dowser.stop();
     const { ms, value } = await timed(async () => count(await dowser.connect(), query));
-    if (value.count !== expected) throw new Error(`After a restart, ${query.keyword} gave ${value.count}, not ${expected}.`);
+    if (value.count !== expected)
+      throw new Error(`After a restart, ${query.keyword} gave ${value.count}, not ${expected}.`);
     times.push(ms);
   }
   return median(times);

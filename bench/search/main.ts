@@ -46,11 +46,15 @@ function speedUp(peer: Timing[] | undefined, own: Timing[]): string {
 }
 
 function printTable(title: string, names: string[], columns: Record<string, Timing[] | undefined>): void {
-  const present = Object.entries(columns).filter((entry): entry is [string, Timing[]] => entry[1] !== undefined);
+  const present = Object.entries(columns).filter(
+    (entry): entry is [string, Timing[]] => entry[1] !== undefined,
+  );
   const header = ['Query', ...present.flatMap(([tool]) => [`${tool} ms`, 'found'])];
   const rows = names.map((name, row) => [
     `\`${name}\``,
-    ...present.flatMap(([, timings]): (string | number)[] => (timings[row] ? [timings[row].ms, timings[row].count] : ['', ''])),
+    ...present.flatMap(([, timings]): (string | number)[] =>
+      timings[row] ? [timings[row].ms, timings[row].count] : ['', ''],
+    ),
   ]);
   console.log(`\n### ${title}\n\n${markdownTable(header, rows)}`);
 }
@@ -77,11 +81,14 @@ try {
   const fff = await withPeer(() => startFff(dowser.folder, PAGE));
 
   const scan = median(of(rgCounts, QUERY_SETS.main));
-  const shares = (set: Query[]): number[] => of(counts, set).map((ms, index) => ms / of(rgCounts, set)[index]);
+  const shares = (set: Query[]): number[] =>
+    of(counts, set).map((ms, index) => ms / of(rgCounts, set)[index]);
   const mean = (timings: Timing[]): number => geometricMean(timings.map(({ ms }) => ms));
   const unequal = queries.filter((_, index) => counts[index].count !== rgCounts[index].count);
   console.log(`${describeMachine()}, ${await ripgrep.version()}.`);
-  console.log(`${figure(info.file_count)} files, ${figure(info.total_bytes / 1e6)} MB. A ripgrep scan: ${figure(scan)} ms.\n`);
+  console.log(
+    `${figure(info.file_count)} files, ${figure(info.total_bytes / 1e6)} MB. A ripgrep scan: ${figure(scan)} ms.\n`,
+  );
   const summary = [
     ["Counting: times ripgrep's speed", speedUp(rgCounts, counts)],
     ["Counting: times tgrep's speed", speedUp(tgrep, counts)],
@@ -94,7 +101,10 @@ try {
     ['A full build', `${figure(build / scan)} scans (${figure(build)} ms)`],
     ['From a stopped daemon to the first answer', `${figure(restart / scan)} scans (${figure(restart)} ms)`],
     ['A search after an edit: times the same without', figure(edit)],
-    ['Index on disk', `${figure((info.index.bytes / info.total_bytes) * 100)}% (${figure(info.index.bytes / 1e6)} MB)`],
+    [
+      'Index on disk',
+      `${figure((info.index.bytes / info.total_bytes) * 100)}% (${figure(info.index.bytes / 1e6)} MB)`,
+    ],
     ["The daemon's resident memory", `${figure(memory.resident)} MB (peak ${figure(memory.peak)} MB)`],
     ['CPU when idle', `${figure(idle)}%`],
   ];
@@ -107,8 +117,14 @@ try {
   if (options.chart) {
     const main = (timings: Timing[]): number[] => of(timings, QUERY_SETS.main);
     const panels = [
-      { title: 'Counting all matching lines', series: { ripgrep: main(rgCounts), ...(tgrep && { tgrep: main(tgrep) }), Dowser: main(counts) } },
-      { title: 'The first 20 lines', series: { ripgrep: main(rgPages), ...(fff && { fff: main(fff) }), Dowser: main(pages) } },
+      {
+        title: 'Counting all matching lines',
+        series: { ripgrep: main(rgCounts), ...(tgrep && { tgrep: main(tgrep) }), Dowser: main(counts) },
+      },
+      {
+        title: 'The first 20 lines',
+        series: { ripgrep: main(rgPages), ...(fff && { fff: main(fff) }), Dowser: main(pages) },
+      },
     ];
     writeFileSync(options.chart, drawChart(keywords(QUERY_SETS.main), panels));
   }

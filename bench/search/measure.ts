@@ -9,13 +9,18 @@ import type { Query } from './queries.js';
 export const PAGE = 20;
 
 export async function count(client: BenchClient, query: Query): Promise<Timing> {
-  const { ms, value } = await timed(() => client.call<SearchReply>('search_text', { ...query, output: 'count' }));
-  if (!value.total_exact) throw new Error(`The count for ${query.keyword} is partial: ${value.notes.join(' ')}`);
+  const { ms, value } = await timed(() =>
+    client.call<SearchReply>('search_text', { ...query, output: 'count' }),
+  );
+  if (!value.total_exact)
+    throw new Error(`The count for ${query.keyword} is partial: ${value.notes.join(' ')}`);
   return { ms, count: value.total };
 }
 
 export async function firstPage(client: BenchClient, query: Query): Promise<Timing> {
-  const { ms, value } = await timed(() => client.call<SearchReply>('search_text', { ...query, max_results: PAGE }));
+  const { ms, value } = await timed(() =>
+    client.call<SearchReply>('search_text', { ...query, max_results: PAGE }),
+  );
   return { ms, count: value.result.length };
 }
 
@@ -25,7 +30,11 @@ export async function listed(client: BenchClient, pattern: string): Promise<Timi
 }
 
 /** Each item's median over some rounds. A round goes through all items, so no query follows itself. */
-export async function inRounds<Item>(items: Item[], rounds: number, run: (item: Item) => Promise<Timing>): Promise<Timing[]> {
+export async function inRounds<Item>(
+  items: Item[],
+  rounds: number,
+  run: (item: Item) => Promise<Timing>,
+): Promise<Timing[]> {
   const all: Timing[][] = items.map(() => []);
   for (let round = 0; round < rounds; round++) {
     for (const [index, item] of items.entries()) all[index].push(await run(item));

@@ -26,7 +26,10 @@ function linesOf(stdout: string): string[] {
 }
 
 function sumOfCounts({ ms, stdout }: Finished): Timing {
-  return { ms, count: linesOf(stdout).reduce((sum, line) => sum + Number(line.slice(line.lastIndexOf(':') + 1)), 0) };
+  return {
+    ms,
+    count: linesOf(stdout).reduce((sum, line) => sum + Number(line.slice(line.lastIndexOf(':') + 1)), 0),
+  };
 }
 
 export class Ripgrep {
@@ -46,7 +49,9 @@ export class Ripgrep {
   }
 
   async count(query: Query): Promise<Timing> {
-    return sumOfCounts(await timeProcess('rg', [...this.#flags, '-c', ...patternFlags(query)], { cwd: this.cwd }));
+    return sumOfCounts(
+      await timeProcess('rg', [...this.#flags, '-c', ...patternFlags(query)], { cwd: this.cwd }),
+    );
   }
 
   async firstLines(query: Query, maxLines: number): Promise<Timing> {
@@ -56,7 +61,9 @@ export class Ripgrep {
   }
 
   async files(glob: string): Promise<Timing> {
-    const { ms, stdout } = await timeProcess('rg', ['--files', '-g', glob, ...this.#flags], { cwd: this.cwd });
+    const { ms, stdout } = await timeProcess('rg', ['--files', '-g', glob, ...this.#flags], {
+      cwd: this.cwd,
+    });
     return { ms, count: linesOf(stdout).length };
   }
 }
@@ -64,7 +71,9 @@ export class Ripgrep {
 async function installPeers(): Promise<void> {
   if (existsSync(TGREP)) return;
   mkdirSync(PEERS, { recursive: true });
-  await timeProcess('npm', ['install', '--prefix', PEERS, '--ignore-scripts', '--no-save', ...PACKAGES], { okCodes: [0] });
+  await timeProcess('npm', ['install', '--prefix', PEERS, '--ignore-scripts', '--no-save', ...PACKAGES], {
+    okCodes: [0],
+  });
 }
 
 export interface Peer {
@@ -79,14 +88,19 @@ export async function startTgrep(cwd: string): Promise<Peer> {
   const flags = ['--index-path', index, '--hidden', '--no-ignore'];
   rmSync(index, { recursive: true, force: true });
   await timeProcess(TGREP, ['index', ...flags, '.'], { cwd, okCodes: [0] });
-  const server = spawn(TGREP, ['serve', '--no-watch', '--index-path', index, '--no-ignore', '.'], { cwd, stdio: 'ignore' });
-  const status = async (): Promise<string> => (await timeProcess(TGREP, ['status', '--index-path', index, '.'], { cwd })).stdout;
+  const server = spawn(TGREP, ['serve', '--no-watch', '--index-path', index, '--no-ignore', '.'], {
+    cwd,
+    stdio: 'ignore',
+  });
+  const status = async (): Promise<string> =>
+    (await timeProcess(TGREP, ['status', '--index-path', index, '.'], { cwd })).stdout;
   while (!/Indexing: +complete/.test(await status())) {
     if (server.exitCode !== null) throw new Error(`tgrep's server ended with ${server.exitCode}.`);
     await sleep(500);
   }
   return {
-    run: async (query) => sumOfCounts(await timeProcess(TGREP, [...flags, '-c', ...patternFlags(query)], { cwd })),
+    run: async (query) =>
+      sumOfCounts(await timeProcess(TGREP, [...flags, '-c', ...patternFlags(query)], { cwd })),
     close() {
       server.kill();
       rmSync(index, { recursive: true, force: true });
@@ -118,7 +132,9 @@ export async function startFff(basePath: string, pageSize: number): Promise<Peer
   return {
     run({ keyword, mode }) {
       const started = performance.now();
-      const { items } = valueOf(finder.grep(keyword.toLowerCase(), { mode: mode === 'regex' ? mode : 'plain', pageSize }));
+      const { items } = valueOf(
+        finder.grep(keyword.toLowerCase(), { mode: mode === 'regex' ? mode : 'plain', pageSize }),
+      );
       return Promise.resolve({ ms: performance.now() - started, count: Math.min(items.length, pageSize) });
     },
     close: () => finder.destroy(),

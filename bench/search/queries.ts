@@ -12,7 +12,9 @@ interface Lists {
 }
 
 function read<T>(name: string): T {
-  return JSON.parse(readFileSync(new URL(`../../../bench/search/${name}.json`, import.meta.url), 'utf8')) as T;
+  return JSON.parse(
+    readFileSync(new URL(`../../../bench/search/${name}.json`, import.meta.url), 'utf8'),
+  ) as T;
 }
 
 function queriesOf(lists: Lists): Query[] {

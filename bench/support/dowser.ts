@@ -1,7 +1,7 @@
 // The built product on a folder, as benchmarks use it: real clients, the shared daemon, a cache of its own.
 import { createHash } from 'node:crypto';
 import { mkdirSync, rmSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { homedir, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
@@ -11,8 +11,8 @@ import type { WorkspaceInfo } from '../../src/engine/search-api.js';
 import { timeProcess, type Finished } from './timing.js';
 
 export const MAIN = fileURLToPath(new URL('../../src/cli/main.js', import.meta.url));
-/** For generated data and caches. Git ignores it. */
-export const WORK = fileURLToPath(new URL('../../../bench/.work', import.meta.url));
+/** For corpora and caches. It lies outside the checkout, where git's ignore rules would apply to a corpus. */
+export const WORK = join(tmpdir(), 'dowser-bench');
 
 const CALL_TIMEOUT_MS = 1_800_000;
 

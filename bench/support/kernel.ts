@@ -13,7 +13,8 @@ export async function kernelSources(): Promise<string> {
   const cwd = join(WORK, 'download');
   rmSync(cwd, { recursive: true, force: true });
   mkdirSync(cwd, { recursive: true });
-  const run = (command: string, ...args: string[]): Promise<unknown> => timeProcess(command, args, { cwd, okCodes: [0] });
+  const run = (command: string, ...args: string[]): Promise<unknown> =>
+    timeProcess(command, args, { cwd, okCodes: [0] });
   await run('apt-get', 'download', NAME);
   await run('dpkg-deb', '-x', readdirSync(cwd)[0], '.');
   await run('tar', '-xf', `usr/src/${NAME}.tar.xz`);

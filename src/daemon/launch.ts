@@ -32,9 +32,11 @@ export async function withStartLock(settings: DaemonSettings, start: () => Promi
   try {
     writeFileSync(startLock, String(process.pid), { flag: 'wx' });
   } catch (error) {
-    if (systemCode(error) !== 'EEXIST') throw error;
-    if (isAbandoned(startLock)) rmSync(startLock, { force: true });
-    return false;
+    const taken = systemCode(error) === 'EEXIST';
+    // A full disk leaves an empty lock behind.
+    if (!taken || isAbandoned(startLock)) rmSync(startLock, { force: true });
+    if (taken) return false;
+    throw error;
   }
   try {
     await start();

@@ -44,8 +44,8 @@ export interface Corpus {
   ): Promise<{ lines: FoundLine[]; complete: boolean; filesRead: number }>;
   /** A literal or regex search, with no hints. */
   exact(request: SearchRequest, signal?: AbortSignal): Promise<SearchReply>;
-  /** How many blocks the index cannot rule out for a literal: a cheap measure of how common it is. */
-  estimate(literal: string): number;
+  /** How many blocks the index cannot rule out for holding all the literals: a cheap measure of how common they are. */
+  estimate(...literals: string[]): number;
   /**
    * Turns lines, each with its match in UTF-16 units, into a page of results: previews, columns and context.
    * Gives fewer results than lines when the reply's character budget runs out.

@@ -8,7 +8,10 @@ import { plainScan, query, text } from './referee.js';
 
 const TIMEOUT = process.env.FUZZ_RUNS ? 3_600_000 : 120_000;
 const path = fc
-  .tuple(fc.constantFrom('', 'src/', 'src/deep/', 'src-b/', 'test/', '文档/'), fc.constantFrom('a.c', 'b.ts', 'c.md', 'd'))
+  .tuple(
+    fc.constantFrom('', 'src/', 'src/deep/', 'src-b/', 'test/', '文档/'),
+    fc.constantFrom('a.c', 'b.ts', 'c.md', 'd'),
+  )
   .map((parts) => parts.join(''));
 
 /** Stored as users' editors store text. */
@@ -27,14 +30,20 @@ function start() {
   return state;
 }
 
-async function check({ engine, files }: ReturnType<typeof start>, asked: Parameters<typeof plainScan>[1], pageSize = 5000) {
+async function check(
+  { engine, files }: ReturnType<typeof start>,
+  asked: Parameters<typeof plainScan>[1],
+  pageSize = 5000,
+) {
   const expected = plainScan(files, asked);
   const request = { ...asked.request, whole_lines: true, timeout_ms: 60_000 };
   const count = await engine.call('search', { ...request, output: 'count' });
   expect([count.total, count.total_exact]).toEqual([expected.length, true]);
   if (expected.length > 400) return expected.length;
   expect(places(await engine.all({ ...request, order: 'path', max_results: pageSize }))).toEqual(expected);
-  expect(places(await engine.all({ ...request, max_results: pageSize * 3 })).sort()).toEqual(expected.toSorted());
+  expect(places(await engine.all({ ...request, max_results: pageSize * 3 })).sort()).toEqual(
+    expected.toSorted(),
+  );
   const byFile = await engine.all({ ...request, output: 'files', max_results: pageSize });
   expect(byFile.flatMap((file) => Array(file.count).fill(file.path)).sort()).toEqual(
     expected.map((place) => place.replace(/:\d+$/, '')).sort(),
@@ -65,7 +74,13 @@ test('so does a tree under edits, reindexing and restarts', { timeout: TIMEOUT }
   const step = fc.oneof(
     { weight: 8, arbitrary: fc.record({ write: path, content: text, style: fc.nat(6) }) },
     { weight: 2, arbitrary: fc.record({ remove: fc.oneof(path, fc.constant('src')) }) },
-    { weight: 2, arbitrary: fc.record({ from: fc.constantFrom('src', 'test'), to: fc.constantFrom('src-b', '文档', 'test') }) },
+    {
+      weight: 2,
+      arbitrary: fc.record({
+        from: fc.constantFrom('src', 'test'),
+        to: fc.constantFrom('src-b', '文档', 'test'),
+      }),
+    },
     { weight: 4, arbitrary: fc.constant({ reindex: true }) },
     { weight: 1, arbitrary: fc.constant({ restart: true }) },
   );

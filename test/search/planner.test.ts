@@ -68,7 +68,19 @@ test.each([
 });
 
 test('anything typed is either planned and runs, or refused with a message', () => {
-  const tokens = [...'ab中()[]{}|*+?^$.\\-,&:<>=!1 ', '(?', '(?P<n>', '[^', '\\p', '\\k', '\\x', '\\b', '\\w', '{2}', '[:alpha:]'];
+  const tokens = [
+    ...'ab中()[]{}|*+?^$.\\-,&:<>=!1 ',
+    '(?',
+    '(?P<n>',
+    '[^',
+    '\\p',
+    '\\k',
+    '\\x',
+    '\\b',
+    '\\w',
+    '{2}',
+    '[:alpha:]',
+  ];
   const typed = fc.array(fc.constantFrom(...tokens), { maxLength: 14 }).map((parts) => parts.join(''));
   const property = fc.property(typed, fc.boolean(), fc.boolean(), (keyword, wholeWord, multiline) => {
     let pattern;
@@ -90,7 +102,9 @@ test('anything typed is either planned and runs, or refused with a message', () 
 });
 
 test('folding and case variants agree with V8 on every cased character', () => {
-  const cased = Array.from({ length: 0x1f000 }, (_, code) => String.fromCodePoint(code)).filter((char) => /\p{Cased}/u.test(char));
+  const cased = Array.from({ length: 0x1f000 }, (_, code) => String.fromCodePoint(code)).filter((char) =>
+    /\p{Cased}/u.test(char),
+  );
   const all = cased.join('');
   const wrong = cased.filter((char) => {
     const equal = all.match(new RegExp(char, 'giu'))!;

@@ -5,9 +5,40 @@ const W = String.raw`[\p{Alphabetic}\p{M}\p{Nd}\p{Pc}\p{Join_Control}]`;
 const CJK = String.raw`[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]`;
 
 export const WORDS = [
-  ...['lock', 'Lock', 'LOCK', 'loc\u212a', 'mask', 'ma\u017fk', 'unlock', 'get_user', 'getUser', 'x', 'ab', 'abc'],
+  ...[
+    'lock',
+    'Lock',
+    'LOCK',
+    'loc\u212a',
+    'mask',
+    'ma\u017fk',
+    'unlock',
+    'get_user',
+    'getUser',
+    'x',
+    'ab',
+    'abc',
+  ],
   ...['été', 'ÉTÉ', 'ΟΔΟΣ', 'οδος', 'straße', 'STRA\u1e9eE', 'İı', '\u2126m', 'ωm', '𐐀𐐨', '😀', '٣'],
-  ...['调度器', '进程', '内存管理', '12', '0xff', '->', '(', ')', ';', '.', '-', '\0', ' ', ' ', ' ', '\t', '\u3000'],
+  ...[
+    '调度器',
+    '进程',
+    '内存管理',
+    '12',
+    '0xff',
+    '->',
+    '(',
+    ')',
+    ';',
+    '.',
+    '-',
+    '\0',
+    ' ',
+    ' ',
+    ' ',
+    '\t',
+    '\u3000',
+  ],
 ];
 
 export const line = fc.array(fc.constantFrom(...WORDS), { maxLength: 7 }).map((words) => words.join(''));
@@ -15,7 +46,9 @@ export const line = fc.array(fc.constantFrom(...WORDS), { maxLength: 7 }).map((w
 /** Filler moves the interesting lines onto the edges of 16 KB blocks and of the 192 KB reads. */
 const filler = fc
   .tuple(fc.constantFrom(0, 0, 0, 0, 8000, 16_300, 196_500), fc.nat(120), fc.constantFrom(40, 3000))
-  .map(([size, more, width]) => (size ? `${'='.repeat(width - 1)}\n`.repeat(size / width) + '='.repeat((size % width) + more) : ''));
+  .map(([size, more, width]) =>
+    size ? `${'='.repeat(width - 1)}\n`.repeat(size / width) + '='.repeat((size % width) + more) : '',
+  );
 
 const ascii = line.map((text) => text.replace(/[^ -~]/gu, ''));
 
@@ -23,11 +56,16 @@ export const text = fc
   .tuple(fc.boolean(), fc.constantFrom('\n', '\n', '\r\n'), fc.boolean())
   .chain(([plain, eol, closed]) =>
     fc
-      .array(fc.tuple(filler, fc.array(plain ? ascii : line, { maxLength: 12 })), { minLength: 1, maxLength: 3 })
+      .array(fc.tuple(filler, fc.array(plain ? ascii : line, { maxLength: 12 })), {
+        minLength: 1,
+        maxLength: 3,
+      })
       .map((parts) => parts.map(([pad, lines]) => pad + lines.join(eol)).join(eol) + (closed ? eol : '')),
   )
   // Two NULs are still text.
-  .map((content) => content.replace(/(\0[^\0]*\0)([^]*)/, (_, kept, rest) => kept + rest.replaceAll('\0', '')));
+  .map((content) =>
+    content.replace(/(\0[^\0]*\0)([^]*)/, (_, kept, rest) => kept + rest.replaceAll('\0', '')),
+  );
 
 /** A regex as a user types it, and the same for JavaScript. */
 type Both = [typed: string, plain: string];
@@ -59,15 +97,22 @@ const both = (parts: Both[], join: (sources: string[]) => string) =>
 const word = fc.constantFrom(...WORDS.map(escape).map(same));
 const charClass = fc.constantFrom(...CLASSES);
 const quantifier = fc.constantFrom('?', '*', '+', '{2}', '{1,3}', '+?');
-const repeat = (body: fc.Arbitrary<Both>) => fc.tuple(body, quantifier).map(([part, times]) => both([part], ([source]) => `(?:${source})${times}`));
-const sequence = (part: fc.Arbitrary<Both>) => fc.array(part, { minLength: 1, maxLength: 3 }).map((parts) => both(parts, (all) => all.join('')));
-const choice = (part: fc.Arbitrary<Both>) => fc.array(part, { minLength: 2, maxLength: 10 }).map((parts) => both(parts, (all) => `(?:${all.join('|')})`));
+const repeat = (body: fc.Arbitrary<Both>) =>
+  fc.tuple(body, quantifier).map(([part, times]) => both([part], ([source]) => `(?:${source})${times}`));
+const sequence = (part: fc.Arbitrary<Both>) =>
+  fc.array(part, { minLength: 1, maxLength: 3 }).map((parts) => both(parts, (all) => all.join('')));
+const choice = (part: fc.Arbitrary<Both>) =>
+  fc
+    .array(part, { minLength: 2, maxLength: 10 })
+    .map((parts) => both(parts, (all) => `(?:${all.join('|')})`));
 const look = fc
   .tuple(fc.constantFrom('=', '!', '<=', '<!'), fc.oneof(word, charClass))
   .map(([kind, part]) => both([part], ([source]) => `(?${kind}${source})`));
 // One level of repeats only: the referee backtracks.
 const simple = fc.oneof(word, word, word, charClass, fc.constantFrom(...ANCHORS), look);
-const regex = sequence(fc.oneof(simple, simple, repeat(word), repeat(charClass), choice(sequence(simple)), repeat(choice(word))));
+const regex = sequence(
+  fc.oneof(simple, simple, repeat(word), repeat(charClass), choice(sequence(simple)), repeat(choice(word))),
+);
 
 const literal = fc
   .tuple(fc.array(fc.constantFrom(...WORDS), { minLength: 1, maxLength: 2 }), fc.nat(2), fc.nat(2))
@@ -85,7 +130,10 @@ export const query = fc
     multiline: fc.constantFrom(false, false, false, true),
   })
   .filter(({ pattern }) => pattern.source[0].trim() !== '')
-  .map(({ pattern: { mode, source }, ...flags }) => ({ request: { keyword: source[0], mode, ...flags }, plain: source[1] }));
+  .map(({ pattern: { mode, source }, ...flags }) => ({
+    request: { keyword: source[0], mode, ...flags },
+    plain: source[1],
+  }));
 
 type Query = typeof query extends fc.Arbitrary<infer T> ? T : never;
 

@@ -1,7 +1,7 @@
 // Finds the identifier that a search for an absent one most likely meant.
 import { distance } from 'fastest-levenshtein';
 import { splitWords } from '../../ranking/words.js';
-import type { Corpus, FoundLine, WordsRequest } from '../corpus.js';
+import type { Corpus, FoundLine, Scope, WordsRequest } from '../corpus.js';
 import type { SearchRequest } from '../search-api.js';
 
 const IDENTIFIER = /^[A-Za-z_$][\w$-]{3,79}$/;
@@ -51,23 +51,25 @@ export async function closeName(
   signal?: AbortSignal,
 ): Promise<string | undefined> {
   const keyword = request.keyword.trim().replace(/\(\)?$/, '');
-  if (!IDENTIFIER.test(keyword)) return undefined;
-  const scope = await corpus.scope(request);
-  if (scope.live) return undefined;
+  // Ignored files have no index, so each lookup there would be a scan.
+  if (!IDENTIFIER.test(keyword) || request.include_ignored) return undefined;
 
   function* lookups(): Generator<Pick<WordsRequest, 'words' | 'naming'>> {
     const words = lowerWords(keyword);
-    if (words.length > 1) yield { words, naming: true };
-    const present = (piece: string): boolean => corpus.estimate(piece) > 0;
-    // Another case style of a name that no line is seen to define.
-    for (const glue of words.length > 1 ? ['', '_', '-'] : []) {
-      const spelling = words.join(glue);
-      if (spelling !== keyword.toLowerCase() && present(spelling)) yield { words: [spelling] };
+    if (words.length > 1 && corpus.estimate(...words) > 0) {
+      yield { words, naming: true };
+      // Another case style of a name that no line is seen to define.
+      for (const spelling of ['', '_', '-'].map((glue) => words.join(glue))) {
+        if (spelling !== keyword.toLowerCase() && corpus.estimate(spelling) > 0) yield { words: [spelling] };
+      }
     }
-    for (const pieces of aroundEachPart(keyword)) if (pieces.every(present)) yield { words: pieces };
+    for (const pieces of aroundEachPart(keyword)) if (corpus.estimate(...pieces) > 0) yield { words: pieces };
   }
 
+  let scope: Scope | undefined;
   for (const lookup of lookups()) {
+    scope ??= await corpus.scope(request);
+    if (scope.live) break;
     const { lines } = await corpus.linesWithWords(scope, {
       ...lookup,
       ...LOOKUP,

@@ -11,6 +11,8 @@ const MB = 1024 * 1024;
 const STEP_BYTES: Record<Tier, number> = { naming: 512 * 1024, rest: 128 * 1024 };
 /** What opening a file costs, in bytes of text. */
 const FILE_BYTES = 512;
+/** An index that lacks lines gives only its best. The n-gram index has to be asked anyway, and finds the rest. */
+const SUPPLEMENT_LINES = 1000;
 const YOUNG_HEAP_MB = 3;
 /** The old heap of a thread that has loaded its code, with room to work. */
 const BASE_HEAP_MB = 24;
@@ -136,6 +138,7 @@ export class LineThread {
       const only = includes && new Uint8Array(this.#nextId);
       if (only) for (const [path, id] of this.#ids) only[id] = Number(includes(path));
       const covered = this.complete;
+      if (!covered) lookup.limit = Math.min(lookup.limit, SUPPLEMENT_LINES);
       // The removals stay listed for the next step, which reports the new size. Repeating them is harmless.
       return { ...(await this.#pool.run('lookUp', { ...lookup, only, remove: this.#removed })), covered };
     });

@@ -107,7 +107,7 @@ async function list(
     const exhausted = pool.complete || round === LAST_ROUND;
     if (entries.length === 0 && !exhausted) {
       round++;
-    } else if (entries.length === 0 && !cursor && !partial && query.words.length > 1) {
+    } else if (entries.length === 0 && pool.complete && !cursor && !partial && query.words.length > 1) {
       [round, partial, pools.length] = [first, true, 0];
     } else {
       return { round, partial, pool, entries };
@@ -166,7 +166,7 @@ function notesOn({ round, partial, pool, timedOut }: Listing, query: RankedQuery
     );
   } else if (round === LAST_ROUND && !pool.complete) {
     notes.push(
-      `A ranked search stops at about ${ROUNDS[LAST_ROUND].lines} lines. Add a word or a filter, or use mode "literal".`,
+      `More lines may match: a ranked search weighs about ${ROUNDS[LAST_ROUND].lines} at most. Add a word or a filter, or use mode "literal".`,
     );
   }
   return notes;

@@ -83,9 +83,9 @@ export function createCorpus(engine: Searchable): Corpus {
     },
     linesWithWords: (scope, request) => linesWithWords(engine, scopes.get(scope)!, request),
     exact: (request, signal) => exactSearch(engine, request, signal),
-    estimate(literal) {
+    estimate(...literals) {
       const { segments, pending } = engine.indexer.layers;
-      const lookup = new Lookup(planForText(foldCase(literal)));
+      const lookup = new Lookup({ all: literals.map((literal) => planForText(foldCase(literal))) });
       return segments.reduce((sum, { data }) => sum + lookup.count(data), pending.size);
     },
     present(lines, request) {
