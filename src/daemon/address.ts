@@ -1,6 +1,6 @@
 // How fronts find a daemon: it publishes a small file, readable by this user only, in the workspace's cache folder.
 // The socket's own name is random, so its length, TMPDIR and leftovers never split or block a workspace.
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join, posix } from 'node:path';
 import { VERSION } from '../base/version.js';
@@ -18,6 +18,11 @@ export interface Address {
 /** macOS has room for 104 bytes with the closing NUL, Linux for 108, and Node cuts a longer path silently. */
 const MAX_SOCKET_BYTES = 103;
 
+/** Linux machines often share a home folder. A Mac changes its name with the network. */
+export function machineSuffix(): string {
+  return process.platform === 'linux' ? `-${encodeURIComponent(hostname())}` : '';
+}
+
 export function daemonFiles({ cacheDir, workspace }: EngineSettings): {
   folder: string;
   address: string;
@@ -25,9 +30,7 @@ export function daemonFiles({ cacheDir, workspace }: EngineSettings): {
   log: string;
 } {
   const folder = workspaceFolder(cacheDir, workspace);
-  // Linux machines often share a home folder. A Mac changes its name with the network.
-  const machine = process.platform === 'linux' ? `-${encodeURIComponent(hostname())}` : '';
-  const stem = join(folder, `daemon-${VERSION}${machine}`);
+  const stem = join(folder, `daemon-${VERSION}${machineSuffix()}`);
   return { folder, address: `${stem}.json`, startLock: `${stem}.lock`, log: join(folder, 'daemon.log') };
 }
 
@@ -50,6 +53,11 @@ export function readAddress(file: string): Address | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** A daemon that was killed leaves its socket's file behind. */
+export function removeDeadSocket({ socket, pid }: Address): void {
+  if (/\/dowser-\w+\.sock$/.test(socket) && !isRunning(pid)) rmSync(socket, { force: true });
 }
 
 export function isRunning(pid: number): boolean {

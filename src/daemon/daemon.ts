@@ -7,6 +7,7 @@ import { trimMemoryWhenQuiet } from '../base/trim-memory.js';
 import { VERSION } from '../base/version.js';
 import type { DaemonSettings } from '../config/settings.js';
 import { createLocalEngine } from '../engine/local-engine.js';
+import { tendCaches } from './old-caches.js';
 import { publish } from './publish.js';
 import { Session } from './session.js';
 
@@ -30,6 +31,7 @@ export async function startDaemon(settings: DaemonSettings, log: Logger): Promis
   const clients = (): number => [...sessions].filter((session) => session.greeted).length;
   const engine = createLocalEngine(settings, { log, background: true, clients });
   log.info({ version: VERSION, ...settings }, 'started');
+  const leaveCache = tendCaches(settings, log, true);
 
   let stop!: (reason: string) => void;
   const stopped = new Promise<string>((resolve) => (stop = resolve));
@@ -62,7 +64,7 @@ export async function startDaemon(settings: DaemonSettings, log: Logger): Promis
     const deadline = Date.now() + DRAIN_MS;
     while ([...sessions].some((session) => session.busy) && Date.now() < deadline) await sleep(10);
     for (const session of sessions) if (!session.awaitsEnd) session.close();
-    await Promise.race([engine.close(), sleep(SAVE_MS)]);
+    await Promise.race([engine.close().then(leaveCache), sleep(SAVE_MS)]);
   };
   return { stop, ended: stopped.then(end) };
 }

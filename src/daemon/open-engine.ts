@@ -25,6 +25,7 @@ export function openEngine(settings: Settings, options: OpenOptions): Engine {
 class ReachedEngine implements Engine {
   #target?: Link | Engine;
   #reaching?: Promise<Link | Engine>;
+  #leaveCache?: () => Promise<void>;
   #closed = false;
 
   constructor(
@@ -57,6 +58,7 @@ class ReachedEngine implements Engine {
     this.#closed = true;
     await this.#reaching?.catch(() => undefined);
     await this.#target?.close();
+    await this.#leaveCache?.();
   }
 
   #reach(): Promise<Link | Engine> {
@@ -76,6 +78,8 @@ class ReachedEngine implements Engine {
       }
     }
     const { createLocalEngine } = await import('../engine/local-engine.js');
+    const { tendCaches } = await import('./old-caches.js');
+    this.#leaveCache = tendCaches(this.settings, this.options.log, this.options.background);
     return createLocalEngine(this.settings, this.options);
   }
 }

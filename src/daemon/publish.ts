@@ -5,7 +5,7 @@ import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:f
 import type { Server } from 'node:net';
 import { tmpdir } from 'node:os';
 import type { EngineSettings } from '../config/settings.js';
-import { daemonFiles, isRunning, readAddress, socketChoices, type Address } from './address.js';
+import { daemonFiles, readAddress, removeDeadSocket, socketChoices, type Address } from './address.js';
 
 export interface Publication {
   address: Address;
@@ -32,9 +32,7 @@ export async function publish(server: Server, settings: EngineSettings): Promise
     throw error;
   }
   const onDisk = process.platform !== 'win32';
-  if (onDisk && previous && /\/dowser-\w+\.sock$/.test(previous.socket) && !isRunning(previous.pid)) {
-    rmSync(previous.socket, { force: true });
-  }
+  if (previous) removeDeadSocket(previous);
   const published = (): boolean => readAddress(file)?.socket === socket;
   return {
     address,
