@@ -12,6 +12,9 @@ export interface JobMessage {
   progressPort?: MessagePort;
 }
 
+/** Does nothing, but needs a thread. */
+export const NO_JOB: JobMessage = { job: '', input: undefined };
+
 export type JobOutcome = { value: unknown } | { error: ErrorData };
 
 /**
@@ -22,6 +25,7 @@ export type JobOutcome = { value: unknown } | { error: ErrorData };
 export function serveJobs(jobs: Record<string, Job>): (message: JobMessage) => Promise<JobOutcome> {
   globalThis.console = new Console(process.stderr);
   return async ({ job, input, progressPort }) => {
+    if (job === NO_JOB.job) return { value: undefined };
     try {
       return { value: await jobs[job](input as never, (progress) => progressPort?.postMessage(progress)) };
     } catch (error) {

@@ -1,11 +1,13 @@
 // A typed piscina pool over one entry in `workers/`. Threads start on first use.
+import { realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
+import { parse } from 'node:path';
 import { MessageChannel, type ResourceLimits } from 'node:worker_threads';
 import { Piscina } from 'piscina';
 import type { CallOptions } from '../base/call.js';
-import { DowserError, errorFromData } from '../base/errors.js';
-import type { Job, JobMessage, JobOutcome } from './jobs.js';
+import { DowserError, errorFromData, messageOf, systemCode } from '../base/errors.js';
+import { NO_JOB, type Job, type JobMessage, type JobOutcome } from './jobs.js';
 
 /** More threads than this only add memory: the jobs are bound by the file system by then. */
 export const CORES = Math.min(availableParallelism(), 8);
@@ -29,6 +31,9 @@ export interface PoolOptions {
 export class WorkerPool<Jobs extends Record<keyof Jobs, Job>> {
   #piscina?: Piscina<JobMessage, JobOutcome>;
   #closed = false;
+  /** Why the last thread that had no job died. */
+  #lastFailure?: unknown;
+  #worthRetrying = false;
 
   constructor(
     private readonly entry: string,
@@ -52,7 +57,7 @@ export class WorkerPool<Jobs extends Record<keyof Jobs, Job>> {
       );
     } catch (error) {
       signal?.throwIfAborted();
-      throw this.#closed ? closing() : error;
+      throw this.#closed ? closing() : this.#explained(error);
     } finally {
       channel?.port1.close();
     }
@@ -67,6 +72,7 @@ export class WorkerPool<Jobs extends Record<keyof Jobs, Job>> {
 
   #threads(): Piscina<JobMessage, JobOutcome> {
     if (this.#closed) throw closing();
+    if (this.#piscina) return this.#piscina;
     const {
       maxThreads = CORES,
       minThreads = 0,
@@ -74,7 +80,7 @@ export class WorkerPool<Jobs extends Record<keyof Jobs, Job>> {
       jobsPerThread = 1,
       resourceLimits,
     } = this.options;
-    this.#piscina ??= new Piscina<JobMessage, JobOutcome>({
+    const piscina = new Piscina<JobMessage, JobOutcome>({
       filename: createRequire(import.meta.url).resolve(`#workers/${this.entry}`),
       maxThreads,
       minThreads,
@@ -83,9 +89,49 @@ export class WorkerPool<Jobs extends Record<keyof Jobs, Job>> {
       resourceLimits,
       // Timing histograms cost a native call on each job, and nothing reads them.
       recordTiming: false,
-      // A thread that dies between jobs is replaced; one that dies during a job rejects that job.
-    }).on('error', () => undefined);
-    return this.#piscina;
+    });
+    piscina
+      .on('error', (error: unknown) => (this.#lastFailure = error))
+      .on('workerCreate', () => (this.#worthRetrying = true))
+      .on('workerDestroy', () => setImmediate(() => this.#afterLoss(piscina)));
+    return (this.#piscina = piscina);
+  }
+
+  /**
+   * When its last thread is cancelled, crashes or cannot start, piscina leaves the queued jobs waiting for ever.
+   * A new job makes it start another. If none has started since the last try, the queued jobs fail instead.
+   */
+  #afterLoss(piscina: Piscina<JobMessage, JobOutcome>): void {
+    if (leaveDeletedFolder()) this.#worthRetrying = true;
+    if (piscina !== this.#piscina || this.#closed || piscina.queueSize === 0 || piscina.threads.length > 0)
+      return;
+    if (this.#worthRetrying) {
+      this.#worthRetrying = false;
+      piscina.run(NO_JOB).catch(() => undefined);
+    } else {
+      this.#piscina = undefined;
+      void piscina.destroy();
+    }
+  }
+
+  /** No DowserError, since callers take that for a fault of the input, which no second try mends. */
+  #explained(error: unknown): unknown {
+    if (!/^(?:worker exited|Terminating worker)/.test(messageOf(error))) return error;
+    const cause = this.#lastFailure ?? error;
+    this.#lastFailure = undefined;
+    return new Error(`A worker thread failed (${messageOf(cause)}). Try again.`, { cause });
+  }
+}
+
+/** No thread can start while the process stands in a folder that was deleted. Says whether it had to move. */
+function leaveDeletedFolder(): boolean {
+  try {
+    realpathSync.native('.');
+    return false;
+  } catch (error) {
+    if (systemCode(error) !== 'ENOENT') return false;
+    process.chdir(parse(process.execPath).root);
+    return true;
   }
 }
 
