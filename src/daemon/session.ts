@@ -1,7 +1,7 @@
 // A daemon's end of one front's connection.
 import type { Socket } from 'node:net';
 import type { Progress } from '../base/call.js';
-import { DowserError, errorToData } from '../base/errors.js';
+import { DowserError, errorToData, systemCode } from '../base/errors.js';
 import type { Logger } from '../base/log.js';
 import type { Engine, Method } from '../engine/api.js';
 import type { Address } from './address.js';
@@ -92,6 +92,8 @@ export class Session {
       this.#send(line);
     } catch (error) {
       if (!(error instanceof DowserError)) this.host.log.error({ err: error }, 'a call failed');
+      // Node never again loads a module that it once failed to open, so only a new process is sure to work.
+      if (['EMFILE', 'ENFILE'].includes(systemCode(error) ?? '')) this.host.stop('out of descriptors');
       this.#send(encode({ id, error: errorToData(error) }));
     } finally {
       this.#calls.delete(id);

@@ -22,6 +22,8 @@ export interface RunOptions {
   daemon?: boolean;
   /** The workspace's root unless given. */
   cwd?: string;
+  /** A command that sets the scene and then runs Node, such as `['prlimit', '--nofile=50']`. */
+  through?: string[];
 }
 
 export interface Reply {
@@ -94,14 +96,18 @@ export class Dowser {
   }
 
   /** How to start `dowser`, with as bare an environment as AI clients give. */
-  launch(args: string[], { flags = [], env, daemon = false, cwd = this.sandbox.root }: RunOptions = {}) {
+  launch(
+    args: string[],
+    { flags = [], env, daemon = false, cwd = this.sandbox.root, through = [] }: RunOptions = {},
+  ) {
     const { home, cache, data } = this.sandbox;
     this.#usedDaemon ||= daemon;
     const own = { DOWSER_CACHE_DIR: cache, DOWSER_DATA_DIR: data, DOWSER_DAEMON: String(daemon) };
+    // Without `--`, Node would take --env-file for its own.
+    const [command, ...rest] = [...through, process.execPath, '--', MAIN, ...flags, ...args];
     return {
-      command: process.execPath,
-      // Without `--`, Node would take --env-file for its own.
-      args: ['--', MAIN, ...flags, ...args],
+      command,
+      args: rest,
       cwd,
       env: { PATH: process.env.PATH ?? '', HOME: home, USERPROFILE: home, ...own, ...env },
     };
