@@ -121,6 +121,12 @@ function addSearchOptions(search: Command): void {
   search
     .option('--regex', 'The keyword is a regular expression')
     .addOption(new Option('--ranked', 'Words in any order, best lines first').conflicts('regex'))
+    .addOption(
+      new Option('-F, --fixed-strings', 'The keyword is plain text (the default)').conflicts([
+        'regex',
+        'ranked',
+      ]),
+    )
     .option('-s, --case-sensitive', 'Match letter case')
     .addOption(new Option('-i, --ignore-case', 'Ignore letter case (the default)').conflicts('caseSensitive'))
     .option('-w, --word', 'Match whole words only')
@@ -131,11 +137,16 @@ function addSearchOptions(search: Command): void {
       (glob, all: string[] = []) => [...all, glob],
     )
     .option('-C, --context <lines>', 'Print lines before and after each match')
+    .option('-B, --before-context <lines>', 'Print lines before each match')
+    .option('-A, --after-context <lines>', 'Print lines after each match')
+    .option('-n, --line-number', 'Print line numbers (the default)')
     .option('-m, --max-results <count>', 'Stop after this many results in all')
     .option('-l, --files-with-matches', 'Print only the paths')
     .option('-c, --count', 'Print path:count')
     .option('--include-ignored', 'Search ignored files too')
     .option('--encoding <name>', 'For legacy files, such as gb18030')
     .option('--json', 'Print one JSON object')
-    .showHelpAfterError('A keyword that starts with a dash goes after --, as in: dowser search -- --force');
+    .showHelpAfterError(
+      'See dowser search --help. A keyword that starts with a dash goes after --, as in: dowser search -- --force',
+    );
 }

@@ -12,15 +12,15 @@ interface Layout {
   json?: boolean;
   count?: boolean;
   filesWithMatches?: boolean;
-  context?: string;
+  withContext: boolean;
 }
 
 type Paint = Record<'path' | 'number' | 'match' | 'text', (text: string) => string>;
 
-export function printerFor({ json, count, filesWithMatches, context }: Layout): Printer {
+export function printerFor({ json, count, filesWithMatches, withContext }: Layout): Printer {
   if (json) return jsonPrinter();
   const paint = paintFor(process.stdout);
-  if (!count && !filesWithMatches) return new LinePrinter(paint, Number(context) > 0);
+  if (!count && !filesWithMatches) return new LinePrinter(paint, withContext);
   const row = (file: FileResult): string =>
     `${paint.path(file.path)}${filesWithMatches ? '' : `:${file.count}`}\n`;
   return { page: (files) => (files as FileResult[]).map(row).join(''), end: () => '' };

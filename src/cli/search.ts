@@ -1,7 +1,8 @@
 // `dowser search`: every match, page after page, as ripgrep would print it.
 import { DowserError } from '../base/errors.js';
 import { say } from '../base/stderr.js';
-import type { SearchReply, SearchRequest } from '../engine/search-api.js';
+import type { LineResult, SearchReply, SearchRequest } from '../engine/search-api.js';
+import { inFlagWords } from './flag-words.js';
 import type { Invocation } from './program.js';
 import { printerFor } from './search-printer.js';
 import { print } from './terminal.js';
@@ -15,6 +16,8 @@ export interface SearchOptions {
   multiline?: boolean;
   glob?: string[];
   context?: string;
+  beforeContext?: string;
+  afterContext?: string;
   maxResults?: string;
   filesWithMatches?: boolean;
   count?: boolean;
@@ -35,6 +38,9 @@ export function search({
   args: [keyword, subdir],
   options,
 }: Invocation<SearchOptions>): Promise<number> {
+  const context = wholeNumber('--context', options.context, 0) ?? 0;
+  const before = wholeNumber('--before-context', options.beforeContext, 0) ?? context;
+  const after = wholeNumber('--after-context', options.afterContext, 0) ?? context;
   const request: SearchRequest = {
     keyword,
     subdir,
@@ -45,7 +51,7 @@ export function search({
     whole_word: options.word,
     multiline: options.multiline,
     glob: options.glob,
-    context: wholeNumber('--context', options.context, 0),
+    context: Math.max(before, after),
     include_ignored: options.includeIgnored,
     encoding: options.encoding,
     allow_secrets: settings.allowSecrets,
@@ -53,7 +59,7 @@ export function search({
     timeout_ms: PAGE_TIMEOUT_MS,
   };
   const wanted = wholeNumber('--max-results', options.maxResults, 1) ?? Infinity;
-  const printer = printerFor(options);
+  const printer = printerFor({ ...options, withContext: before + after > 0 });
 
   return withEngine(settings, async (engine) => {
     const notes = new Set<string>();
@@ -62,10 +68,13 @@ export function search({
     let page: SearchReply | undefined;
     do {
       const max_results = Math.min(page ? PAGE : FIRST_PAGE, wanted - found);
-      page = await engine.call('search', { ...request, max_results, cursor: page?.next_cursor });
+      page = await engine
+        .call('search', { ...request, max_results, cursor: page?.next_cursor })
+        .catch(reworded);
+      if (before !== after) trimContext(page.result as LineResult[], before, after);
       found += page.result.length;
       partial ||= page.partial === true;
-      for (const note of page.notes) notes.add(note);
+      for (const note of page.notes) notes.add(inFlagWords(note));
       if (!(await print(printer.page(page.result)))) return found > 0 ? 0 : 1;
     } while (page.next_cursor !== undefined && found < wanted && page.result.length > 0);
 
@@ -75,6 +84,20 @@ export function search({
     if (partial) say('The results are partial.');
     return partial ? 2 : found > 0 ? 0 : 1;
   });
+}
+
+function reworded(cause: unknown): never {
+  throw cause instanceof DowserError
+    ? new DowserError(cause.code, inFlagWords(cause.message), { cause })
+    : cause;
+}
+
+/** The engine gives as many lines on each side. */
+function trimContext(matches: LineResult[], before: number, after: number): void {
+  for (const match of matches) {
+    match.before?.splice(0, match.before.length - before);
+    match.after?.splice(after);
+  }
 }
 
 function wholeNumber(flag: string, text: string | undefined, min: number): number | undefined {

@@ -33,6 +33,12 @@ describe('search', () => {
     [['--regex', '-U', 'five\\nsix'], 'a.c:5:five\na.c:6:six\n'],
     [['--ranked', 'here needle', '-m', '1'], 'a.c:2:  Needle here\n'],
     [['--', '--force'], 'lib/b.py:1:needle --force 内存\n'],
+    [
+      ['-nF', '-A1', 'needle', 'a.c'],
+      'a.c:2:  Needle here\na.c-3-three\na.c:4:needles\na.c-5-five\n--\na.c:9:needle\n',
+    ],
+    [['-C1', '-B2', 'needles'], 'a.c-2-  Needle here\na.c-3-three\na.c:4:needles\na.c-5-five\n'],
+    [['-B1', 'three'], 'a.c-2-  Needle here\na.c:3:three\n'],
     [['-l', 'needle'], 'a.c\nlib/b.py\n'],
     [['-c', 'needle'], 'a.c:3\nlib/b.py:1\n'],
     [['-l', 'needle', '--allow-secrets'], '.env\na.c\nlib/b.py\n'],
@@ -52,7 +58,11 @@ describe('search', () => {
 
   test.each([
     [['absent'], 1, ''],
-    [['--regex', '('], 2, 'regex'],
+    [['one.*two'], 1, 'Try --regex'],
+    [['-sw', 'EEDLE'], 1, 'Leave -s out. Leave -w out'],
+    [['five', 'lib', '-g', '*.py'], 1, 'Widen SUBDIR or -g'],
+    [['--regex', 'a\\nb'], 2, 'Pass -U'],
+    [['--regex', '('], 2, 'regex is not valid.*no --regex'],
     [[' '], 2, 'keyword'],
     [['x', '../elsewhere'], 2, 'outside'],
     [['x', '-C', 'two'], 2, '--context'],
