@@ -90,7 +90,7 @@ export class Registry {
     } catch (error) {
       const expected = error instanceof DowserError;
       if (!expected) this.log.error({ err: error }, `${name} failed`);
-      const text = expected ? error.message : `${name} failed: ${messageOf(error)}`;
+      const text = expected ? error.message : unexpectedFailure(name, messageOf(error));
       reply = withinBudget({ ...textReply(text), isError: true });
       outcome = expected ? error.code : 'error';
     }
@@ -186,6 +186,14 @@ export class Registry {
         'The server offers more with --toolsets or --plugin.',
     );
   }
+}
+
+/** Node remembers an `import()` that ran out of descriptors as failed for good, so only a restart mends that. */
+function unexpectedFailure(name: string, message: string): string {
+  const remedy = /\bE[MN]FILE\b/.test(message)
+    ? '. Raise the limit on open files (ulimit -n), and restart Dowser.'
+    : '';
+  return `${name} failed: ${message}${remedy}`;
 }
 
 function cancelled(name: string): DowserError {

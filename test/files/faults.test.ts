@@ -148,7 +148,9 @@ posixTest('modes bind a user other than root, whose cache cannot be written', as
   const asRoot = process.getuid!() === 0;
   const server = await dowser.serve({
     ...WRITE,
-    env: asRoot ? { NODE_OPTIONS: `--import=data:text/javascript,process.setuid(65534)` } : {},
+    env: asRoot
+      ? { NODE_OPTIONS: `--import=data:text/javascript,process.getuid()||process.setuid(65534)` }
+      : {},
   });
   onTestFinished(() => chmodSync(sandbox.base, 0o700));
   expect(await server.error('read_file', { file_path: 'hidden.txt' })).toMatch(/permission is denied/);
