@@ -28,6 +28,6 @@ export function mask(message: string): string {
   return message
     .replace(TIME, '<time>')
     .replace(VALUE, (value) => `${NUMBERED_WORD.exec(value)?.[1] ?? ''}<*>`)
-    .replace(/^\s*\[?<time>\]?|\s\s+/g, ' ')
+    .replace(/^\s*\[?<time>\]?|\s\s+|[^\S ]/g, ' ')
     .trim();
 }

@@ -126,6 +126,7 @@ describe('the scanner', () => {
     ['trace 4bf92f35 and 12345678 and deadbeef', 'trace <*> and <*> and <*>'],
     ['user17 (ann@example.com) waited 1.5s', 'user<*> (<*>) waited <*>'],
     ['expired Tue Jan 2 10:00:00, now 2024-05-01T10:00:00.5+08:00', 'expired <time>, now <time>'],
+    ['no\u00a0such\ttable  found', 'no such table found'],
     ['订单1041支付失败', '订单<*>支付失败'],
   ])('masks %j', (message, pattern) => expect(mask(message)).toBe(pattern));
 
