@@ -34,7 +34,7 @@ export type PieceDetails = Facts & { values: PieceValues };
 export type Details = Facts & { values: ValueCounts };
 
 /** How many distinct values of each column are counted exactly. A wide table shares a million. */
-export function exactValues(columns: number): number {
+function exactValues(columns: number): number {
   return Math.max(256, Math.min(100_000, Math.floor(1_000_000 / columns)));
 }
 

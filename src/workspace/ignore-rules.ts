@@ -17,13 +17,7 @@ export interface IgnoreRules {
   git?: Layer[];
 }
 
-export const ALWAYS_IGNORED = new Set([
-  'node_modules',
-  '.venv',
-  '__pycache__',
-  '.mypy_cache',
-  '.pytest_cache',
-]);
+const ALWAYS_IGNORED = new Set(['node_modules', '.venv', '__pycache__', '.mypy_cache', '.pytest_cache']);
 /** The entries of a folder that can change the rules in it. */
 export const RULE_NAMES = new Set(['.ignore', '.gitignore', '.git']);
 

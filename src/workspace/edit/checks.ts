@@ -18,6 +18,12 @@ export async function checkExpected(
   { expected_sha256, signal }: ChangeOptions,
 ): Promise<void> {
   if (!expected_sha256) return;
+  if (!/^[\da-f]{64}$/i.test(expected_sha256)) {
+    throw new DowserError(
+      'invalid_input',
+      'expected_sha256 must be all 64 hexadecimal digits of the sha256 that get_file_info gives.',
+    );
+  }
   const stats = await entryAt(path);
   if (stats && (!stats.isFile() || stats.size > MAX_HASHED_BYTES)) {
     const reason = `expected_sha256 is for files of up to ${byteSize(MAX_HASHED_BYTES)}, and ${path.relative} is not one.`;

@@ -1,5 +1,6 @@
 // When `old_text` is not in a file, finds the lines that the caller most likely meant.
 import { distance } from 'fastest-levenshtein';
+import { BARE_CR_NOTE, endsLinesInCr } from '../../text/bare-cr.js';
 import { clip } from '../../text/clip.js';
 
 const SHOWN_LINES = 20;
@@ -10,10 +11,18 @@ const COMPARED_LINES = 3;
 /** Below this share of equal characters, showing a line would mislead. */
 const MIN_LIKENESS = 0.5;
 
+/** What `read_file` puts before each line. */
+const LINE_NUMBER = /^\d+\t/gm;
+
 const squeeze = (text: string): string => text.replace(/\s+/g, '');
 
 /** A sentence and numbered lines to follow "not found", or advice when nothing is near. */
 export function describeNearest(text: string, wanted: string): string {
+  if (wanted.includes('\n') && endsLinesInCr(text)) return BARE_CR_NOTE;
+  const unnumbered = squeeze(wanted.replace(LINE_NUMBER, ''));
+  if (unnumbered && squeeze(text).includes(unnumbered) && !squeeze(text).includes(squeeze(wanted))) {
+    return 'It has the line numbers that read_file shows. Leave them, and the tab after each, out.';
+  }
   const lines = text.split(/\r?\n/);
   const squeezed = lines.map(squeeze);
   const wantedLines = wanted.trim().split('\n').map(squeeze);

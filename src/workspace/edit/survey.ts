@@ -14,7 +14,7 @@ export interface Entry {
 }
 
 /** More than the kernel's tree, and few enough to finish while other edits wait. */
-export const MAX_ENTRIES = 100_000;
+const MAX_ENTRIES = 100_000;
 
 /** Parents come before their children. Links are listed and never followed. */
 export async function survey(
