@@ -2,6 +2,7 @@
 import type { CallOptions } from '../../base/call.js';
 import { DowserError } from '../../base/errors.js';
 import { folded } from '../../csv/cells.js';
+import { FairQueue } from '../../pool/fair-queue.js';
 import type { CsvTable, QueryJob, QueryResult } from '../../pool/sql/protocol.js';
 import { runQuery } from '../../pool/sql/run.js';
 import type { CsvQueryRequest, SqlRequest } from './api.js';
@@ -12,6 +13,7 @@ import { CHANGING, readSteadily, type FileState } from './stamp.js';
 const MAX_AT_ONCE = 4;
 
 export class Queries {
+  readonly #queue = new FairQueue(MAX_AT_ONCE);
   readonly #running = new Set<Promise<unknown>>();
 
   constructor(private readonly workspace: string) {}
@@ -54,11 +56,10 @@ export class Queries {
   }
 
   async #run(source: QueryJob['source'], request: SqlRequest, call: CallOptions): Promise<QueryResult> {
-    while (this.#running.size >= MAX_AT_ONCE) await Promise.race(this.#running).catch(() => undefined);
     const { sql, maxRows, timeoutSeconds } = request;
-    const query = runQuery({ source, sql, maxRows }, timeoutSeconds, call).finally(() =>
-      this.#running.delete(query),
-    );
+    const query = this.#queue
+      .run({ servedMs: 0 }, () => runQuery({ source, sql, maxRows }, timeoutSeconds, call))
+      .finally(() => this.#running.delete(query));
     this.#running.add(query);
     return query;
   }
