@@ -7,10 +7,11 @@ import { splitLines } from '../../src/base/lines.js';
 import { VERSION } from '../../src/base/version.js';
 import type { Address } from '../../src/daemon/address.js';
 import { Link } from '../../src/daemon/link.js';
+import { runs } from '../support/engine.js';
 import { Dowser, type Server } from '../support/server.js';
 import { SHARED, addressOf, filesOf, hits, pidOf } from './support.js';
 
-const RUNS = { seed: 3, numRuns: Number(process.env.FUZZ_RUNS ?? 400) };
+const RUNS = runs(400);
 const dowser = new Dowser({ 'a.txt': 'needle\n' });
 let server: Server;
 let address: Address;

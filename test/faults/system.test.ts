@@ -110,7 +110,7 @@ test.for(['daemon', 'front'])(
         ['agent', { action: 'list' }],
       ] as const) {
         const { isError, text, data } = await server.call(tool, args);
-        if (isError) expect.soft(text, tool).toMatch(/ulimit -n|too many open files/);
+        if (isError) expect.soft(text, tool).toMatch(/ulimit -n/);
         else if ('output' in args && !data.partial)
           expect(data.total).toBe(scan(sandbox.root, [NEEDLE])[0].length);
         if (isError || data?.partial) refusals++;

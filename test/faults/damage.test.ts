@@ -1,0 +1,109 @@
+// Saved files that are cut short, flipped, zeroed or of another version: noticed, rebuilt, and never believed.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { crc32 } from 'node:zlib';
+import Database from 'better-sqlite3';
+import fc from 'fast-check';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { DamagedIndex, loadIndex } from '../../dist/src/engine/indexer/index-file.js';
+import { workspaceFolder } from '../../src/config/workspace-key.js';
+import { openEngine, places, runs } from '../support/engine.js';
+import { until } from '../support/server.js';
+import { Sandbox } from '../support/workspace.js';
+import { Dice, NEEDLE, scan } from './support.js';
+
+const dice = new Dice();
+const sandbox = new Sandbox({ ...dice.tree(12), 't.csv': 'k,v\na,1234\nb,4321\n' });
+const [INDEX, CSV] = ['ngram.index', 'csv.sqlite'].map((name) =>
+  join(workspaceFolder(sandbox.cache, sandbox.root), name),
+);
+const PROFILE = { path: 't.csv', options: {} };
+let whole: { index: Buffer; csv: Buffer };
+
+beforeAll(async () => {
+  const engine = openEngine(sandbox, {}, false);
+  await until(async () => (await engine.call('csvProfile', PROFILE)).cached);
+  await engine.call('reindex');
+  await engine.close();
+  whole = { index: readFileSync(INDEX), csv: readFileSync(CSV) };
+});
+afterAll(() => sandbox.remove());
+
+const changed = (bytes: Buffer, change: (copy: Buffer) => unknown) => {
+  const copy = Buffer.from(bytes);
+  change(copy);
+  return copy;
+};
+
+/** Each gives the damaged index and the damaged CSV cache. */
+const DAMAGE: Record<string, (bytes: Buffer, isIndex: boolean) => Buffer> = {
+  empty: () => Buffer.alloc(0),
+  'cut short': (bytes) => bytes.subarray(0, bytes.length / 2),
+  zeroed: (bytes) => Buffer.alloc(bytes.length),
+  'zeroed at its end': (bytes) => changed(bytes, (copy) => copy.fill(0, bytes.length >> 2)),
+  'flipped in one bit': (bytes, isIndex) =>
+    changed(bytes, (copy) => (copy[isIndex ? bytes.length >> 1 : bytes.indexOf('"sum":5555') + 6] ^= 1)),
+  'of another version': (bytes, isIndex) =>
+    changed(bytes, (copy) => {
+      // SQLite keeps `user_version` at 60. The index's first part is its format, here with a true checksum.
+      if (!isIndex) return copy.writeUInt32BE(99, 60);
+      copy.write('0', 16);
+      copy.writeUInt32LE(crc32(copy.subarray(16, 16 + copy.readUInt32LE(8))), 12);
+    }),
+};
+
+test.each(Object.keys(DAMAGE))('an index and a CSV cache that are %s are rebuilt', async (kind) => {
+  writeFileSync(INDEX, DAMAGE[kind](whole.index, true));
+  writeFileSync(CSV, DAMAGE[kind](whole.csv, false));
+  const engine = openEngine(sandbox, {}, false);
+  try {
+    const queries = [NEEDLE, dice.query()];
+    const found = await Promise.all(queries.map(({ request }) => engine.all({ ...request, order: 'path' })));
+    expect(found.map(places)).toEqual(scan(sandbox.root, queries));
+    expect(engine.warnings.join()).toMatch(/being rebuilt/);
+    for (const cached of [false, true]) {
+      const profile = await engine.call('csvProfile', PROFILE);
+      expect([profile.cached, profile.columns[1].numeric.sum]).toEqual([cached, 5555]);
+    }
+    expect(await engine.call('reindex')).toMatchObject({ files_indexed: 13 });
+  } finally {
+    await engine.close();
+  }
+  expect((await loadIndex(INDEX))!.segments[0].paths).toHaveLength(13);
+  const db = new Database(CSV);
+  expect(db.pragma('integrity_check', { simple: true })).toBe('ok');
+  db.close();
+});
+
+test('the index loader refuses every file but the one that was saved', { timeout: 600_000 }, async () => {
+  const { index } = whole;
+  const heads: number[] = [];
+  for (let at = 8; at < index.length; at += 8 + index.readUInt32LE(at)) heads.push(at);
+  // Damage inside a part only tries the checksum, so most of it is aimed at the frames.
+  const head = fc.constantFrom(0, ...heads, index.length);
+  const place = fc.oneof(
+    head,
+    fc.tuple(head, fc.nat(12)).map(([at, past]) => at + past),
+    fc.nat(index.length),
+  );
+  const edit = fc.tuple(fc.constantFrom('cut', 'flip', 'zero', 'ones', 'drop', 'double'), place, place);
+  const apply = (bytes: Buffer, [kind, a, b]: [string, number, number]) => {
+    const [from, to] = [Math.min(a, b, bytes.length), Math.min(Math.max(a, b), bytes.length)];
+    if (kind === 'cut') return bytes.subarray(0, a);
+    if (kind === 'flip') return changed(bytes, (copy) => (copy[a] ^= 1 << (b % 8)));
+    if (kind === 'drop') return Buffer.concat([bytes.subarray(0, from), bytes.subarray(to)]);
+    if (kind === 'double') return Buffer.concat([bytes.subarray(0, to), bytes.subarray(from)]);
+    return changed(bytes, (copy) => copy.fill(kind === 'zero' ? 0 : 255, from, to));
+  };
+  const property = fc.asyncProperty(fc.array(edit, { minLength: 1, maxLength: 3 }), async (edits) => {
+    const bytes = edits.reduce(apply, index);
+    writeFileSync(INDEX, bytes);
+    const outcome = await loadIndex(INDEX).then(
+      () => 'loaded',
+      (error: unknown) => error,
+    );
+    if (bytes.equals(index)) expect(outcome).toBe('loaded');
+    else expect(outcome).toBeInstanceOf(DamagedIndex);
+  });
+  await fc.assert(property, runs(300));
+});
