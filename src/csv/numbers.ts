@@ -24,6 +24,13 @@ const UNIT = new RegExp(
   `(?:US|CA|AU|NZ|HK|NT|[ACRS])\\$|(?:CN|JP)¥|[\\p{Sc}%元円원]|${CURRENCY_CODES}|(?:[Kk]r|Fr|Rs|руб)\\.?|zł|Kč|Ft`,
   'u',
 );
+/** Spellings of one currency. `$` is left out, since beside `USD` it may well be another dollar. */
+const SAME_UNITS = [
+  ['¥', '元', 'CN¥', 'CNY', 'RMB'],
+  ['¥', '円', 'JP¥', 'JPY'],
+  ['€', 'EUR'],
+  ['£', 'GBP'],
+];
 /** Signs, digits, exponent, Chinese magnitude, signs. `¤` stands where the unit was. */
 const PARTS =
   /^[`']?([-+(¤ ]*)([.,]?\d(?:[\d.,' ]*\d)?)(?:\.|[.,]--?)?(?:[eE]([-+]?\d{1,3}))? ?([万萬亿億])?([-+)¤ ]*)$/;
@@ -40,6 +47,10 @@ const IP_ADDRESS = /^[12]?\d?\d(?:\.[12]\d\d){3}$/;
 
 export function otherMark(mark: Mark): Mark {
   return mark === '.' ? ',' : '.';
+}
+
+export function unitsDiffer(units: string[]): boolean {
+  return units.length > 1 && !SAME_UNITS.some((same) => units.every((unit) => same.includes(unit)));
 }
 
 /** Full-width ASCII as plain ASCII. NFKC would also turn `10²` into `102`. */

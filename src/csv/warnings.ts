@@ -5,7 +5,7 @@ import { folded } from './cells.js';
 import { add, compare } from './decimal.js';
 import { EXAMPLES, places } from './findings.js';
 import { markDoubt } from './marks.js';
-import { numberUnder, otherMark } from './numbers.js';
+import { numberUnder, otherMark, unitsDiffer } from './numbers.js';
 import { rowWarnings } from './row-tally.js';
 import type { Scan } from './scan.js';
 
@@ -32,7 +32,7 @@ export function numberWarnings(scan: Scan, column: number): string[] {
     foreign > 0 &&
       `${foreign} of those would be read with \`decimal\`: "${otherMark(mark)}", but the column was read with "${mark}".`,
     markDoubt(scan.layout, tally)?.message,
-    units.length > 1 && `values in different units (${units.join(', ')}) were added as they are.`,
+    unitsDiffer(units) && `values in different units (${units.join(', ')}) were added as they are.`,
     percents.count > 0 &&
       percents.count < tally.count &&
       `only some values have a percent sign (${places(percents)}). 12% was added as 12, not as 0.12.`,

@@ -119,6 +119,11 @@ describe('a column of numbers', () => {
     expect(said).toMatch(/line 4: "1,5"[^]*`decimal`[^]*different units \(\$, €\)/);
   });
 
+  test('two spellings of one currency are not two units', async () => {
+    expect((await sumOf(tableOf(['￥12', '30元', 'RMB 5']))).said).toBe('');
+    expect((await sumOf(tableOf(['￥12', '30元', '5円']))).said).toMatch(/different units/);
+  });
+
   test('percentages among plain numbers are reported', async () => {
     expect((await sumOf(tableOf(['0.5', '12%']))).said).toMatch(/percent sign.*line 3/);
     expect((await sumOf(tableOf(['50%', '12%']))).said).toBe('');
