@@ -5,7 +5,7 @@
  * folder that can make a line an error needs its part here. V8 runs them faster singly than joined into one.
  */
 export const ERROR_HINTS = [
-  /err(?:or|\b)|exception|traceback|fatal|ftl\b|panic|fail|crit|severe|emerg|alert|segfault|stack/i,
+  /err(?:or|\b)|exception|traceback|fatal|ftl\b|panic|fail|crit|severe|emerg|alert|seg(?:mentation )?fault|out of memory|stack/i,
   /"level": ?(?:[56]0|[0-3])\b/,
   /[EF]\d\d\d\d \d\d:/,
   /\d [EF][ /]/,
@@ -35,7 +35,7 @@ const MARKED = new RegExp(
 const LEVEL_WITHIN = 200;
 
 const MENTION =
-  /(?<![\w/.-]|\b(?:0|no|without) )(?:error|exception|fatal|panic|panicked|failed|failure|segfault)(?![\w/(]|\.\w|[=:] ?(?:0|nil|null|none|false)\b)|错误|异常|失败/i;
+  /(?<![\w/.-]|\b(?:0|no|without) )(?:error|exception|fatal|panic|panicked|failed|failure|seg(?:mentation )?fault|out of memory)(?![\w/(]|\.\w|[=:] ?(?:0|nil|null|none|false)\b)|错误|异常|失败/i;
 const EXCEPTION_NAME = /[a-zA-Z](?:Error|Exception)(?![\w(.])/;
 
 export function isSevere(level: string): boolean {

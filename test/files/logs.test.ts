@@ -67,6 +67,8 @@ describe('the scanner', () => {
     'May  1 10:00:00 web sshd[12]: Failed password for root',
     '\x1b[31mERROR\x1b[0m coloured',
     'npm ERR! code 1',
+    'Segmentation fault (core dumped)',
+    'May  1 10:00:00 web kernel: Out of memory: Killed process 12 (java)',
     '2024-05-01 10:00:00 数据库连接失败',
     '{"level":50,"msg":"down"}',
     '{"level":"[ERROR] ","message":"down"}',
