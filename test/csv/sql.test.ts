@@ -98,6 +98,13 @@ describe('query_sqlite', () => {
     expect((await server.data('query_sqlite', onDb('PRAGMA table_info(t)'))).result[0][1]).toBe('id');
   });
 
+  test('an unknown table lists the real ones, full-text tables too', async () => {
+    createDatabase('notes.db').exec('CREATE VIRTUAL TABLE notes USING fts5(body)').close();
+    expect(await server.error('query_sqlite', { db_path: 'notes.db', sql: 'SELECT * FROM note' })).toContain(
+      'The tables are: "notes" ("body"); "t" ("id", "data").',
+    );
+  });
+
   test('nothing but one reading statement runs', async () => {
     const before = files();
     const copy = dowser.sandbox.path('db/copy.db');

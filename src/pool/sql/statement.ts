@@ -107,7 +107,7 @@ export function quoteName(name: string): string {
 function describeTables(db: Database.Database): string {
   const tables = db
     .prepare<[], string>(
-      "SELECT name FROM pragma_table_list WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*'",
+      "SELECT name FROM pragma_table_list WHERE type IN ('table', 'view', 'virtual') AND name NOT GLOB 'sqlite_*'",
     )
     .pluck()
     .all();
