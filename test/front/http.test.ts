@@ -120,6 +120,21 @@ test('sessions have a limit, and end by DELETE, by disconnection and by expiry',
   stream.destroy();
 });
 
+test('idle streams on both routes get keep-alives', async () => {
+  const hurry = 'const every=setInterval;globalThis.setInterval=(act,ms)=>every(act,Math.min(ms,50))';
+  const env = { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(hurry)}` };
+  const { url } = await useDowser().listen({ flags: ['--stateful-http'], env });
+  const sse = await openSse(url);
+  await until(() => /^: keepalive$/m.test(sse.received()), 10_000);
+
+  const id = (await send(`${url}/mcp`, {}, initialize())).headers['mcp-session-id'] as string;
+  const stream = await open(`${url}/mcp`, { 'mcp-session-id': id });
+  let received = '';
+  stream.on('data', (chunk) => (received += chunk));
+  await until(() => /^: keep-?alive$/m.test(received), 10_000);
+  for (const each of [sse.stream, stream]) each.destroy();
+});
+
 test('an SSE client that stops reading is dropped, and others are served', async () => {
   const { url } = await useDowser().listen({ flags: WITH_FIXTURE });
   const { stream, endpoint } = await openSse(url);
