@@ -3,7 +3,7 @@ import { harmless } from '../base/stderr.js';
 import type { Coverage, FileResult, LineResult, SearchReply } from '../engine/search-api.js';
 import { shown } from './terminal.js';
 
-export interface Printer {
+interface Printer {
   page(results: SearchReply['result']): string;
   end(summary: { complete: boolean; coverage: Coverage; notes: string[] }): string;
 }

@@ -8,7 +8,7 @@ import { printerFor } from './search-printer.js';
 import { print } from './terminal.js';
 import { withEngine } from './with-engine.js';
 
-export interface SearchOptions {
+interface SearchOptions {
   regex?: boolean;
   ranked?: boolean;
   caseSensitive?: boolean;

@@ -12,14 +12,14 @@ import type { Model } from './chat-model.js';
 /** The longest function name that OpenAI's API takes. */
 const NAME_CHARS = 64;
 
-export interface ChatTool {
+interface ChatTool {
   name: string;
   description?: string;
   inputSchema: Record<string, unknown>;
   annotations?: { readOnlyHint?: boolean };
 }
 
-export interface ChatToolReply {
+interface ChatToolReply {
   content?: { type: string; text?: string; uri?: string; resource?: object }[];
   structuredContent?: unknown;
   isError?: boolean;

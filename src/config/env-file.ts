@@ -6,7 +6,7 @@ import { ENV_FILE } from './declarations.js';
 /** Far above any real env file; a repository that nobody vetted may hold anything under that name. */
 const MAX_FOUND_BYTES = 1024 * 1024;
 
-export interface EnvFile {
+interface EnvFile {
   path: string;
   /** False for a `.env` that was merely found. */
   named: boolean;

@@ -14,9 +14,9 @@ import type { Scan } from './scan.js';
 import { commonest, type ValueCount } from './value-counts.js';
 import { aboutColumn, lookalikeWarnings, numberWarnings } from './warnings.js';
 
-export type ColumnType = 'integer' | 'decimal' | 'date' | 'boolean' | 'text' | 'mixed';
+type ColumnType = 'integer' | 'decimal' | 'date' | 'boolean' | 'text' | 'mixed';
 
-export interface ColumnStats extends Partial<SpreadStats> {
+interface ColumnStats extends Partial<SpreadStats> {
   type: ColumnType;
   distinct: number;
   top_values: { value: string; count: number }[];

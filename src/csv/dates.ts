@@ -5,7 +5,7 @@ export const DATE_ORDERS = ['dmy', 'mdy', 'ymd'] as const;
 export type DateOrder = (typeof DATE_ORDERS)[number];
 
 /** A date as `2024-01-31` or `2024-01-31 09:30:00`, under each order in which it is a real day. */
-export type DateReadings = Partial<Record<DateOrder, string>>;
+type DateReadings = Partial<Record<DateOrder, string>>;
 
 const MONTHS = 'january february march april may june july august september october november december'.split(
   ' ',

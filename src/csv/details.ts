@@ -9,7 +9,7 @@ import { mergeSpreads, noSpread, spreadOf, type Spread } from './spread.js';
 import { summarise, ValueCounts, type PieceValues } from './value-counts.js';
 
 /** The dates that are real days under one order. */
-export interface DateRange {
+interface DateRange {
   count: number;
   min: string;
   max: string;

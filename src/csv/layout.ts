@@ -23,7 +23,7 @@ export interface ReadOptions {
 }
 
 /** What the first rows suggest about a column. It plans the work; all rows decide the answers. */
-export interface Glimpse {
+interface Glimpse {
   mark?: Mark;
   numeric: boolean;
   distinct: number;

@@ -3,7 +3,7 @@ import { isSevere, mentionsError } from './levels.js';
 
 type Fields = Record<string, unknown>;
 
-export interface JsonRecord {
+interface JsonRecord {
   isError: boolean;
   message: string;
   stack: string[];

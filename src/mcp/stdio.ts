@@ -17,7 +17,7 @@ import { createMcpServer } from './server.js';
 import { maxMessageBytes, protocolError, tooLarge, type Serving } from './serving.js';
 
 /** Writes to the real stdout, and calls `done` when the text has left or never can. */
-export type WriteOut = (text: string, done: () => void) => void;
+type WriteOut = (text: string, done: () => void) => void;
 
 class LineTransport implements Transport {
   onmessage?: (message: JSONRPCMessage) => void;

@@ -13,7 +13,7 @@ interface DomNode {
 }
 
 /** Results, which may be none, or why the page has no list of them. */
-export type BingPage = WebResult[] | 'captcha' | 'unrecognised';
+type BingPage = WebResult[] | 'captcha' | 'unrecognised';
 
 export function readBingPage(html: string, pageUrl: URL): BingPage {
   const { document } = parseHTML(html) as unknown as { document: DomNode };

@@ -21,7 +21,7 @@ export interface Docs {
   notes: string[];
 }
 
-export interface DocsRequest {
+interface DocsRequest {
   text: string;
   site: URL;
   signal: AbortSignal;

@@ -12,7 +12,7 @@ const RATE_LIMIT_RETRIES = 2;
 /** The pause before a retry for which the service named no time. */
 const DEFAULT_PAUSE_MS = 500;
 
-export interface HttpRequest {
+interface HttpRequest {
   url: URL;
   headers?: Record<string, string>;
   /** Makes the request a POST. */
@@ -30,7 +30,7 @@ export interface HttpReply {
   retryAfterMs?: number;
 }
 
-export interface HttpOptions {
+interface HttpOptions {
   timeoutSeconds: number;
   signal?: AbortSignal;
   /** The default obeys `HTTPS_PROXY` and `NO_PROXY`, and connects to any address. */

@@ -11,7 +11,7 @@ export interface KeyedService {
   key: string;
 }
 
-export interface ServiceContract<Body> {
+interface ServiceContract<Body> {
   name: string;
   /** `TAVILY` for `TAVILY_API_KEY` and `TAVILY_API_URL`. */
   settingPrefix: string;
@@ -21,7 +21,7 @@ export interface ServiceContract<Body> {
   failure: z.ZodType<string>;
 }
 
-export type ServiceReply<Body> = { body: Body } | { failed: HttpReply; detail: string };
+type ServiceReply<Body> = { body: Body } | { failed: HttpReply; detail: string };
 
 export async function post<Body>(
   http: Http,

@@ -4,7 +4,7 @@ import { createServer, type IncomingHttpHeaders } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 
-export interface MockRequest {
+interface MockRequest {
   method: string;
   url: URL;
   headers: IncomingHttpHeaders;

@@ -12,7 +12,7 @@ import type { GuardedPath } from '../../workspace/guard.js';
 import { binaryFile, chunksOf, withFile, type OpenFile } from '../../workspace/read/open-file.js';
 import type { LogRequest, LogSummary } from './api.js';
 
-export type LogJob = Pick<LogRequest, 'keyword' | 'encoding' | 'max_groups'> & {
+type LogJob = Pick<LogRequest, 'keyword' | 'encoding' | 'max_groups'> & {
   file: GuardedPath;
   /** When to stop and report what was read, in milliseconds since 1970. */
   deadline: number;

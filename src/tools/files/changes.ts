@@ -9,7 +9,7 @@ import { guardEntry } from '../../workspace/guard.js';
 import { listReply, type ToolContext, type ToolReply } from '../tool.js';
 import { existingPath } from './existing.js';
 
-export interface ChangeRequest extends ChangeOptions {
+interface ChangeRequest extends ChangeOptions {
   action: keyof typeof CHANGES;
   path: string;
   content?: string;

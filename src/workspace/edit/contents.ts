@@ -12,7 +12,7 @@ import { describeNearest } from './nearest.js';
 import { shortDiff } from './short-diff.js';
 import { checkUnknownEncoding, findMatches, splice, type Match } from './splice.js';
 
-export interface Replacement {
+interface Replacement {
   old_text: string;
   new_text: string;
   replace_all?: boolean;

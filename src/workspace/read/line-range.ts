@@ -6,7 +6,7 @@ import { decoderFor, undecodable } from '../../text/codec.js';
 import { lineFeeds, mapLines, type Mark } from './line-map.js';
 import { chunksOf, type OpenFile } from './open-file.js';
 
-export interface RangeRequest {
+interface RangeRequest {
   /** From 1; a negative one counts from the end. */
   startLine: number;
   /** Where the first line starts, in code points from 1. */
