@@ -74,12 +74,20 @@ async function firstThatConnects(target: Target): Promise<Client> {
     }
   }
   const [cause] = failures;
-  const detail = [cause, (cause as Error).cause].filter(Boolean).map(messageOf).join(': ');
   const [name, remedy] =
     'url' in target
-      ? [target.url, 'Check the URL, and pass --auth-token if the server wants one.']
+      ? [
+          target.url,
+          'Check the URL and that the server is running, and pass --auth-token if the server wants one.',
+        ]
       : [target.command, 'Check that it starts an MCP server on stdio.'];
-  throw new DowserError('unavailable', `Cannot connect to ${name}: ${detail}. ${remedy}`, { cause });
+  throw new DowserError('unavailable', `Cannot connect to ${name}: ${reasonOf(cause)}. ${remedy}`, { cause });
+}
+
+/** The SDK and `fetch` each wrap the real reason, such as a refused connection, in a vaguer one. */
+function reasonOf(error: unknown): string {
+  if (error instanceof AggregateError) return reasonOf(error.errors[0]);
+  return error instanceof Error && error.cause ? reasonOf(error.cause) : messageOf(error);
 }
 
 /** In the order in which to try them. */

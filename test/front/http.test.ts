@@ -120,6 +120,14 @@ test('sessions have a limit, and end by DELETE, by disconnection and by expiry',
   stream.destroy();
 });
 
+test('`dowser tools --url` says when nothing listens there', async () => {
+  const dowser = useDowser();
+  const { url, child, done } = await dowser.listen();
+  child.kill();
+  await done;
+  expect((await dowser.cli(['tools', '--url', `${url}/mcp`])).stderr).toMatch(/ECONNREFUSED.*is running/);
+});
+
 test('idle streams on both routes get keep-alives', async () => {
   const hurry = 'const every=setInterval;globalThis.setInterval=(act,ms)=>every(act,Math.min(ms,50))';
   const env = { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(hurry)}` };
