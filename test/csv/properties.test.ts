@@ -8,7 +8,8 @@ import { format, fromNumber, toNumber } from '../../src/csv/decimal.js';
 import { readNumber } from '../../src/csv/numbers.js';
 import { readRecords } from '../../src/csv/records.js';
 import { encode } from '../../src/text/codec.js';
-import { profileOf, runs, sumOf } from './support.js';
+import { runs } from '../support/engine.js';
+import { profileOf, sumOf } from './support.js';
 
 const oneOf = fc.constantFrom;
 const madeOf = (parts: string[], maxLength: number) =>

@@ -7,9 +7,6 @@ import type { Runner } from '../../src/csv/scan.js';
 
 export type Options = ReadOptions & { pieceBytes?: number; maxRows?: number };
 
-/** Seeded. The environment variable FUZZ_RUNS replaces the usual number of inputs. */
-export const runs = (usual: number) => ({ seed: 5, numRuns: Number(process.env.FUZZ_RUNS ?? usual) });
-
 export function open(content: string | Buffer, { pieceBytes, ...options }: Options = {}) {
   const buffer = Buffer.from(content);
   const bytes = {

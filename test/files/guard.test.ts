@@ -14,6 +14,7 @@ import { DowserError } from '../../src/base/errors.js';
 import { guardEntry, guardPath, protection } from '../../src/workspace/guard.js';
 import { isForeignShare, nameFault, pathInside } from '../../src/workspace/path-rules.js';
 import { isSecret } from '../../src/workspace/secrets.js';
+import { runs } from '../support/engine.js';
 import { Sandbox } from '../support/workspace.js';
 
 const box = new Sandbox({
@@ -135,7 +136,7 @@ describe('the guard', () => {
       expect(real.startsWith(box.root + sep)).toBe(true);
       expect(real).not.toMatch(/[\\/]\.(?:git|env)[\\/]/);
     };
-    fc.assert(fc.property(path, check), { seed: 6, numRuns: 2000 });
+    fc.assert(fc.property(path, check), runs(2000));
     expect(Math.min(seen.taken, seen.refused)).toBeGreaterThan(300);
     expect(readdirSync(join(box.base, 'ws-other'))).toEqual(['s.txt']);
   });

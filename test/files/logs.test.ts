@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { summariseLog } from '../../src/engine/files/log-job.js';
 import { mask } from '../../src/logs/mask.js';
 import { LogScanner } from '../../src/logs/scanner.js';
+import { runs } from '../support/engine.js';
 import { bytes, GBK, numberedLines, sharedServer, utf16 } from './support.js';
 
 function scan(...pieces: string[]) {
@@ -137,7 +138,7 @@ describe('the scanner', () => {
       const ends = [0, ...cuts.sort((a, b) => a - b), LOG.length];
       expect(scan(...ends.slice(1).map((end, i) => LOG.slice(ends[i], end)))).toEqual(scan(LOG));
     };
-    fc.assert(fc.property(fc.array(fc.nat(LOG.length)), check), { seed: 6, numRuns: 200 });
+    fc.assert(fc.property(fc.array(fc.nat(LOG.length)), check), runs(200));
   });
 });
 

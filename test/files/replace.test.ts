@@ -2,6 +2,7 @@ import { chmodSync, statSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { findMatches, splice } from '../../src/workspace/edit/splice.js';
+import { runs } from '../support/engine.js';
 import { bytes, GBK, numberedLines, sha256, sharedServer, utf16, WRITE } from './support.js';
 
 const ws = sharedServer({}, WRITE);
@@ -152,7 +153,7 @@ test('for any bytes around the matches, only the matches change', () => {
       matches.map((match) => before.toString('latin1', 0, match.start).split('\n').length),
     );
   };
-  fc.assert(fc.property(input, check), { seed: 6, numRuns: 1000 });
+  fc.assert(fc.property(input, check), runs(1000));
 });
 
 test('in GBK, matches are those of the decoded text', () => {
@@ -171,5 +172,5 @@ test('in GBK, matches are those of the decoded text', () => {
     const after = splice(before, 'gbk', findMatches(before, 'gbk', wanted, false), 'aa');
     expect(Buffer.concat(after)).toEqual(gbk(chars.join('').replaceAll(wanted, 'aa')));
   };
-  fc.assert(fc.property(fc.array(char, { maxLength: 12 }), char, check), { seed: 6, numRuns: 500 });
+  fc.assert(fc.property(fc.array(char, { maxLength: 12 }), char, check), runs(500));
 });

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { drawTree } from '../../src/engine/files/tree.js';
+import { runs } from '../support/engine.js';
 import { sharedServer } from './support.js';
 
 const names = [
@@ -44,5 +45,5 @@ test('any tree fits its budget, and is whole unless it says that it is folded', 
     fc.array(folder, { minLength: 1, maxLength: 200, size: 'max' }),
     fc.integer({ min: 20, max: 3000 }),
   ] as const;
-  fc.assert(fc.property(...input, check), { seed: 6, numRuns: 200 });
+  fc.assert(fc.property(...input, check), runs(200));
 });

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { excerpt, shares } from '../../src/web/excerpt.js';
+import { runs } from '../support/engine.js';
 
 test('short pages hand their room to long ones', () => {
   expect(shares([5000, 100, 9000], 2100)).toEqual([1000, 100, 1000]);
@@ -27,6 +28,6 @@ test('never passes its budget or splits a character', () => {
       const text = excerpt(markdown, 'pool', budget);
       return text.length <= budget && text.isWellFormed();
     }),
-    { seed: 1, numRuns: 300 },
+    runs(300),
   );
 });
