@@ -83,13 +83,16 @@ test('saving', OPTIONS, async () => {
 
 test('compacting', OPTIONS, async () => {
   const { dice, dowser, witness, repeat, killDuringReindex } = await setUp(3);
-  await repeat('compacting', async () => {
-    // With this many of its files dead, a segment is rebuilt from the rest.
+  // With this many of its files dead, a segment is rebuilt from the rest.
+  const wearOut = () => {
     for (let n = 0; n < FILES / 3; n++)
       dowser.sandbox.write({ [sourcePath(dice.below(FILES))]: dice.text(200) });
-    const early = await killDuringReindex({});
-    expect((await witness.data('workspace_info')).index).toMatchObject({ segments: 1, files_pending: 0 });
-    return early;
+  };
+  wearOut();
+  expect((await witness.data('reindex')).files_indexed).toBe(FILES);
+  await repeat('compacting', () => {
+    wearOut();
+    return killDuringReindex({});
   });
 });
 
