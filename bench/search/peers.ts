@@ -18,7 +18,7 @@ const PACKAGES = ['@github/copilot-sdk-linux-x64@1.0.15', '@ff-labs/fff-node@0.1
 const TGREP = join(PEERS, 'node_modules/@github/copilot-sdk-linux-x64/tgrep/bin/linux-x64/tgrep');
 
 function patternFlags({ keyword, mode }: Query): string[] {
-  return ['-i', ...(mode === 'literal' ? ['-F'] : []), '-e', keyword, '.'];
+  return ['-i', ...(mode === 'literal' ? ['-F'] : []), '--', keyword, '.'];
 }
 
 function linesOf(stdout: string): string[] {

@@ -6,6 +6,7 @@ import type { Catalog } from './catalog/catalog.js';
 import { openCursor, sealCursor, staleCursor } from './cursor.js';
 import { matchNames } from './ranked/names.js';
 import type { ListReply, ListRequest } from './search-api.js';
+import { ignoredAdvice } from './search/account.js';
 import { withinReply } from './search/present.js';
 import { SearchScope } from './search/scope.js';
 import type { CatalogFile } from './service.js';
@@ -18,19 +19,14 @@ function ordered(files: readonly CatalogFile[], { query, sort }: ListRequest): r
   return sort === 'modified' ? matching.toSorted((a, b) => b.mtimeMs - a.mtimeMs) : matching;
 }
 
-function emptyNote(
-  { pattern = '*', query, include_ignored }: ListRequest,
-  { skipped }: ReturnType<SearchScope['tally']>,
-): string {
+function emptyNote({ pattern = '*', query }: ListRequest): string {
   const asked = [
     pattern !== '*' && `the pattern ${clip(pattern, 300)}`,
     query && `the query ${clip(query, 300)}`,
   ].filter(Boolean);
-  const ignored = !include_ignored && (skipped.ignored_files || skipped.ignored_dirs);
-  return (
-    (asked.length > 0 ? `No file matches ${asked.join(' and ')}.` : 'There are no files here.') +
-    (ignored ? ' Ignored files are left out; pass include_ignored: true to list them.' : '')
-  );
+  if (asked.length === 0) return 'There are no files here.';
+  const advice = /[*?[{]/.test(pattern) ? '' : ' For a part of a name, use query.';
+  return `No file matches ${asked.join(' and ')}.${advice}`;
 }
 
 export async function listFiles(
@@ -63,6 +59,6 @@ export async function listFiles(
     result,
     total: files.length,
     next_cursor: end < files.length ? sealCursor(identity, [end, files[end - 1].path]) : undefined,
-    notes: files.length === 0 ? [emptyNote(request, scope.tally())] : [],
+    notes: files.length === 0 ? [emptyNote(request) + ignoredAdvice(scope.tally().skipped)] : [],
   };
 }

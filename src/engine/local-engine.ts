@@ -15,7 +15,7 @@ import { zeroResultHints } from './ranked/hints.js';
 import { createRankedService } from './ranked/service.js';
 import { reindex } from './reindex.js';
 import type { SearchReply, SearchRequest } from './search-api.js';
-import { emptyScopeNote } from './search/account.js';
+import { emptyScopeNote, ignoredAdvice } from './search/account.js';
 import { createCorpus } from './search/corpus-adapter.js';
 import { Lanes } from './search/lanes.js';
 import type { EngineHost, Handlers } from './service.js';
@@ -57,7 +57,9 @@ export function createLocalEngine(
     const reply = await (request.mode === 'ranked'
       ? ranked.search(request, options)
       : corpus.exact(request, options.signal));
-    if (reply.coverage.files_in_scope === 0) reply.notes.unshift(emptyScopeNote(request));
+    if (reply.coverage.files_in_scope === 0) {
+      reply.notes.unshift(emptyScopeNote(request) + ignoredAdvice(reply.coverage.skipped));
+    }
     if (reply.total === 0 && !reply.partial && !request.cursor) {
       reply.notes.push(...(await zeroResultHints(host, corpus, request, options.signal)));
     }

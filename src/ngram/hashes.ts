@@ -1,38 +1,46 @@
-// The 16-bit hashes that stand for a text's grams, and for a defined name.
+// The 15-bit hashes that stand for a text's grams, and for a defined name.
 import { foldCase, isAsciiText } from '../text/fold.js';
 import { Kernel } from '../text/kernel.js';
 
-const BITMAP_WORDS = 2048;
-/** With 12 bits a name, six hashes let about 3 blocks in 1,000 through by mistake. */
-export const BITS_PER_NAME = 12;
-const HASHES_PER_NAME = 6;
+/** With 16 bits a name, eight hashes let about 3 blocks in 10,000 through by mistake. */
+export const BITS_PER_NAME = 16;
+const HASHES_PER_NAME = 8;
 
 /** A kernel of its own: hashing changes the text, and must not disturb a file that is being read. */
 let hasher: Kernel | undefined;
 
-/** The set of gram hashes of ASCII bytes or of case-folded text. It is valid until the next call. */
-export function gramBitmap(text: Uint8Array | string): { bitmap: Int32Array; count: number } {
+/** Hashes the grams of ASCII bytes or of case-folded text, and gives how many hashes differ. */
+export function hashGrams(text: Uint8Array | string): number {
   const kernel = (hasher ??= new Kernel());
-  let end = kernel.text + text.length;
-  if (typeof text === 'string') {
-    end = kernel.write(text);
-  } else {
-    kernel.reserve(text.length);
-    kernel.bytes.set(text, kernel.text);
-  }
-  const count = kernel.api.markGrams(kernel.text, end);
-  return { bitmap: new Int32Array(kernel.bytes.buffer, kernel.api.BITMAP.value, BITMAP_WORDS), count };
+  if (typeof text === 'string') return kernel.api.markGrams(kernel.text, kernel.write(text));
+  kernel.reserve(text.length);
+  kernel.bytes.set(text, kernel.text);
+  return kernel.api.markGrams(kernel.text, kernel.text + text.length);
 }
 
+/** Sets the bits of the last `hashGrams` in a signature. */
+export function fillSignature(signature: Int32Array): void {
+  const { api, bytes } = hasher!;
+  api.foldBitmap(signature.byteLength);
+  signature.set(new Int32Array(bytes.buffer, api.SIGNATURE.value, signature.length));
+}
+
+/**
+ * A text's hashes, the most telling first: 5-grams before 3-grams, and distant grams before neighbours, which
+ * tend to occur together. A look-up then has little left to visit after the first few.
+ */
 export function gramHashes(folded: string): number[] {
-  const { bitmap } = gramBitmap(folded);
-  const hashes: number[] = [];
-  for (let word = 0; word < BITMAP_WORDS; word++) {
-    for (let bits = bitmap[word]; bits !== 0; bits &= bits - 1) {
-      hashes.push(word * 32 + 31 - Math.clz32(bits & -bits));
+  const kernel = (hasher ??= new Kernel());
+  const end = kernel.write(folded);
+  kernel.api.lowerAscii(kernel.text, end);
+  const hashes = new Set<number>();
+  for (const which of [2, 0, 1]) {
+    const last = end - (which === 2 ? 5 : 3);
+    for (const offset of [0, 2, 1, 3]) {
+      for (let at = kernel.text + offset; at <= last; at += 4) hashes.add(kernel.api.gramHash(at, which));
     }
   }
-  return hashes;
+  return [...hashes];
 }
 
 function mix(value: number): number {
@@ -61,6 +69,6 @@ export function nameKey(name: string): number {
 
 export function nameHashes(key: number): number[] {
   const hashes: number[] = [];
-  for (let i = 1; i <= HASHES_PER_NAME; i++) hashes.push(mix(key + Math.imul(i, 0x9e3779b9)) >>> 16);
+  for (let i = 1; i <= HASHES_PER_NAME; i++) hashes.push(mix(key + Math.imul(i, 0x9e3779b9)) >>> 17);
   return hashes;
 }

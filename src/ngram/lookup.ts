@@ -1,7 +1,8 @@
 // Runs a plan against segments, to find the blocks that it cannot rule out.
-import { allSlots, keepSlotsWith, markBlocks } from './bit-table.js';
+import { addTo, emptySet, isIn, nextIn, sizeOf, type BitSet } from './bit-set.js';
+import { allSlots, blocksOf, keepSlotsWith, slotsOf, type BitTable } from './bit-table.js';
 import { gramHashes, nameHashes } from './hashes.js';
-import type { Plan } from './plan.js';
+import { asksNothing, type Plan } from './plan.js';
 import type { SegmentData } from './segment.js';
 
 type Hashed = { hashes: number[] } | { all: Hashed[] } | { any: Hashed[] };
@@ -15,9 +16,10 @@ function hashed(plan: Plan): Hashed {
 }
 
 /** Clears the bits of `set` that do not meet the plan, given a way to do that for one text. */
-function narrow(plan: Hashed, set: Int32Array, byText: (hashes: number[], set: Int32Array) => void): void {
+function narrow(plan: Hashed, set: BitSet, byText: (hashes: number[], set: BitSet) => void): void {
   if ('hashes' in plan) return byText(plan.hashes, set);
   if ('all' in plan) return plan.all.forEach((part) => narrow(part, set, byText));
+  if (plan.any.length === 1) return narrow(plan.any[0], set, byText);
   const before = set.slice();
   const branch = new Int32Array(set.length);
   set.fill(0);
@@ -28,68 +30,58 @@ function narrow(plan: Hashed, set: Int32Array, byText: (hashes: number[], set: I
   }
 }
 
-export interface LookupOptions {
-  /** The plan's texts may lie in different blocks of a file. All blocks of such a file are then marked. */
-  acrossBlocks?: boolean;
-  /** Keeps only blocks that may define a name with one of these keys. */
-  nameKeys?: number[];
+function slotsMeeting(table: BitTable, plan: Hashed, slots = allSlots(table)): BitSet {
+  narrow(plan, slots, (hashes, set) => keepSlotsWith(table, hashes, set));
+  return slots;
 }
 
 export class Lookup {
   readonly #plan: Hashed;
-  readonly #names?: Hashed;
+  readonly #asksNothing: boolean;
 
+  /** With `acrossBlocks`, the plan's texts may lie in different blocks of a file, which are then all offered. */
   constructor(
     plan: Plan,
-    private readonly options: LookupOptions = {},
+    private readonly acrossBlocks = false,
   ) {
     this.#plan = hashed(plan);
-    this.#names = options.nameKeys && { any: options.nameKeys.map((key) => ({ hashes: nameHashes(key) })) };
+    this.#asksNothing = asksNothing(plan);
   }
 
-  /** A byte for each block: 1 when it has to be read. */
-  blocks(segment: SegmentData): Uint8Array {
-    if (!this.#names) return this.#byGrams(segment);
-    const marks = marked(segment, 'names', this.#names);
-    let block = marks.indexOf(1);
-    if (block < 0) return marks;
-    const byGrams = this.#byGrams(segment);
-    for (; block >= 0; block = marks.indexOf(1, block + 1)) marks[block] = byGrams[block];
-    return marks;
+  /** The blocks that have to be read. The set may go on past the segment's last block. */
+  blocks(segment: SegmentData): BitSet {
+    const { grams, blockFile } = segment;
+    if (this.#asksNothing) return emptySet(blockFile.length).fill(-1);
+    if (this.acrossBlocks) return this.#blocksOfFiles(segment);
+    return blocksOf(grams, slotsMeeting(grams, this.#plan), blockFile.length);
+  }
+
+  /** A look-up within lines, which keeps only the blocks that may define a name with one of these keys. */
+  naming(keys: number[]): (segment: SegmentData) => BitSet {
+    const plan = { any: keys.map((key) => ({ hashes: nameHashes(key) })) };
+    return ({ grams, names, blockFile }) => {
+      const named = blocksOf(names, slotsMeeting(names, plan), blockFile.length);
+      if (this.#asksNothing || nextIn(named, 0) < 0) return named;
+      return blocksOf(grams, slotsMeeting(grams, this.#plan, slotsOf(grams, named)), blockFile.length);
+    };
   }
 
   /** How many blocks the grams cannot rule out. */
   count({ grams, blockFile }: SegmentData): number {
-    if (this.#asksNothing) return blockFile.length;
-    const slots = allSlots(grams);
-    narrow(this.#plan, slots, (hashes, set) => keepSlotsWith(grams, hashes, set));
-    let count = 0;
-    for (let bits of slots) for (; bits !== 0; bits &= bits - 1) count++;
-    return count;
+    return this.#asksNothing ? blockFile.length : sizeOf(slotsMeeting(grams, this.#plan));
   }
 
-  get #asksNothing(): boolean {
-    return 'all' in this.#plan && this.#plan.all.length === 0;
-  }
-
-  #byGrams(segment: SegmentData): Uint8Array {
-    const { blockFile, firstBlock } = segment;
-    if (this.#asksNothing) return new Uint8Array(blockFile.length).fill(1);
-    if (!this.options.acrossBlocks) return marked(segment, 'grams', this.#plan);
-    const files = new Int32Array(firstBlock.length).fill(1);
+  #blocksOfFiles({ grams, blockFile, firstBlock }: SegmentData): BitSet {
+    const files = emptySet(firstBlock.length).fill(-1);
     narrow(this.#plan, files, (hashes, set) => {
-      const holding = new Uint8Array(set.length);
-      marked(segment, 'grams', { hashes }).forEach((mark, block) => (holding[blockFile[block]] |= mark));
-      holding.forEach((mark, file) => (set[file] &= mark));
+      const blocks = blocksOf(grams, slotsMeeting(grams, { hashes }), blockFile.length);
+      const holding = emptySet(firstBlock.length);
+      for (let block = nextIn(blocks, 0); block >= 0; block = nextIn(blocks, block + 1))
+        addTo(holding, blockFile[block]);
+      holding.forEach((bits, word) => (set[word] &= bits));
     });
-    return Uint8Array.from(blockFile, (file) => files[file]);
+    const blocks = emptySet(blockFile.length);
+    blockFile.forEach((file, block) => isIn(files, file) && addTo(blocks, block));
+    return blocks;
   }
-}
-
-function marked(segment: SegmentData, table: 'grams' | 'names', plan: Hashed): Uint8Array {
-  const slots = allSlots(segment[table]);
-  narrow(plan, slots, (hashes, set) => keepSlotsWith(segment[table], hashes, set));
-  const marks = new Uint8Array(segment.blockFile.length);
-  markBlocks(segment[table], slots, marks);
-  return marks;
 }

@@ -16,7 +16,7 @@ const MAX_SPELLINGS = 16;
 
 export const EVERYTHING: Plan = { all: [] };
 
-function asksNothing(plan: Plan): boolean {
+export function asksNothing(plan: Plan): boolean {
   return typeof plan !== 'string' && 'all' in plan && plan.all.length === 0;
 }
 

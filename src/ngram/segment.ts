@@ -1,6 +1,6 @@
 // A segment is the immutable index of a run of files, in shared memory. Files are known here by number only.
 import { BitTableBuilder, sharedWords, type BitTable } from './bit-table.js';
-import { BITS_PER_NAME, gramBitmap, nameHashes } from './hashes.js';
+import { BITS_PER_NAME, fillSignature, hashGrams, nameHashes } from './hashes.js';
 
 export interface SegmentData {
   /** File f has the blocks from `firstBlock[f]` up to `firstBlock[f + 1]`. */
@@ -18,7 +18,7 @@ export interface SegmentData {
 /** A hit in a huge file costs one read of this size. Smaller blocks would make a larger index. */
 export const BLOCK_BYTES = 16 * 1024;
 /** The least bits for each distinct gram hash. This sets the index's size against its false candidates. */
-const BITS_PER_GRAM = 2.3;
+const BITS_PER_GRAM = 1.57;
 
 function shared(values: number[]): Uint32Array {
   const array = sharedWords(values.length);
@@ -44,12 +44,7 @@ export class SegmentBuilder {
     this.#blockLine.push(place.line);
     this.#blockFile.push(this.#firstBlock.length - 1);
 
-    const { bitmap, count } = gramBitmap(text);
-    const grams = this.#grams.add(block, count * BITS_PER_GRAM);
-    for (let from = 0; from < bitmap.length; from += grams.length) {
-      const words = Math.min(grams.length, bitmap.length - from);
-      for (let word = 0; word < words; word++) grams[word] |= bitmap[from + word];
-    }
+    fillSignature(this.#grams.add(block, hashGrams(text) * BITS_PER_GRAM));
 
     if (nameKeys.length === 0) return;
     const names = this.#names.add(block, nameKeys.length * BITS_PER_NAME);

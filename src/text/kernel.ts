@@ -8,7 +8,7 @@ interface Address {
 
 interface Exports {
   memory: { buffer: ArrayBuffer; grow(pages: number): void };
-  BITMAP: Address;
+  SIGNATURE: Address;
   PROBES: Address;
   NEEDLES: Address;
   NEEDLE_STRIDE: Address;
@@ -16,7 +16,10 @@ interface Exports {
   ROW_STRIDE: Address;
   FOUND: Address;
   textStart(): number;
+  lowerAscii(start: number, end: number): void;
+  gramHash(at: number, which: number): number;
   markGrams(start: number, end: number): number;
+  foldBitmap(bytes: number): void;
   countNewlines(start: number, end: number): number;
   useNeedles(count: number, second: number, third: number): void;
   useAutomaton(exactNeedles: boolean, crIsText: boolean): void;
@@ -33,7 +36,7 @@ declare const WebAssembly: {
 export const VERDICT = { match: 1, unsure: 2, noMatch: 3 } as const;
 
 const PAGE = 65536;
-const PADDING = 64;
+const PADDING = 128;
 
 export class Kernel {
   readonly api: Exports;

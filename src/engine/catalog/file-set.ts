@@ -3,6 +3,7 @@ import { boundsOf, byPath, folderRange, lowerBound } from '../../base/sorted-pat
 import { MAX_SEARCHED_BYTES, type Content } from '../../text/chunks.js';
 import type { EntryKind } from '../../workspace/listing.js';
 import type { FileEntry } from './file-entry.js';
+import { JoinedPaths } from './joined-paths.js';
 
 /** `overflow` is a folder that the cap on files kept out of the catalog. Searches walk it live. */
 export type LeftOut = Exclude<EntryKind, 'file' | 'folder'> | 'overflow';
@@ -25,6 +26,7 @@ export class FileSet {
   /** New paths that are not in `#sorted` yet. */
   readonly #arrivals = new Map<string, FileEntry>();
   #departed = false;
+  #joined?: JoinedPaths;
   #changes: Change[] = [];
 
   get size(): number {
@@ -105,6 +107,13 @@ export class FileSet {
   under(path: string): readonly FileEntry[] {
     const [file, all] = [this.get(path), this.sorted()];
     return file ? [file] : path ? all.slice(...boundsOf(all, folderRange(path))) : all;
+  }
+
+  /** The files whose path holds a text, found without visiting each entry. A line feed stands for a path's end. */
+  holding(text: string): FileEntry[] {
+    const all = this.sorted();
+    if (this.#joined?.files !== all) this.#joined = new JoinedPaths(all);
+    return this.#joined.holding(text);
   }
 
   #retire(file: FileEntry): void {

@@ -6,7 +6,7 @@ import type { SearchRequest } from '../search-api.js';
 
 const IDENTIFIER = /^[A-Za-z_$][\w$-]{3,79}$/;
 /** Each lookup reads a few blocks at most. */
-const LOOKUP = { limit: 200, maxBytes: 512 * 1024 };
+const LOOKUP = { limit: 50, maxBytes: 128 * 1024 };
 /** A typo is looked for in each of this many parts of the name in turn. */
 const PARTS = 4;
 /** A shorter piece of a name says nothing about where to look. */

@@ -19,6 +19,13 @@ export function coverageOf(
   return { files_in_scope, files_read: 0, skipped, index: indexer.state };
 }
 
+/** A sentence to follow "there is no such file", when that may be due to the ignore rules. */
+export function ignoredAdvice({ ignored_files, ignored_dirs }: Coverage['skipped']): string {
+  return ignored_files || ignored_dirs
+    ? ' Ignored files are left out; pass include_ignored: true to take them in.'
+    : '';
+}
+
 export function emptyScopeNote({ subdir = '.', glob, extensions }: Partial<SearchRequest>): string {
   const filters = Object.entries({ glob, extensions })
     .filter(([, value]) => value?.length)

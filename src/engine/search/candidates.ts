@@ -1,6 +1,6 @@
 // Streams the pieces of files that a search has to read, in path order or best class of file first.
 import { boundsOf, inRange, type PathRange } from '../../base/sorted-paths.js';
-import type { Lookup } from '../../ngram/lookup.js';
+import { isIn, nextIn, type BitSet } from '../../ngram/bit-set.js';
 import type { SegmentData } from '../../ngram/segment.js';
 import { FILE_CLASSES } from '../../ranking/file-class.js';
 import { extendsAscii } from '../../text/chunks.js';
@@ -28,7 +28,7 @@ export interface Position {
 export interface CandidateQuery {
   snapshot: Snapshot;
   scope: SearchScope;
-  lookup: Lookup;
+  lookup: (segment: SegmentData) => BitSet;
   encoding?: string;
   /** Whether files must be read whole. */
   wholeFiles: boolean;
@@ -67,9 +67,9 @@ function* fromSegment(segment: Segment, query: CandidateQuery, range: PathRange)
   const { data } = segment;
   const [firstSlot, endSlot] = boundsOf(segment.slots, range);
   if (firstSlot >= endSlot) return;
-  const marks = lookup.blocks(data);
+  const marks = lookup(data);
   const endBlock = data.firstBlock[endSlot];
-  for (let block = marks.indexOf(1, data.firstBlock[firstSlot]); block >= 0 && block < endBlock;) {
+  for (let block = nextIn(marks, data.firstBlock[firstSlot]); block >= 0 && block < endBlock;) {
     const slot = data.blockFile[block];
     const fileEnd = data.firstBlock[slot + 1];
     const file = segment.fileAt(slot, snapshot.epoch);
@@ -80,12 +80,12 @@ function* fromSegment(segment: Segment, query: CandidateQuery, range: PathRange)
           const ranges: number[] = [];
           let bytes = 0;
           for (; block < fileEnd && bytes < MAX_PIECE_BYTES; block++)
-            if (marks[block]) bytes += addBlock(ranges, data, block);
+            if (isIn(marks, block)) bytes += addBlock(ranges, data, block);
           if (ranges.length > 0) yield { file, ranges, bytes };
         }
       }
     }
-    block = marks.indexOf(1, fileEnd);
+    block = nextIn(marks, fileEnd);
   }
 }
 

@@ -3,7 +3,11 @@ import picomatch from 'picomatch';
 import { DowserError, messageOf } from '../../base/errors.js';
 import { nameOf } from '../../base/sorted-paths.js';
 
-export type PathTest = (path: string) => boolean;
+export interface PathTest {
+  (path: string): boolean;
+  /** A text that every passing path holds, where a line feed stands for its end. */
+  holds?: string;
+}
 
 const MAX_GLOB_CHARS = 2000;
 /** With more wildcards than this in one name, matching could backtrack for minutes. */
@@ -66,7 +70,7 @@ function matcher(typed: string, subdir: string, withContents: boolean): PathTest
         path.endsWith(ending) &&
         path.includes(longest) &&
         (regex.test(path) || (prefix !== '' && regex.test(path.slice(prefix.length))));
-  if (!withContents) return matches;
+  if (!withContents) return Object.assign(matches, { holds: longest === ending ? `${ending}\n` : longest });
   return (path) => {
     if (!path.includes(longest)) return false;
     for (let end = path.length; end > subdir.length; end = path.lastIndexOf('/', end - 1)) {

@@ -46,7 +46,7 @@ interface WindowRule {
 
 const WIDE: WindowRule = { least: 2000, good: 0, most: 2000 };
 const FOR_NAMES: WindowRule = { least: 300, good: 0, most: 300 };
-const NARROW: WindowRule = { least: 32, good: 21, most: 300 };
+const NARROW: WindowRule = { least: 21, good: 21, most: 64 };
 
 /** The sort is stable, so equal lines stay in path order. */
 function better(a: Found, b: Found): number {

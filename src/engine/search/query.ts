@@ -1,7 +1,7 @@
 // One search's pattern, scope and view of the index, from which its streams of matches are drawn.
 import { join } from 'node:path';
 import { Lookup } from '../../ngram/lookup.js';
-import { planFor, type Plan } from '../../ngram/plan.js';
+import { planFor } from '../../ngram/plan.js';
 import type { Pattern } from '../../text/pattern/pattern.js';
 import type { Catalog } from '../catalog/catalog.js';
 import type { FileEntry } from '../catalog/file-entry.js';
@@ -33,8 +33,7 @@ export class Query {
   /** Files that could not be read, and whether that may have been for a passing cause. */
   readonly unreadable = new Set<FileEntry>();
   failed = false;
-  readonly #plan: Plan;
-  #lookup?: Lookup;
+  readonly #lookup: Lookup;
 
   constructor(
     readonly engine: Searchable,
@@ -42,7 +41,7 @@ export class Query {
   ) {
     const { catalog, indexer, lanes } = engine;
     this.snapshot = indexer.layers.snapshot();
-    this.#plan = planFor(options.pattern.need);
+    this.#lookup = new Lookup(planFor(options.pattern.need), options.pattern.spansLines);
     this.scanner = new Scanner({
       ...options,
       lanes,
@@ -63,12 +62,9 @@ export class Query {
     nameKeys,
   }: { byRank?: boolean; after?: Position; nameKeys?: number[] } = {}): Generator<Piece> {
     const { pattern, scope, encoding } = this.options;
-    const acrossBlocks = pattern.spansLines;
-    const lookup = nameKeys
-      ? new Lookup(this.#plan, { acrossBlocks, nameKeys })
-      : (this.#lookup ??= new Lookup(this.#plan, { acrossBlocks }));
+    const lookup = nameKeys ? this.#lookup.naming(nameKeys) : this.#lookup.blocks.bind(this.#lookup);
     return candidates(
-      { snapshot: this.snapshot, scope, lookup, encoding, wholeFiles: acrossBlocks },
+      { snapshot: this.snapshot, scope, lookup, encoding, wholeFiles: pattern.spansLines },
       byRank,
       after,
     );

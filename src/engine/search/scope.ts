@@ -92,11 +92,13 @@ export class SearchScope {
   }
 
   files(): readonly FileEntry[] {
-    const own = this.catalog.files.under(this.subdir);
+    const { test } = this;
+    const { files } = this.catalog;
+    const holds = this.subdir === '' ? test?.holds?.trimStart() : undefined;
+    const own = holds ? files.holding(holds) : files.under(this.subdir);
     const all = this.live
       ? [...new Map([...own, ...this.liveFiles].map((file) => [file.path, file])).values()].sort(byPath)
       : own;
-    const { test } = this;
     return test ? all.filter(({ path }) => test(path)) : all;
   }
 
@@ -140,6 +142,12 @@ export class SearchScope {
     }
   }
 
+  /** A folder that was not entered may hold files that pass the filter, so its own name is not tested. */
+  #wouldHold(path: string, reason: LeftOut): boolean {
+    if (reason === 'unreadable') return path === this.subdir || inRange(this.range, path);
+    return reason === 'ignored_dirs' ? inRange(this.range, path) : this.includes(path);
+  }
+
   #count(): Tally {
     const { files } = this.catalog;
     const skipped: Tally['skipped'] = {};
@@ -148,14 +156,7 @@ export class SearchScope {
       ([path, reason]) => !this.#takes(reason) && !(this.isFile && path === this.subdir),
     );
     for (const [path, reason] of [...own, ...this.#live.leftOut]) {
-      const mayBeFolder = reason === 'ignored_dirs' || reason === 'unreadable';
-      if (
-        reason === 'overflow' ||
-        !(mayBeFolder
-          ? inRange(this.range, path) || (reason === 'unreadable' && path === this.subdir)
-          : this.includes(path))
-      )
-        continue;
+      if (reason === 'overflow' || !this.#wouldHold(path, reason)) continue;
       skip(reason === 'ignored_secret' ? 'secret' : reason);
     }
     for (const file of [...files.unusual, ...this.liveFiles]) {

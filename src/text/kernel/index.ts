@@ -1,5 +1,5 @@
 // The WebAssembly kernel's exports. This folder is AssemblyScript; ../kernel.ts is its typed face.
-export { BITMAP, markGrams } from './grams';
+export { SIGNATURE, foldBitmap, gramHash, lowerAscii, markGrams } from './grams';
 export { countNewlines } from './newlines';
 export { NEEDLES, NEEDLE_STRIDE, PROBES, useNeedles } from './needles';
 export { FOUND, ROWS, ROW_STRIDE, nextLine, useAutomaton } from './lines';

@@ -19,12 +19,19 @@ function placeProbes(needles: Needle[]): { anchors: number[]; offsets: number[] 
   return { anchors, offsets: [0, 2, 1] };
 }
 
+/** A mask and a value that let through all these bytes and few others, as for `a` and `A`; else nothing. */
+function asComparison(bytes: number[]): number[] {
+  const mask = bytes.reduce((kept, byte) => kept & ~(byte ^ bytes[0]), 0xff);
+  const passing = 2 ** (8 - mask.toString(2).replaceAll('0', '').length);
+  return passing <= Math.min(16, 2 * bytes.length) ? [mask, bytes[0] & mask] : [];
+}
+
 /** Lays the tables out once; the function that it gives copies them in. */
 export function prepareNeedles(kernel: Kernel, needles: Needle[]): () => void {
   const { api } = kernel;
   const stride = api.NEEDLE_STRIDE.value / 4;
   const tables = new Uint32Array(needles.length * stride);
-  const probes = new Uint8Array(96);
+  const probes = new Uint8Array(100);
   const { anchors, offsets } = placeProbes(needles);
   needles.forEach((needle, n) => {
     needle.forEach((bytes, at) => bytes.forEach((byte) => (tables[n * stride + byte] |= 1 << at)));
@@ -37,6 +44,12 @@ export function prepareNeedles(kernel: Kernel, needles: Needle[]): () => void {
       }
     });
   });
+  if (needles.length === 1) {
+    const comparisons = offsets
+      .slice(0, 2)
+      .flatMap((offset) => asComparison(needles[0][anchors[0] + offset]));
+    if (comparisons.length === 4) probes.set(comparisons, 96);
+  }
   return () => {
     kernel.words.set(tables, api.NEEDLES.value / 4);
     kernel.bytes.set(probes, api.PROBES.value);
