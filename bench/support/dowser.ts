@@ -39,7 +39,7 @@ export class BenchClient {
     for (;;) {
       const info = await this.call<WorkspaceInfo>('workspace_info');
       const built = info.index.state === 'ready' && (!ranked || info.index.ranked_state === 'ready');
-      if (built && info.watcher.state !== 'starting') return info;
+      if (built) return info;
       await sleep(200);
     }
   }

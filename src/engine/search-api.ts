@@ -113,7 +113,7 @@ export interface WorkspaceInfo {
     ranked_bytes: number;
     ranked_lines: number;
   };
-  watcher: { state: 'starting' | 'watching' | 'sweeping'; freshness: string; advice?: string };
+  watcher: { state: 'watching' | 'sweeping'; freshness: string; advice?: string };
   settings: Record<string, number | string>;
   /** `shared` is false when the engine runs inside the front's own process. */
   daemon: { pid: number; clients: number; rss_bytes: number; shared: boolean };

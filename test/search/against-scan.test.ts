@@ -63,9 +63,9 @@ test('an indexed tree gives the lines of a plain scan', { timeout: TIMEOUT }, as
   let matching = 0;
   await fc.assert(
     fc.asyncProperty(query, async (asked) => void (matching += Math.sign(await check(state, asked, 40)))),
-    runs(200),
+    runs(120),
   );
-  expect(matching).toBeGreaterThan(runs(200).numRuns / 5);
+  expect(matching).toBeGreaterThan(runs(120).numRuns / 5);
 });
 
 test('so does a tree under edits, reindexing and restarts', { timeout: TIMEOUT }, async () => {

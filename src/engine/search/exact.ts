@@ -1,5 +1,6 @@
 // Literal and regex search: from a request to its reply.
 import { DowserError } from '../../base/errors.js';
+import { BARE_CR_NOTE, endsLinesInCr } from '../../text/bare-cr.js';
 import { namedEncoding } from '../../text/codec.js';
 import { Pattern } from '../../text/pattern/pattern.js';
 import type { SearchReply, SearchRequest } from '../search-api.js';
@@ -22,6 +23,10 @@ export function encodingOf(label: string | undefined): string | undefined {
 async function pageOf(query: Query, request: SearchRequest): Promise<Page> {
   if (request.output === 'count') return { result: [], total: await query.count(), total_exact: true };
   return request.output === 'files' ? filesPage(query, request) : linesPage(query, request);
+}
+
+function showsBareCr(result: Page['result'][number]): boolean {
+  return 'line' in result && result.line === 1 && endsLinesInCr(result.preview);
 }
 
 export async function exactSearch(
@@ -58,7 +63,7 @@ export async function exactSearch(
       total_exact: page.total_exact && !partial,
       ...(partial && { partial }),
       coverage,
-      notes: notesOn(query, coverage),
+      notes: [...notesOn(query, coverage), ...(page.result.some(showsBareCr) ? [BARE_CR_NOTE] : [])],
     };
   }
 }
