@@ -1,4 +1,4 @@
-// `npm run bench:clients -- FOLDER`: many clients on one daemon, the time to a first answer, and fairness.
+// `npm run bench:clients [-- FOLDER]`: many clients on one daemon, the time to a first answer, and fairness.
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -8,6 +8,7 @@ import type { LineResult, SearchReply } from '../src/engine/search-api.js';
 import { EVERY_FILE, rareWords, type RareWord } from './clients/words.js';
 import { BenchClient, BenchDowser, MAIN } from './support/dowser.js';
 import { describeMachine, figure, markdownTable, median, percentile } from './support/figures.js';
+import { kernelSources } from './support/kernel.js';
 import { timeProcess, timed } from './support/timing.js';
 
 const CLIENTS = 100;
@@ -124,9 +125,7 @@ async function fairness(dowser: BenchDowser, light: BenchClient, words: RareWord
   return rows;
 }
 
-const [folder] = process.argv.slice(2);
-assert(folder, 'Name a folder, such as the unpacked kernel: npm run bench:clients -- FOLDER');
-const dowser = new BenchDowser(folder);
+const dowser = new BenchDowser(process.argv[2] ?? (await kernelSources()));
 try {
   const client = await dowser.connect();
   const words = await rareWords(dowser.folder, 1000);

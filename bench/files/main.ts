@@ -1,6 +1,6 @@
 // What the file tools cost: the size of a tree and of a read on a real repository, and a log's summary beside `rg -c`.
 //
-//   npm run bench:files -- FOLDER
+//   npm run bench:files [-- FOLDER]
 import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -8,6 +8,7 @@ import type { LogSummary } from '../../src/engine/files/api.js';
 import type { WorkspaceInfo } from '../../src/engine/search-api.js';
 import { BenchDowser, WORK, type BenchClient } from '../support/dowser.js';
 import { describeMachine, markdownTable, median, percentile } from '../support/figures.js';
+import { kernelSources } from '../support/kernel.js';
 import { medianOf, timed, timeProcess } from '../support/timing.js';
 import { makeLog } from './make-log.js';
 
@@ -99,11 +100,8 @@ async function measureLog(megabytes: number): Promise<(string | number)[]> {
   }
 }
 
-const [folder] = process.argv.slice(2);
 console.log(`${describeMachine()}\n`);
-console.log(
-  folder ? await measureRepository(folder) : 'Name a repository to measure the tree and reads too.',
-);
+console.log(await measureRepository(process.argv[2] ?? (await kernelSources())));
 const rows = [];
 for (const megabytes of LOG_MEGABYTES) rows.push(await measureLog(megabytes));
 const header = [

@@ -8,6 +8,7 @@ import { Dice, mangledNames, wordsOf } from './queries.js';
 import { COMPILER, CTAGS, type Truth } from './truth.js';
 import { BenchDowser, WORK, type BenchClient } from '../support/dowser.js';
 import { describeMachine, figure, markdownTable, median, percentile } from '../support/figures.js';
+import { kernelSources } from '../support/kernel.js';
 import { medianOf, timed, timeProcess } from '../support/timing.js';
 
 /** Names are drawn from the functions of this many files, themselves drawn at random. */
@@ -184,7 +185,7 @@ async function measure(title: string, root: string, truth: Truth, options: Optio
 }
 
 const options = new Command('bench:ranking')
-  .option('--kernel <folder>', 'an unpacked Linux source tree')
+  .option('--kernel <folder>', "an unpacked Linux source tree; Debian's unless given")
   .option('--package <spec>', 'an npm package that ships its src folder', 'effect@3.22.6')
   .option('--only <corpus>', 'kernel or package')
   .option('--seed <text>', 'chooses the samples', 'report')
@@ -198,7 +199,7 @@ console.log(`${describeMachine()}. Seed "${options.seed}".`);
 console.log(
   'ripgrep is given shuffled words joined by `.*`, and its file list is filtered by each word of a name.',
 );
-if (options.only !== 'package' && options.kernel)
-  await measure('The Linux kernel', options.kernel, CTAGS, options);
+if (options.only !== 'package')
+  await measure('The Linux kernel', options.kernel ?? (await kernelSources()), CTAGS, options);
 if (options.only !== 'kernel')
   await measure(options.package, await packageSources(options.package), COMPILER, options);

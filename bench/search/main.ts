@@ -7,12 +7,12 @@ import { kernelSources } from '../support/kernel.js';
 import { memoryMb } from '../support/process-stats.js';
 import { drawChart } from './chart.js';
 import { buildMs, editRatio, idlePercent, restartMs } from './lifecycle.js';
-import { count, firstPage, inRounds, listed, PAGE } from './measure.js';
+import { count, firstPage, inRounds, listed, PAGE, stillUnequal } from './measure.js';
 import { Ripgrep, startFff, startTgrep, type Peer, type Timing } from './peers.js';
 import { GLOBS, QUERY_SETS, type Query } from './queries.js';
 
-const OWN_ROUNDS = 9;
-const PEER_ROUNDS = 3;
+/** Medians are taken over this many rounds: many where a call takes milliseconds, few where it is a scan. */
+const ROUNDS = { counts: 15, pages: 31, scans: 3 };
 
 const program = new Command('npm run bench --')
   .argument('[folder]', "the corpus; Debian's linux-source-6.1 unless given")
@@ -29,7 +29,7 @@ async function withPeer(start: () => Promise<Peer>): Promise<Timing[] | undefine
   if (options.ripgrepOnly) return undefined;
   const peer = await start();
   try {
-    return await inRounds(paged, PEER_ROUNDS, (query) => peer.run(query));
+    return await inRounds(paged, ROUNDS.scans, (query) => peer.run(query));
   } finally {
     peer.close();
   }
@@ -60,21 +60,27 @@ function printTable(title: string, names: string[], columns: Record<string, Timi
 }
 
 try {
+  // Both tools start with the files in the page cache.
   await new Ripgrep(dowser.folder).count(queries[0]);
   const build = await buildMs(dowser);
   const client = await dowser.connect();
   const info = await client.ready();
   const ripgrep = new Ripgrep(dowser.folder, info.ignored_dirs.length > 0 || undefined);
 
-  const counts = await inRounds(queries, OWN_ROUNDS, (query) => count(client, query));
-  const pages = await inRounds(paged, OWN_ROUNDS, (query) => firstPage(client, query));
-  const lists = await inRounds(GLOBS, OWN_ROUNDS, (glob) => listed(client, glob));
+  const counts = [
+    ...(await inRounds(paged, ROUNDS.counts, (query) => count(client, query))),
+    ...(await inRounds(queries.slice(paged.length), ROUNDS.scans, (query) => count(client, query))),
+  ];
+  const pages = await inRounds(paged, ROUNDS.pages, (query) => firstPage(client, query));
+  const lists = await inRounds(GLOBS, ROUNDS.counts, (glob) => listed(client, glob));
   const edit = await editRatio(client, dowser.folder, QUERY_SETS.main);
   const memory = memoryMb(info.daemon.pid);
   const idle = await idlePercent(info.daemon.pid);
-  const rgCounts = await inRounds(queries, PEER_ROUNDS, (query) => ripgrep.count(query));
-  const rgPages = await inRounds(paged, PEER_ROUNDS, (query) => ripgrep.firstLines(query, PAGE));
-  const rgLists = await inRounds(GLOBS, OWN_ROUNDS, (glob) => ripgrep.files(glob));
+  const rgCounts = await inRounds(queries, ROUNDS.scans, (query) => ripgrep.count(query));
+  const rgPages = await inRounds(paged, ROUNDS.scans, (query) => ripgrep.firstLines(query, PAGE));
+  const rgLists = await inRounds(GLOBS, ROUNDS.counts, (glob) => ripgrep.files(glob));
+  const differing = queries.filter((_, index) => counts[index].count !== rgCounts[index].count);
+  const unequal = await stillUnequal(dowser, differing, (query) => rgCounts[queries.indexOf(query)].count);
   const restart = await restartMs(dowser, queries[0], rgCounts[0].count);
   await dowser.stop();
   const tgrep = await withPeer(() => startTgrep(dowser.folder));
@@ -84,7 +90,6 @@ try {
   const shares = (set: Query[]): number[] =>
     of(counts, set).map((ms, index) => ms / of(rgCounts, set)[index]);
   const mean = (timings: Timing[]): number => geometricMean(timings.map(({ ms }) => ms));
-  const unequal = queries.filter((_, index) => counts[index].count !== rgCounts[index].count);
   console.log(`${describeMachine()}, ${await ripgrep.version()}.`);
   console.log(
     `${figure(info.file_count)} files, ${figure(info.total_bytes / 1e6)} MB. A ripgrep scan: ${figure(scan)} ms.\n`,
@@ -92,7 +97,10 @@ try {
   const summary = [
     ["Counting: times ripgrep's speed", speedUp(rgCounts, counts)],
     ["Counting: times tgrep's speed", speedUp(tgrep, counts)],
-    ["Counts equal to ripgrep's", `${queries.length - unequal.length} of ${queries.length}`],
+    [
+      "Counts equal to ripgrep's",
+      `${queries.length - unequal.length} of ${queries.length} (${differing.length - unequal.length} only with \`--allow-secrets\`)`,
+    ],
     ["The worst query: share of ripgrep's time", figure(Math.max(...shares([...paged, ...QUERY_SETS.hard])))],
     ["Character classes alone: share of ripgrep's time", figure(Math.max(...shares(QUERY_SETS.classes)))],
     ["First 20 lines: times ripgrep's speed", speedUp(rgPages, pages)],

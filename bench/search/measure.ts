@@ -1,6 +1,6 @@
 // Timings of Dowser's searches through a real client, and how repeated timings become one figure.
 import type { ListReply, SearchReply } from '../../src/engine/search-api.js';
-import type { BenchClient } from '../support/dowser.js';
+import type { BenchClient, BenchDowser } from '../support/dowser.js';
 import { median } from '../support/figures.js';
 import { timed } from '../support/timing.js';
 import type { Timing } from './peers.js';
@@ -40,4 +40,15 @@ export async function inRounds<Item>(
     for (const [index, item] of items.entries()) all[index].push(await run(item));
   }
   return all.map((timings) => ({ ms: median(timings.map(({ ms }) => ms)), count: timings[0].count }));
+}
+
+/** ripgrep reads the files that Dowser hides as secrets, so a count that differs is asked again with them. */
+export async function stillUnequal(
+  dowser: BenchDowser,
+  differing: Query[],
+  expected: (query: Query) => number,
+): Promise<Query[]> {
+  const client = await dowser.connect(['--allow-secrets']);
+  const counts = await inRounds(differing, 1, (query) => count(client, query));
+  return differing.filter((query, index) => counts[index].count !== expected(query));
 }

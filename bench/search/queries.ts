@@ -21,7 +21,9 @@ function queriesOf(lists: Lists): Query[] {
   return (['literal', 'regex'] as const).flatMap((mode) => lists[mode].map((keyword) => ({ keyword, mode })));
 }
 
-const more = read<Lists & { hard: Lists; classes: string[]; globs: string[] }>('more-queries');
+const more = read<Lists & { hard: Lists; classes: string[]; globs: string[]; scripts: Lists }>(
+  'more-queries',
+);
 
 export const QUERY_SETS = {
   main: queriesOf(read<Lists>('queries')),
@@ -29,4 +31,6 @@ export const QUERY_SETS = {
   hard: queriesOf(more.hard),
   classes: queriesOf({ literal: [], regex: more.classes }),
 };
+/** Of the same kinds as the main queries, for a corpus of JavaScript. */
+export const SCRIPT_QUERIES = queriesOf(more.scripts);
 export const GLOBS = more.globs;

@@ -4,6 +4,7 @@ import { createMultibyteEncoder } from '@exodus/bytes/multi-byte.js';
 import { createSinglebyteEncoder } from '@exodus/bytes/single-byte.js';
 import { DowserError } from '../base/errors.js';
 import { isBinary } from './binary.js';
+import { clip } from './clip.js';
 
 export { TextDecoder };
 
@@ -20,7 +21,7 @@ export function namedEncoding(label: string | undefined): string {
   if (name && name !== 'replacement' && name !== 'iso-2022-jp') return name;
   throw new DowserError(
     'invalid_input',
-    `${JSON.stringify(label)} is not a supported encoding. Try utf-8, gb18030, big5, shift_jis, windows-1252 or utf-16le.`,
+    `${clip(JSON.stringify(label), 100)} is not a supported encoding. Try utf-8, gb18030, big5, shift_jis, windows-1252 or utf-16le.`,
   );
 }
 

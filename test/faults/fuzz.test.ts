@@ -2,6 +2,8 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { DowserError } from '../../dist/src/base/errors.js';
+import { openCursor, sealCursor } from '../../dist/src/engine/cursor.js';
+import { identityOf } from '../../dist/src/engine/search/page-cursor.js';
 import { openEngine, runs } from '../support/engine.js';
 import { Sandbox } from '../support/workspace.js';
 import { Dice } from './support.js';
@@ -90,3 +92,37 @@ test('a cursor that is mistyped, or of another search, is refused', LONG, async 
   });
   await fc.assert(property, runs(300));
 });
+
+test(
+  'a cursor whose seal holds, as one from another release might, does no harm whatever it says',
+  LONG,
+  async () => {
+    const given: string[] = await cursors();
+    const field = fc.constantFrom(
+      '',
+      '0',
+      '1',
+      '2',
+      '7',
+      '-1',
+      '0.5',
+      '1e9',
+      'NaN',
+      'Infinity',
+      'odd.txt',
+      '../x',
+    );
+    const edits = fc.array(fc.tuple(fc.nat(8), field), { minLength: 1, maxLength: 3 });
+    const property = fc.asyncProperty(fc.nat(2), edits, async (n, edits) => {
+      const [method, request] = PAGED[n];
+      const state = openCursor(identityOf(request), given[n]);
+      for (const [at, value] of edits) state[at] = value;
+      const reply = await replyOrRefusal(method, {
+        ...request,
+        cursor: sealCursor(identityOf(request), state),
+      });
+      expect(reply?.result.length ?? 0).toBeLessThanOrEqual(2);
+    });
+    await fc.assert(property, runs(200));
+  },
+);

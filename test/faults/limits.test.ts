@@ -34,6 +34,7 @@ test.each([
   ['search_text', { keyword: 'a', max_results: 1001 }, /max_results.*1000/],
   ['search_text', { keyword: 'a', subdir: x(3 * MB) }, /4096 characters/],
   ['search_text', { keyword: 'a', cursor: x(3 * MB) }, /cursor/],
+  ['search_text', { keyword: 'a', encoding: x(3 * MB) }, /encoding/],
   ['list_files', { query: x(301) }, /over 300 characters/],
   ['list_files', { pattern: x(3 * MB) }, /over 2000 characters/],
   ['list_directory', { max_results: 1001 }, /max_results.*1000/],

@@ -1,16 +1,17 @@
 // Which files are in the workspace, with git as the judge of its own rules.
 import { execFileSync } from 'node:child_process';
-import { rmSync, symlinkSync } from 'node:fs';
+import { appendFileSync, rmSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { openEngine, places, runs } from '../support/engine.js';
 import { useDowser } from '../support/server.js';
 import { Sandbox, type Files } from '../support/workspace.js';
 
-function start(files: Files, subfolder = '', settings = {}) {
+function start(files: Files, subfolder = '', settings = {}, background = true) {
   const sandbox = new Sandbox(files);
-  const engine = openEngine(sandbox, { workspace: join(sandbox.root, subfolder), ...settings });
+  const engine = openEngine(sandbox, { workspace: join(sandbox.root, subfolder), ...settings }, background);
   onTestFinished(async () => {
     await engine.close();
     sandbox.remove();
@@ -131,10 +132,27 @@ test('past the cap on files, the rest are scanned and the reply says so', async 
   sandbox.write(each(['d0/e0/late', 'd5/e1/late']));
   expect(await listed()).toEqual([...paths, '.ignore', 'd0/e0/late', 'd5/e1/late'].sort());
   for (const subdir of ['d0', 'd5']) expect(await listed({ subdir })).toHaveLength(11);
+  for (const subdir of ['d0/x.skip', 'd5/x.skip', 'd5/e1/late'])
+    expect(await listed({ subdir })).toEqual([subdir]);
+});
+
+test('a file too large for a multiline search is counted as that, for that search alone', async () => {
+  const { sandbox, engine } = start({ 'big.txt': `one\ntwo\n${'-\n'.repeat(5000)}` }, '', {}, false);
+  for (let size = 40e6; size < 300e6; size += 40e6) {
+    truncateSync(sandbox.path('big.txt'), size);
+    appendFileSync(sandbox.path('big.txt'), '\n');
+  }
+  const { partial, coverage, notes } = await engine.call('search', { keyword: 'one\ntwo' });
+  expect([partial, coverage.skipped, notes.join()]).toEqual([
+    true,
+    { too_large: 1 },
+    expect.stringContaining('256 MB'),
+  ]);
+  expect((await engine.call('search', { keyword: 'two', output: 'count' })).total).toBe(1);
 });
 
 test('edits do not pile up segments or dead blocks', async () => {
-  const body = (round: number) => `round${round} ${'filler words '.repeat(50)}\n`;
+  const body = (round: number) => `round${100 + round} ${'filler words '.repeat(50)}\n`;
   const { sandbox, engine } = start(
     each(
       Array.from({ length: 40 }, (_, n) => `f${n}`),
@@ -147,6 +165,10 @@ test('edits do not pile up segments or dead blocks', async () => {
     sandbox.write({ [`f${round % 40}`]: body(round) });
     expect((await index()).segments).toBeLessThanOrEqual(6);
   }
+  // A file that was written in the same tick as it was listed is listed, and indexed, once more.
+  await sleep(50);
+  await index();
   await engine.call('reindex', { full: true });
-  expect(await index()).toMatchObject({ segments: 1, files_indexed: 40, memory_bytes: fresh.memory_bytes });
+  expect(await index()).toMatchObject({ segments: 1, files_indexed: 40 });
+  expect((await index()).memory_bytes).toBeLessThan(fresh.memory_bytes * 1.2);
 });

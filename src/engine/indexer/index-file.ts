@@ -34,7 +34,7 @@ export interface SavedFile {
 export interface SavedSegment {
   data: SegmentData;
   paths: string[];
-  fileAt(slot: number): SavedFile;
+  fileAt: (slot: number) => SavedFile;
 }
 
 export class DamagedIndex extends Error {}

@@ -155,48 +155,50 @@ export class Indexer {
     const due = [...this.layers.pending].filter(([, dueAt]) => dueAt <= dueBy).map(([file]) => file);
     const compacted = segmentsToCompact(this.layers.segments).flatMap((segment) => segment.files());
     const files = [...new Set([...due, ...compacted, ...again])].sort(byPath);
-    const runs = this.#withinCap(cutIntoRuns(files, CORES));
-
-    const done = runs.map(() => 0);
-    const outcomes = await Promise.allSettled(
-      runs.map((run, index) =>
-        this.#build(run, (count) => {
-          done[index] = Math.max(done[index], count);
-          this.#onProgress?.({
-            done: done.reduce((a, b) => a + b),
-            total: files.length,
-            message: 'Indexing files',
-          });
-        }),
-      ),
-    );
-    for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
-
+    const read = await this.#buildAll(files);
     this.#built = true;
     if (costOf(files) > NOTICEABLE_COST) collectGarbage();
     let next = Infinity;
     for (const dueAt of this.layers.pending.values()) next = Math.min(next, dueAt);
     this.#wakeAt(next);
-    return runs.flat();
+    return read;
   }
 
-  /** Drops the runs that the memory cap has no room for. Their files are scanned instead. */
-  #withinCap(runs: FileEntry[][]): FileEntry[][] {
-    let room = this.options.maxBytes - this.layers.memoryBytes;
-    const fitting = runs.filter((run) => {
-      const waiting = run.filter((file) => this.layers.pending.has(file));
-      const size = costOf(waiting) * SIZE_ESTIMATE;
-      if (waiting.length > 0 && size > room) {
-        for (const file of waiting) this.layers.pending.set(file, Infinity);
-        return false;
+  /** Gives the files that were read. Those that the memory cap has no room for are left to be scanned. */
+  async #buildAll(files: FileEntry[]): Promise<FileEntry[]> {
+    const { layers } = this;
+    const runs = cutIntoRuns(files, CORES);
+    const done = runs.map(() => 0);
+    const report = (index: number, count: number): void => {
+      done[index] = Math.max(done[index], count);
+      this.#onProgress?.({
+        done: done.reduce((a, b) => a + b),
+        total: files.length,
+        message: 'Indexing files',
+      });
+    };
+    const waiting = runs.entries();
+    const built: FileEntry[][] = [];
+    let reserved = 0;
+    const work = async (): Promise<void> => {
+      for (const [index, run] of waiting) {
+        const added = run.filter((file) => layers.pending.has(file));
+        const size = costOf(added) * SIZE_ESTIMATE;
+        if (size > 0 && layers.memoryBytes + reserved + size > this.options.maxBytes) {
+          for (const file of added) layers.pending.set(file, Infinity);
+          this.capped = true;
+          continue;
+        }
+        reserved += size;
+        await this.#build(run, (count) => report(index, count));
+        reserved -= size;
+        built.push(run);
       }
-      room -= size;
-      return true;
-    });
-    if (runs.length > 0)
-      this.capped =
-        fitting.length < runs.length || (this.capped && this.layers.pending.size > runs.flat().length);
-    return fitting;
+    };
+    const outcomes = await Promise.allSettled(Array.from({ length: CORES }, work));
+    for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+    this.capped &&= layers.pending.size > 0;
+    return built.flat();
   }
 
   async #build(run: FileEntry[], report: (files: number) => void): Promise<void> {

@@ -1,6 +1,6 @@
 // A ranked search's cursor: the last entry given, as a place in the order of results. It holds no state.
 import { byPath } from '../../base/sorted-paths.js';
-import { openCursor, sealCursor } from '../cursor.js';
+import { openCursor, sealCursor, staleCursor } from '../cursor.js';
 import type { SearchRequest } from '../search-api.js';
 import { identityOf } from '../search/page-cursor.js';
 
@@ -31,6 +31,7 @@ export function writeCursor(request: SearchRequest, { round, partial, after }: C
 export function readCursor(request: SearchRequest): Cursor | undefined {
   if (!request.cursor) return undefined;
   const [round, partial, score, line, path] = openCursor(identityOf(request), request.cursor);
+  if (!/^\d+$/.test(round)) throw staleCursor();
   return {
     round: Number(round),
     partial: partial === '1',

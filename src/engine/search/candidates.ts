@@ -29,6 +29,8 @@ export interface CandidateQuery {
   snapshot: Snapshot;
   scope: SearchScope;
   lookup: (segment: SegmentData) => BitSet;
+  /** Files that are known to have no match. */
+  barren: ReadonlySet<FileEntry>;
   encoding?: string;
   /** Whether files must be read whole. */
   wholeFiles: boolean;
@@ -92,7 +94,7 @@ function* fromSegment(segment: Segment, query: CandidateQuery, range: PathRange)
 function* fromList(files: readonly FileEntry[], query: CandidateQuery, range: PathRange): Generator<Piece> {
   const [first, end] = boundsOf(files, range);
   for (let index = first; index < end; index++)
-    if (query.scope.accepts(files[index])) yield wholeFile(files[index]);
+    if (query.scope.accepts(files[index]) && !query.barren.has(files[index])) yield wholeFile(files[index]);
 }
 
 /** Segments seldom overlap, so each is drawn from until another's next path comes up, and opened only then. */

@@ -63,7 +63,7 @@ async function linesWithWords(
     if (lines.length > limit) break;
   }
   complete &&= lines.length <= limit && !query.failed;
-  return { lines: lines.slice(0, limit), complete, filesRead: query.scanner.filesRead };
+  return { lines: lines.slice(0, limit), complete, filesRead: query.scanner.filesRead.size };
 }
 
 export function createCorpus(engine: Searchable): Corpus {

@@ -13,6 +13,8 @@ export interface LiveRequest {
   paths: string[];
   /** Folders to walk under the usual rules. */
   overflow: string[];
+  /** Only this folder or file, and the way to it, is wanted. */
+  subdir: string;
   allowSecrets: boolean;
   signal?: AbortSignal;
 }
@@ -25,14 +27,19 @@ export interface LiveFiles {
 
 const MAX_LIVE_FILES = 5_000_000;
 
+export function isWithin(path: string, folder: string): boolean {
+  return folder === '' || path === folder || path.startsWith(`${folder}/`);
+}
+
 export async function walkLive(
   catalog: Catalog,
-  { paths, overflow, allowSecrets, signal }: LiveRequest,
+  { paths, overflow, subdir, allowSecrets, signal }: LiveRequest,
 ): Promise<LiveFiles> {
   const found: LiveFiles = { files: [], leftOut: [] };
   const take = (folder: string, entries: Entries, inherited?: IgnoreRules): FolderRequest[] => {
     const further: FolderRequest[] = [];
     eachEntry(folder, entries, (path, kind, stamp) => {
+      if (!isWithin(path, subdir) && !isWithin(subdir, path)) return;
       if (kind === 'folder') further.push({ path, inherited });
       else if (kind === 'file' || (kind === 'secret' && allowSecrets))
         found.files.push(new FileEntry(path, stamp));

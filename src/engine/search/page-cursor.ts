@@ -46,6 +46,7 @@ export function readPageCursor(query: Query, request: SearchRequest): PageCursor
     identityOf(request),
     request.cursor,
   );
+  if (![phase, seen, skip].every((count) => /^\d+$/.test(count))) throw staleCursor();
   const after = path === undefined ? undefined : { rank: Number(rank), line: Number(line), path };
   const start = { phase: Number(phase), seen: Number(seen), after };
   if (after && stampAt(query, start) !== stamp) throw staleCursor();

@@ -9,6 +9,7 @@ import type { Indexer } from '../indexer/indexer.js';
 import type { Snapshot } from '../indexer/layers.js';
 import { candidates, type Piece, type Position } from './candidates.js';
 import type { Lanes } from './lanes.js';
+import type { Finding } from './scan-job.js';
 import { Scanner } from './scanner.js';
 import type { SearchScope } from './scope.js';
 
@@ -32,7 +33,11 @@ export class Query {
   readonly snapshot: Snapshot;
   /** Files that could not be read, and whether that may have been for a passing cause. */
   readonly unreadable = new Set<FileEntry>();
+  /** Files too large to be decoded whole, as this search would have to. */
+  readonly oversized = new Set<FileEntry>();
   failed = false;
+  /** Files that were read whole and had no match. */
+  readonly #barren = new Set<FileEntry>();
   readonly #lookup: Lookup;
 
   constructor(
@@ -46,13 +51,18 @@ export class Query {
       ...options,
       lanes,
       root: join(catalog.options.root, '/'),
-      onFinding: (file, finding) => {
-        if (finding === 'unreadable' || finding === 'failed') this.unreadable.add(file);
-        // A file that is binary as UTF-8 may be text under another encoding, and the other way round.
-        else if (!options.encoding || finding === 'binary') catalog.files.learn(file, finding);
-        this.failed ||= finding === 'failed' || (finding === 'too_large' && options.encoding !== undefined);
-      },
+      onFinding: (file, finding) => this.#learn(file, finding),
     });
+  }
+
+  #learn(file: FileEntry, finding: Finding): void {
+    const { encoding } = this.options;
+    if (finding === 'no_match') this.#barren.add(file);
+    else if (finding === 'unreadable' || finding === 'failed') this.unreadable.add(file);
+    else if (finding === 'oversized' || (finding === 'too_large' && encoding)) this.oversized.add(file);
+    // What a file holds under another encoding says nothing about it as UTF-8.
+    else if (!encoding || finding === 'binary') this.engine.catalog.files.learn(file, finding);
+    this.failed ||= finding === 'failed' || this.oversized.size > 0;
   }
 
   /** With `nameKeys`, only the pieces that may define such a name. */
@@ -64,7 +74,14 @@ export class Query {
     const { pattern, scope, encoding } = this.options;
     const lookup = nameKeys ? this.#lookup.naming(nameKeys) : this.#lookup.blocks.bind(this.#lookup);
     return candidates(
-      { snapshot: this.snapshot, scope, lookup, encoding, wholeFiles: pattern.spansLines },
+      {
+        snapshot: this.snapshot,
+        scope,
+        lookup,
+        barren: this.#barren,
+        encoding,
+        wholeFiles: pattern.spansLines,
+      },
       byRank,
       after,
     );

@@ -51,7 +51,8 @@ export interface Hit extends Omit<LineResult, 'path'> {
   weight: number;
 }
 
-export type Finding = Content | 'unreadable' | 'failed';
+/** `oversized` is too large for this search only. `no_match` spares a later stream of the search the file. */
+export type Finding = Content | 'unreadable' | 'failed' | 'oversized' | 'no_match';
 
 export interface ScanResult {
   /** Matching lines in each piece that was begun. `hits` holds them in the same order. */
@@ -87,6 +88,7 @@ class Scan {
   /** The number of the line at `#counted`, which trails the scan so that newlines are counted once. */
   #line = 1;
   #counted = 0;
+  #matched = false;
 
   constructor(
     private readonly task: ScanTask,
@@ -104,8 +106,10 @@ class Scan {
       this.#piece = { index, path: paths[index], size: layout[at], afterLine: layout[at + 1] };
       const ranges = layout.slice(at + 3, (at += 3 + 3 * layout[at + 2]));
       this.result.counts.push(0);
+      this.#matched = false;
       const finding = this.#read(ranges);
       if (finding) this.result.findings.push([index, finding]);
+      if (finding && this.#query.names && !this.#matched) this.result.findings.push([index, 'no_match']);
     }
   }
 
@@ -152,7 +156,7 @@ class Scan {
       return true;
     });
     if (!possible) return content;
-    if (size > MAX_DECODED_BYTES) return 'failed';
+    if (size > MAX_DECODED_BYTES) return 'oversized';
     eachSpannedLine(this.pattern, readText(path, encoding), (text, line, start, end) =>
       lines ? this.#take(text, line, [start, end]) : ++this.result.counts[index] > 0,
     );
@@ -163,6 +167,7 @@ class Scan {
   #take(text: string, line: number, span?: [number, number]): boolean {
     const { graded, names, lines } = this.#query;
     const { path, size, afterLine, index } = this.#piece;
+    this.#matched = true;
     if (line <= afterLine) return true;
     const spans = (): Iterable<[number, number]> => (span ? [span] : this.pattern.spansIn(text));
     const grade = graded ? gradeLine(this.pattern, text, spans(), languageOf(path)) : undefined;

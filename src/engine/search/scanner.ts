@@ -54,7 +54,7 @@ let nextQueryId = 0;
 /** One search's use of the threads. It may run several streams, which share its deadline and its accounts. */
 export class Scanner {
   servedMs = 0;
-  filesRead = 0;
+  readonly filesRead = new Set<FileEntry>();
   /** Set when the deadline passed. The results that came after that have gaps between them. */
   timedOut = false;
   /** The file on which a regex was seen to run long. */
@@ -64,7 +64,6 @@ export class Scanner {
   readonly #id = nextQueryId++;
   readonly #deadline: number;
   #inlineCost = 0;
-  #lastRead?: FileEntry;
 
   constructor(private readonly options: ScannerOptions) {
     this.#deadline = performance.now() + options.timeoutMs;
@@ -167,8 +166,7 @@ export class Scanner {
     for (let index = 0, first = 0; index < usable; first += counts[index++]) {
       const { file, ranges } = pieces[index];
       if (ranges) this.readByOffset.push(file);
-      if (file !== this.#lastRead) this.filesRead++;
-      this.#lastRead = file;
+      this.filesRead.add(file);
       if (counts[index] > 0)
         matches.push({ file, count: counts[index], hits: hits.slice(first, first + counts[index]) });
     }

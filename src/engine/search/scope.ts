@@ -18,7 +18,7 @@ import type { FileSet, LeftOut } from '../catalog/file-set.js';
 import { closest, withFolders } from '../files/closest.js';
 import type { Coverage, ScopeRequest, SkipReason } from '../search-api.js';
 import { extensionTest, globTest, type PathTest } from './filter.js';
-import { walkLive, type LiveFiles } from './live-walk.js';
+import { isWithin, walkLive, type LiveFiles } from './live-walk.js';
 
 export type Tally = Pick<Coverage, 'files_in_scope' | 'skipped'>;
 
@@ -127,18 +127,26 @@ export class SearchScope {
   async #findLiveFiles(signal?: AbortSignal): Promise<void> {
     const { files, tree } = this.catalog;
     const { include_ignored, allow_secrets: allowSecrets = false } = this.request;
-    const [paths, overflow]: string[][] = [[], []];
-    const file = files.get(this.subdir);
-    if (file ? file.size > MAX_SEARCHED_BYTES : !tree.isListed(this.subdir) && this.subdir !== '') {
-      paths.push(this.subdir);
+    const { subdir } = this;
+    const walk = (paths: string[], overflow: string[]): Promise<LiveFiles> =>
+      walkLive(this.catalog, { paths, overflow, subdir, allowSecrets, signal });
+    const file = files.get(subdir);
+    if (file ? file.size > MAX_SEARCHED_BYTES : !tree.isListed(subdir) && subdir !== '') {
+      let outer = subdir;
+      while (outer && !files.leftOut.has(outer)) outer = parentOf(outer);
+      if (files.leftOut.get(outer) === 'overflow' && !include_ignored) {
+        // Past the cap the usual rules still hold, unless they leave out the very place that was named.
+        this.#live = await walk([], [outer]);
+        if (!this.#live.leftOut.some(([path]) => isWithin(subdir, path))) return;
+      }
+      this.#live = await walk([subdir], []);
     } else if (include_ignored || allowSecrets || files.overflows) {
+      const [paths, overflow]: string[][] = [[], []];
       for (const [path, reason] of files.leftOut) {
         if (!this.#takes(reason) || !inRange(this.range, path)) continue;
         (reason === 'overflow' && !include_ignored ? overflow : paths).push(path);
       }
-    }
-    if (paths.length + overflow.length > 0) {
-      this.#live = await walkLive(this.catalog, { paths, overflow, allowSecrets, signal });
+      if (paths.length + overflow.length > 0) this.#live = await walk(paths, overflow);
     }
   }
 

@@ -12,7 +12,7 @@ const BITMAP_BYTES: usize = SLOTS / 8;
 const BITMAP: usize = memory.data(4096 + 16, 64);
 export const SIGNATURE: usize = memory.data(4096 + 16, 64);
 
-const MIX: u64 = 0x9e3779b97f4a7c15;
+const MIX: u64 = (u64(0x9e3779b9) << 32) | 0x7f4a7c15;
 
 /** It may change up to 15 bytes past the end. */
 export function lowerAscii(at: usize, end: usize): void {
