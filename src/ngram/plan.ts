@@ -14,7 +14,7 @@ const MIN_BYTES = 3;
 const MAX_CLASS = 4;
 const MAX_SPELLINGS = 16;
 
-export const EVERYTHING: Plan = { all: [] };
+const EVERYTHING: Plan = { all: [] };
 
 export function asksNothing(plan: Plan): boolean {
   return typeof plan !== 'string' && 'all' in plan && plan.all.length === 0;

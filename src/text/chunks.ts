@@ -16,7 +16,7 @@ export type ChunkVisitor = (start: number, end: number, endOffset: number) => bo
 const CHUNK_BYTES = 192 * 1024;
 /** A larger file is searched only when it is named. */
 export const MAX_SEARCHED_BYTES = 1024 ** 3;
-export const MAX_LINE_BYTES = 64 * 1024 * 1024;
+const MAX_LINE_BYTES = 64 * 1024 * 1024;
 /** The most that is decoded as one string: UTF-16, legacy encodings and multiline search. */
 export const MAX_DECODED_BYTES = 256 * 1024 * 1024;
 

@@ -127,7 +127,7 @@ class FolderWatcher implements Watcher {
 }
 
 /** macOS and Windows: one recursive watch, whose events trail the writes. */
-export class TreeWatcher implements Watcher {
+class TreeWatcher implements Watcher {
   events: Watcher['events'] = 'none';
   advice?: string;
   readonly #chokidar: FSWatcher;

@@ -52,7 +52,9 @@ export function notesOn(query: Query, { files_in_scope, skipped }: Coverage): st
         `${someUnreadable ? `, such as ${clip(someUnreadable.path, 300)}` : ''}. Check their permissions and names.`,
     skipped.too_large &&
       `${counted(skipped.too_large, 'file')} went unsearched for size. Name a file over 1 GB as subdir to search it.` +
-        (query.oversized.size > 0 ? ' Over 256 MB, leave out multiline and encoding.' : ''),
+        (query.oversized.size > 0
+          ? ' A file over 256 MB cannot be searched across lines or in another encoding.'
+          : ''),
     files_in_scope === 1 &&
       skipped.binary &&
       'The file is binary. If it is UTF-16 without a BOM, pass encoding "utf-16le".',

@@ -10,7 +10,7 @@ import { Query, type Searchable } from './query.js';
 import { SearchScope } from './scope.js';
 
 export const DEFAULT_TIMEOUT_MS = 10_000;
-export const MAX_CONTEXT = 100;
+const MAX_CONTEXT = 100;
 /** A file that is written while a search reads it makes the search start again, this many times at most. */
 const MAX_RESTARTS = 2;
 

@@ -34,7 +34,7 @@ const MAX_CLASS_DEPTH = 8;
 /** One character, or what goes between the brackets of a class. */
 type Item = number | { members: string; negated: boolean };
 
-export function escapeChar(code: number): string {
+function escapeChar(code: number): string {
   return /[\da-z]/i.test(String.fromCodePoint(code))
     ? String.fromCharCode(code)
     : `\\u{${code.toString(16)}}`;
