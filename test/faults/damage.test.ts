@@ -105,5 +105,10 @@ test('the index loader refuses every file but the one that was saved', { timeout
     if (bytes.equals(index)) expect(outcome).toBe('loaded');
     else expect(outcome).toBeInstanceOf(DamagedIndex);
   });
-  await fc.assert(property, runs(300));
+  // Eight zeros pass as an empty part, here in place of the number of segments.
+  const blank = [
+    ['zero', heads[1], index.length],
+    ['cut', heads[1] + 8, 0],
+  ];
+  await fc.assert(property, { ...runs(300), examples: [[blank]] as never });
 });

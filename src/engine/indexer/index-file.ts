@@ -158,7 +158,8 @@ export async function loadIndex(
     if (!MAGIC.equals(await reader.bytes(MAGIC.length)) || (await reader.part()).toString() !== FORMAT) {
       throw new DamagedIndex('it is of another version');
     }
-    const count = Number((await reader.part()).toString());
+    const count = parseInt((await reader.part()).toString());
+    if (Number.isNaN(count)) throw new DamagedIndex('a part of it is blank');
     const segments: SavedSegment[] = [];
     while (segments.length < count) segments.push(await readSegment(reader));
     if (!reader.ended) throw new DamagedIndex('it goes on past its end');
