@@ -47,7 +47,9 @@ export function spellingsOf({ ascii, wide }: CharSet): string[] | undefined {
 }
 
 export function planForText(folded: string): Plan {
-  return Buffer.byteLength(folded) >= MIN_BYTES ? folded : EVERYTHING;
+  // The index leaves out line feeds and indentation.
+  const lines = folded.split('\n').map((line) => line.replace(/^[\0- ]+/, ''));
+  return all(lines.filter((line) => Buffer.byteLength(line) >= MIN_BYTES));
 }
 
 function planForRun(run: Run): Plan {

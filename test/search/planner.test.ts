@@ -15,6 +15,7 @@ test.each([
   ['mutex_lock', '"MUTEX_LOCK"'],
   ['[A-Z]+_SUSPEND', '"_SUSPEND"'],
   ['static\\s+int\\s+\\w+_probe\\(', '"INT" & "STATIC" & "_PROBE("'],
+  ['\\t\\treturn', '"RETURN"'],
   ['foo|barn', '"FOO" | "BARN"'],
   ['foo|b', 'scan'],
   ['colou?r', '"COLOUR" | "COLOR"'],

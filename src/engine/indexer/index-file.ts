@@ -17,7 +17,7 @@ import type { Segment } from './segment.js';
 
 const MAGIC = Buffer.from('DOWSERIX');
 /** Raise the number with any change to blocks, hashes or layout. Case folding follows the Unicode version. */
-const FORMAT = `2 ${DEFINITIONS_VERSION} ${process.versions.unicode} ${endianness()}`;
+const FORMAT = `3 ${DEFINITIONS_VERSION} ${process.versions.unicode} ${endianness()}`;
 const FIELDS = 5;
 const ARRAYS = 10;
 /** No save takes this long, so an older temporary file was left by a process that died. */

@@ -1,6 +1,8 @@
 // Loads the saved index into the layers and saves it again. A cache that fails costs time, never an answer.
+import { statSync } from 'node:fs';
 import { messageOf } from '../../base/errors.js';
 import type { Logger } from '../../base/log.js';
+import { attempt } from '../../workspace/real-path.js';
 import type { FileSet } from '../catalog/file-set.js';
 import { loadIndex, saveIndex } from './index-file.js';
 import type { Layers } from './layers.js';
@@ -41,11 +43,12 @@ export class IndexStore {
     this.#savedEpoch = this.layers.epoch;
   }
 
-  /** Saves, one save at a time. Unless `always`, only when the segments have changed. */
-  save(always = false): Promise<void> {
+  /** Saves, one save at a time. Only when the segments have changed or, with `check`, the file has gone. */
+  save(check = false): Promise<void> {
     return (this.#saving = this.#saving.then(async () => {
       const { epoch, segments } = this.layers;
-      if (epoch === this.#savedEpoch && !always) return;
+      if (epoch === this.#savedEpoch && (!check || attempt(() => statSync(this.path).size) === this.bytes))
+        return;
       try {
         this.bytes = await saveIndex(this.path, segments);
         this.#savedEpoch = epoch;

@@ -56,14 +56,14 @@ export async function closeName(
 
   function* lookups(): Generator<Pick<WordsRequest, 'words' | 'naming'>> {
     const words = lowerWords(keyword);
-    if (words.length > 1 && corpus.estimate(...words) > 0) {
+    if (words.length > 1) {
       yield { words, naming: true };
       // Another case style of a name that no line is seen to define.
       for (const spelling of ['', '_', '-'].map((glue) => words.join(glue))) {
         if (spelling !== keyword.toLowerCase() && corpus.estimate(spelling) > 0) yield { words: [spelling] };
       }
     }
-    for (const pieces of aroundEachPart(keyword)) if (corpus.estimate(...pieces) > 0) yield { words: pieces };
+    for (const pieces of aroundEachPart(keyword)) yield { words: pieces };
   }
 
   let scope: Scope | undefined;

@@ -34,6 +34,7 @@ async function linesWithWords(
   const encoding = encodingOf(request.encoding);
   const query = new Query(engine, {
     pattern: patternFor(words),
+    linear: true,
     scope,
     encoding,
     timeoutMs: NO_DEADLINE_MS,
@@ -63,7 +64,7 @@ async function linesWithWords(
     if (lines.length > limit) break;
   }
   complete &&= lines.length <= limit && !query.failed;
-  return { lines: lines.slice(0, limit), complete, filesRead: query.scanner.filesRead.size };
+  return { lines: lines.slice(0, limit), complete, filesRead: query.scanner.filesRead };
 }
 
 export function createCorpus(engine: Searchable): Corpus {

@@ -54,7 +54,7 @@ export async function exactSearch(
     const { timedOut, readByOffset, filesRead } = query.scanner;
     if (!timedOut && restarts < MAX_RESTARTS && (await engine.catalog.outdated(readByOffset))) continue;
 
-    const coverage = { ...coverageOf(engine, scope, request), files_read: filesRead.size };
+    const coverage = { ...coverageOf(engine, scope, request), files_read: filesRead };
     const { skipped } = coverage;
     if (query.unreadable.size > 0) skipped.unreadable = (skipped.unreadable ?? 0) + query.unreadable.size;
     if (query.oversized.size > 0) skipped.too_large = (skipped.too_large ?? 0) + query.oversized.size;

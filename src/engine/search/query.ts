@@ -22,6 +22,7 @@ export interface Searchable {
 
 export interface QueryOptions {
   pattern: Pattern;
+  linear?: boolean;
   scope: SearchScope;
   encoding?: string;
   timeoutMs: number;

@@ -36,7 +36,8 @@ export interface ScanQuery {
 
 export interface ScanTask {
   query: ScanQuery;
-  paths: string[];
+  /** Joined by NUL: one string crosses between threads faster than many. */
+  paths: string;
   /** For each piece: the file's size, the line after which to begin, a number of ranges (0: all of it), and those. */
   layout: number[];
   /** The task ends once it has this many lines, or after the piece during which `sliceMs` runs out. */
@@ -99,9 +100,10 @@ class Scan {
   }
 
   run(): void {
-    const { paths, layout, sliceMs } = this.task;
+    const { layout, sliceMs } = this.task;
+    const paths = this.task.paths.split('\0');
     const until = performance.now() + sliceMs;
-    for (let index = 0, at = 0; index < paths.length && !this.result.cut; index++) {
+    for (let index = 0, at = 0; at < layout.length && !this.result.cut; index++) {
       if (index > 0 && index % 8 === 0 && performance.now() > until) return;
       this.#piece = { index, path: paths[index], size: layout[at], afterLine: layout[at + 1] };
       const ranges = layout.slice(at + 3, (at += 3 + 3 * layout[at + 2]));

@@ -28,6 +28,8 @@ export interface ScannerOptions {
   lanes: Lanes;
   root: string;
   pattern: Pattern;
+  /** Set for a regex of our own that takes linear time, which spares it the watchdog. */
+  linear?: boolean;
   encoding?: string;
   timeoutMs: number;
   signal?: AbortSignal;
@@ -54,7 +56,7 @@ let nextQueryId = 0;
 /** One search's use of the threads. It may run several streams, which share its deadline and its accounts. */
 export class Scanner {
   servedMs = 0;
-  readonly filesRead = new Set<FileEntry>();
+  filesRead = 0;
   /** Set when the deadline passed. The results that came after that have gaps between them. */
   timedOut = false;
   /** The file on which a regex was seen to run long. */
@@ -64,6 +66,9 @@ export class Scanner {
   readonly #id = nextQueryId++;
   readonly #deadline: number;
   #inlineCost = 0;
+  #lastRead?: FileEntry;
+  /** Kept from the first paged stream on, since a page may come back to a file. A plain count never does. */
+  #read?: Set<FileEntry>;
 
   constructor(private readonly options: ScannerOptions) {
     this.#deadline = performance.now() + options.timeoutMs;
@@ -78,6 +83,7 @@ export class Scanner {
     const { root, pattern, encoding, signal } = this.options;
     const query: ScanQuery = { id: this.#id, root, pattern: pattern.spec, encoding, ...selection };
     const source = new BatchSource(pieces, wanted !== undefined);
+    if (wanted) this.#read ??= new Set();
     const queue: Batch[] = [];
     let waits: Waits | undefined;
     const start = (batch: Batch): Batch => {
@@ -123,18 +129,19 @@ export class Scanner {
   #task(query: ScanQuery, { pieces, lane }: Batch, limit: number): ScanTask {
     const layout: number[] = [];
     for (const { file, ranges = [], afterLine = 0 } of pieces) {
-      layout.push(file.size, afterLine, ranges.length / 3, ...ranges);
+      layout.push(file.size, afterLine, ranges.length / 3);
+      for (const value of ranges) layout.push(value);
     }
     // The slow lane stops a little early, to bring back what it found before the deadline.
     const stopMs = lane === 'slow' ? this.#deadline - performance.now() - 150 : STOP_MS[lane];
-    const mayRunAway = query.pattern.regex || lane === 'slow';
-    const paths = pieces.map(({ file }) => file.path);
+    const mayRunAway = (query.pattern.regex && !this.options.linear) || lane === 'slow';
+    const paths = pieces.map(({ file }) => file.path).join('\0');
     return { query, paths, layout, limit, sliceMs: SLICE_MS[lane], stopMs: mayRunAway ? stopMs : undefined };
   }
 
   #send(batch: Batch, task: () => ScanTask, waits: Waits): Promise<void> {
     const { lanes } = this.options;
-    const stillWanted = (): ScanTask => (waits.ended ? { ...task(), paths: [], layout: [] } : task());
+    const stillWanted = (): ScanTask => (waits.ended ? { ...task(), paths: '', layout: [] } : task());
     const running =
       batch.lane === 'slow' ? lanes.slow(task(), waits.signal) : lanes.quick(this, 'scanPieces', stillWanted);
     const done = running.then((result) => void (batch.result = result));
@@ -166,7 +173,9 @@ export class Scanner {
     for (let index = 0, first = 0; index < usable; first += counts[index++]) {
       const { file, ranges } = pieces[index];
       if (ranges) this.readByOffset.push(file);
-      this.filesRead.add(file);
+      if (file !== this.#lastRead && !this.#read?.has(file)) this.filesRead++;
+      this.#read?.add(file);
+      this.#lastRead = file;
       if (counts[index] > 0)
         matches.push({ file, count: counts[index], hits: hits.slice(first, first + counts[index]) });
     }

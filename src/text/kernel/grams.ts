@@ -4,6 +4,8 @@
 // Each 3-gram sets two bits, so that a short keyword has two chances to rule a block out. Each 5-gram sets one,
 // which tells a phrase from its common words. At equal size, that let fewer blocks through than 3- and 4-grams.
 
+import { lineEnd } from './newlines';
+
 /** A byte for each bit makes marking a plain store, and this many still fit the first-level cache. */
 const SLOTS: usize = 32768;
 const MARKS: usize = memory.data(32768, 64);
@@ -38,15 +40,24 @@ export function gramHash(at: usize, which: i32): usize {
   return which === 0 ? <usize>(mixOfThree(at) >> 49) : (<u32>mixOfThree(at)) >> 17;
 }
 
+/** No keyword's gram holds a line feed or begins in indentation. Leaving those out saves an eighth of the bits. */
+function markLine(at: usize, end: usize): void {
+  while (at < end && load<u8>(at) <= 32) at++;
+  for (; at + 3 <= end; at++) {
+    const three = mixOfThree(at);
+    store<u8>(<usize>(three >> 49), 255, MARKS);
+    store<u8>((<u32>three) >> 17, 255, MARKS);
+    if (at + 5 <= end) store<u8>(hashOfFive(at), 255, MARKS);
+  }
+}
+
 /** Fills BITMAP from the text, which is lowered in place. Gives the bits set. */
 export function markGrams(start: usize, end: usize): i32 {
   lowerAscii(start, end);
-  for (let at = start; at + 3 <= end; at++) {
-    const three = mixOfThree(at);
-    const five = hashOfFive(at);
-    store<u8>(<usize>(three >> 49), 255, MARKS);
-    store<u8>((<u32>three) >> 17, 255, MARKS);
-    if (at + 5 <= end) store<u8>(five, 255, MARKS);
+  for (let at = start; at < end;) {
+    const stop = lineEnd(at, end);
+    inline.always(markLine(at, stop));
+    at = stop + 1;
   }
 
   let count = 0;
