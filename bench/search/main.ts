@@ -7,12 +7,9 @@ import { kernelSources } from '../support/kernel.js';
 import { memoryMb } from '../support/process-stats.js';
 import { drawChart } from './chart.js';
 import { buildMs, editRatio, idlePercent, restartMs } from './lifecycle.js';
-import { count, firstPage, inRounds, listed, PAGE, stillUnequal } from './measure.js';
+import { count, firstPage, inRounds, inTurns, listed, PAGE, stillUnequal, TURNS } from './measure.js';
 import { Ripgrep, startFff, startTgrep, type Peer, type Timing } from './peers.js';
 import { GLOBS, QUERY_SETS, type Query } from './queries.js';
-
-/** Medians are taken over this many rounds: many where a call takes milliseconds, few where it is a scan. */
-const ROUNDS = { counts: 15, pages: 31, scans: 3 };
 
 const program = new Command('npm run bench --')
   .argument('[folder]', "the corpus; Debian's linux-source-6.1 unless given")
@@ -29,7 +26,7 @@ async function withPeer(start: () => Promise<Peer>): Promise<Timing[] | undefine
   if (options.ripgrepOnly) return undefined;
   const peer = await start();
   try {
-    return await inRounds(paged, ROUNDS.scans, (query) => peer.run(query));
+    return await inRounds(paged, TURNS, (query) => peer.run(query));
   } finally {
     peer.close();
   }
@@ -67,18 +64,30 @@ try {
   const info = await client.ready();
   const ripgrep = new Ripgrep(dowser.folder, info.ignored_dirs.length > 0 || undefined);
 
-  const counts = [
-    ...(await inRounds(paged, ROUNDS.counts, (query) => count(client, query))),
-    ...(await inRounds(queries.slice(paged.length), ROUNDS.scans, (query) => count(client, query))),
-  ];
-  const pages = await inRounds(paged, ROUNDS.pages, (query) => firstPage(client, query));
-  const lists = await inRounds(GLOBS, ROUNDS.counts, (glob) => listed(client, glob));
+  const counting = (set: Query[], rounds: number): Promise<Timing[][]> =>
+    inTurns(
+      set,
+      rounds,
+      (query) => count(client, query),
+      (query) => ripgrep.count(query),
+    );
+  const [usual, scans] = [await counting(paged, 5), await counting(queries.slice(paged.length), 1)];
+  const [counts, rgCounts] = [0, 1].map((side) => [...usual[side], ...scans[side]]);
+  const [pages, rgPages] = await inTurns(
+    paged,
+    11,
+    (query) => firstPage(client, query),
+    (query) => ripgrep.firstLines(query, PAGE),
+  );
+  const [lists, rgLists] = await inTurns(
+    GLOBS,
+    5,
+    (glob) => listed(client, glob),
+    (glob) => ripgrep.files(glob),
+  );
   const edit = await editRatio(client, dowser.folder, QUERY_SETS.main);
   const memory = memoryMb(info.daemon.pid);
   const idle = await idlePercent(info.daemon.pid);
-  const rgCounts = await inRounds(queries, ROUNDS.scans, (query) => ripgrep.count(query));
-  const rgPages = await inRounds(paged, ROUNDS.scans, (query) => ripgrep.firstLines(query, PAGE));
-  const rgLists = await inRounds(GLOBS, ROUNDS.counts, (glob) => ripgrep.files(glob));
   const differing = queries.filter((_, index) => counts[index].count !== rgCounts[index].count);
   const unequal = await stillUnequal(dowser, differing, (query) => rgCounts[queries.indexOf(query)].count);
   const restart = await restartMs(dowser, queries[0], rgCounts[0].count);

@@ -7,6 +7,7 @@ import type { Timing } from './peers.js';
 import type { Query } from './queries.js';
 
 export const PAGE = 20;
+export const TURNS = 3;
 
 export async function count(client: BenchClient, query: Query): Promise<Timing> {
   const { ms, value } = await timed(() =>
@@ -40,6 +41,23 @@ export async function inRounds<Item>(
     for (const [index, item] of items.entries()) all[index].push(await run(item));
   }
   return all.map((timings) => ({ ms: median(timings.map(({ ms }) => ms)), count: timings[0].count }));
+}
+
+/** Dowser and a peer take turns, so that a machine whose speed drifts treats them alike. Gives the medians of each. */
+export async function inTurns<Item>(
+  items: Item[],
+  roundsPerTurn: number,
+  own: (item: Item) => Promise<Timing>,
+  peer: (item: Item) => Promise<Timing>,
+): Promise<Timing[][]> {
+  const turns: Timing[][][] = [[], []];
+  for (let turn = 0; turn < TURNS; turn++) {
+    turns[0].push(await inRounds(items, roundsPerTurn, own));
+    turns[1].push(await inRounds(items, 1, peer));
+  }
+  return turns.map((side) =>
+    side[0].map(({ count }, index) => ({ count, ms: median(side.map((timings) => timings[index].ms)) })),
+  );
 }
 
 /** ripgrep reads the files that Dowser hides as secrets, so a count that differs is asked again with them. */

@@ -85,9 +85,10 @@ export interface Peer {
 export async function startTgrep(cwd: string): Promise<Peer> {
   await installPeers();
   const index = join(PEERS, 'tgrep-index');
-  const flags = ['--index-path', index, '--hidden', '--no-ignore'];
+  // A query with --no-ignore would pass the index by.
+  const flags = ['--index-path', index, '--hidden'];
   rmSync(index, { recursive: true, force: true });
-  await timeProcess(TGREP, ['index', ...flags, '.'], { cwd, okCodes: [0] });
+  await timeProcess(TGREP, ['index', ...flags, '--no-ignore', '.'], { cwd, okCodes: [0] });
   const server = spawn(TGREP, ['serve', '--no-watch', '--index-path', index, '--no-ignore', '.'], {
     cwd,
     stdio: 'ignore',

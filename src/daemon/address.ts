@@ -6,6 +6,7 @@ import { join, posix } from 'node:path';
 import { VERSION } from '../base/version.js';
 import type { EngineSettings } from '../config/settings.js';
 import { workspaceFolder } from '../config/workspace-key.js';
+import { attempt } from '../workspace/real-path.js';
 
 export interface Address {
   pid: number;
@@ -60,9 +61,13 @@ export function removeDeadSocket({ socket, pid }: Address): void {
   if (/\/dowser-\w+\.sock$/.test(socket) && !isRunning(pid)) rmSync(socket, { force: true });
 }
 
+/** A daemon is an orphan, and in a container it can stay a zombie for good, which still takes signals. */
 export function isRunning(pid: number): boolean {
   try {
-    return process.kill(pid, 0);
+    return (
+      process.kill(pid, 0) &&
+      !/\) Z [^)]*$/.test(attempt(() => readFileSync(`/proc/${pid}/stat`, 'utf8')) ?? '')
+    );
   } catch {
     return false;
   }

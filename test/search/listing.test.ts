@@ -93,7 +93,7 @@ test('reindex reports progress, and workspace_info its result', async () => {
     onprogress: ({ progress }) => steps.push(progress),
   });
   expect([reply.structuredContent.files_indexed, steps[0]]).toEqual([6, 0]);
-  expect((await server.data('reindex', { subdir: 'lib', full: true })).files_indexed).toBe(2);
+  expect((await server.data('reindex', { subdir: 'lib' })).files).toBe(2);
   const info = await server.data('workspace_info');
   expect(info).toMatchObject({
     workspace: dowser.sandbox.root,
