@@ -8,7 +8,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { WorkspaceInfo } from '../../src/engine/search-api.js';
 import { Dice } from '../ranking/queries.js';
 import { buildMs } from '../search/lifecycle.js';
-import { count, inRounds, stillUnequal } from '../search/measure.js';
+import { count, inRounds, inTurns, stillUnequal } from '../search/measure.js';
 import { Ripgrep, type Timing } from '../search/peers.js';
 import { QUERY_SETS, SCRIPT_QUERIES, type Query } from '../search/queries.js';
 import { BenchDowser, type BenchClient } from '../support/dowser.js';
@@ -67,9 +67,25 @@ async function corpus(name: string, folder: string, queries: Query[], env = {}):
 async function atRest(name: string, dowser: BenchDowser, client: BenchClient): Promise<Row> {
   while ((await client.call<WorkspaceInfo>('workspace_info')).index.files_pending > 0) await sleep(500);
   const { index, daemon } = await client.ready();
-  const [own] = await besideRipgrep(dowser, client, QUERY_SETS.main, 15);
+  const ripgrep = new Ripgrep(dowser.folder);
+  const [own, theirs] = await inTurns(
+    QUERY_SETS.main,
+    7,
+    (query) => count(client, query),
+    (query) => ripgrep.count(query),
+  );
+  assert.deepEqual(
+    own.map((each) => each.count),
+    theirs.map((each) => each.count),
+  );
   await sleep(REST_MS);
-  return [name, meanMs(own), memoryMb(daemon.pid).resident, index.memory_bytes / 1e6, index.segments];
+  return [
+    name,
+    meanMs(theirs) / meanMs(own),
+    memoryMb(daemon.pid).resident,
+    index.memory_bytes / 1e6,
+    index.segments,
+  ];
 }
 
 /** Edits come ten at a time for about two minutes, so that the index goes through many rounds of compaction. */
@@ -88,7 +104,7 @@ async function edits(kernel: string): Promise<string> {
     const aged = await atRest(`After ${EDITS} edits`, dowser, client);
     const ratios = fresh.slice(1).map((value, column) => Number(aged[column + 1]) / Number(value));
     return markdownTable(
-      ['', 'Counting, ms', 'Resident MB', 'Index MB', 'Segments'],
+      ['', 'Times ripgrep', 'Resident MB', 'Index MB', 'Segments'],
       [fresh, aged, ['Ratio', ...ratios]],
     );
   } finally {

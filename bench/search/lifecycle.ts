@@ -12,6 +12,8 @@ import type { Query } from './queries.js';
 const RUNS = 3;
 const EDIT_ROUNDS = 7;
 const IDLE_MS = 30_000;
+/** V8 shrinks the heap twice in the first minute of quiet, and never again. */
+const SETTLE_MS = 90_000;
 
 /** From no daemon and no cache, process start included. */
 export async function buildMs(dowser: BenchDowser, runs = RUNS): Promise<number> {
@@ -56,7 +58,7 @@ export async function editRatio(client: BenchClient, folder: string, queries: Qu
 
 /** The share of one core, in percent, once the work that followed the last call has ended. */
 export async function idlePercent(pid: number): Promise<number> {
-  await sleep(IDLE_MS);
+  await sleep(SETTLE_MS);
   const before = cpuMs(pid);
   await sleep(IDLE_MS);
   return ((cpuMs(pid) - before) / IDLE_MS) * 100;

@@ -155,7 +155,8 @@ export class Indexer {
     const due = [...this.layers.pending].filter(([, dueAt]) => dueAt <= dueBy).map(([file]) => file);
     const compacted = segmentsToCompact(this.layers.segments).flatMap((segment) => segment.files());
     const files = [...new Set([...due, ...compacted, ...again])].sort(byPath);
-    const read = await this.#buildAll(files);
+    const urgent = costOf(due) + costOf(again) > costOf(compacted);
+    const read = await this.#buildAll(files, urgent ? CORES : 1);
     this.#built = true;
     if (costOf(files) > NOTICEABLE_COST) collectGarbage();
     let next = Infinity;
@@ -165,9 +166,9 @@ export class Indexer {
   }
 
   /** Gives the files that were read. Those that the memory cap has no room for are left to be scanned. */
-  async #buildAll(files: FileEntry[]): Promise<FileEntry[]> {
+  async #buildAll(files: FileEntry[], threads: number): Promise<FileEntry[]> {
     const { layers } = this;
-    const runs = cutIntoRuns(files, CORES);
+    const runs = cutIntoRuns(files, threads);
     const done = runs.map(() => 0);
     const report = (index: number, count: number): void => {
       done[index] = Math.max(done[index], count);

@@ -25,7 +25,7 @@ export function segmentsToCompact(segments: readonly Segment[]): Segment[] {
   for (const [floor, ceiling] of [
     [0, MB],
     [MB, 8 * MB],
-    [8 * MB, SEGMENT_COST / 4],
+    [8 * MB, SEGMENT_COST / 2],
   ]) {
     const tier = segments.filter(({ liveBytes, liveFiles }) => {
       const cost = liveBytes + liveFiles * FILE_COST;
@@ -36,7 +36,10 @@ export function segmentsToCompact(segments: readonly Segment[]): Segment[] {
   return [...chosen];
 }
 
-/** Cuts files that are in path order into runs of even cost, as many for each thread. */
+/**
+ * Cuts files that are in path order into runs of even cost, as many for each thread. A compaction must ask
+ * for one thread, or its runs could be small enough to be merged again, without end.
+ */
 export function cutIntoRuns(files: readonly FileEntry[], threads: number): FileEntry[][] {
   const total = costOf(files);
   const count = total < SMALL_COST ? 1 : Math.ceil(total / SEGMENT_COST / threads) * threads;
