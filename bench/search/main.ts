@@ -90,6 +90,8 @@ try {
   const idle = await idlePercent(info.daemon.pid);
   const differing = queries.filter((_, index) => counts[index].count !== rgCounts[index].count);
   const unequal = await stillUnequal(dowser, differing, (query) => rgCounts[queries.indexOf(query)].count);
+  // A machine may give up its page cache while idle, and every other figure is taken with a warm one.
+  await ripgrep.count(queries[0]);
   const restart = await restartMs(dowser, queries[0], rgCounts[0].count);
   await dowser.stop();
   const tgrep = await withPeer(() => startTgrep(dowser.folder));
