@@ -12,8 +12,8 @@ import type { Query } from './queries.js';
 const RUNS = 3;
 const EDIT_ROUNDS = 7;
 const IDLE_MS = 30_000;
-/** V8 shrinks the heap twice in the first minute of quiet, and never again. */
-const SETTLE_MS = 90_000;
+/** V8 shrinks the heap twice, at some time in the first two minutes of quiet, and never again. */
+const SETTLE_MS = 150_000;
 
 /** From no daemon and no cache, process start included. */
 export async function buildMs(dowser: BenchDowser, runs = RUNS): Promise<number> {

@@ -3,10 +3,12 @@
 // hard to spell out is left out of the plan.
 import { foldCase } from '../text/fold.js';
 import type { Need, Run } from '../text/pattern/needs.js';
+import type { Pattern } from '../text/pattern/pattern.js';
 import type { CharSet } from '../text/pattern/tree.js';
+import { fieldsOf, type Field } from './fields.js';
 
-/** A case-folded text that a block must hold, or a combination. `{ all: [] }` asks for nothing. */
-export type Plan = string | { all: Plan[] } | { any: Plan[] };
+/** A case-folded text or a field that a block must hold, or a combination. `{ all: [] }` asks for nothing. */
+export type Plan = string | { field: Field } | { all: Plan[] } | { any: Plan[] };
 
 /** The shortest gram. */
 const MIN_BYTES = 3;
@@ -62,14 +64,26 @@ function planForRun(run: Run): Plan {
   return all(pieces.map((texts) => any(texts.map(planForText))));
 }
 
-export function planFor(need: Need): Plan {
+function planForNeed(need: Need): Plan {
   if ('run' in need) return planForRun(need.run);
-  return 'all' in need ? all(need.all.map(planFor)) : any(need.any.map(planFor));
+  return 'all' in need ? all(need.all.map(planForNeed)) : any(need.any.map(planForNeed));
+}
+
+export function planFor({ spec, need, root }: Pattern): Plan {
+  const fields = spec.regex ? fieldsOf(root) : [];
+  return all([planForNeed(need), ...fields.map((list) => any(list.map((field) => ({ field }))))]);
+}
+
+function describeField(field: Field): string {
+  if (field === 'wide') return field;
+  const [before, after] = String.fromCharCode(field.before, field.after);
+  return `${before}${field.hex ? 'hex' : 'digits'}${field.width ?? ''}${after}`;
 }
 
 /** @example describePlan(plan) // '"STATIC" & ("INT" | "VOID")' */
 export function describePlan(plan: Plan, nested = false): string {
   if (typeof plan === 'string') return JSON.stringify(plan);
+  if ('field' in plan) return describeField(plan.field);
   if (asksNothing(plan)) return 'scan';
   const [parts, operator] = 'all' in plan ? [plan.all, ' & '] : [plan.any, ' | '];
   const text = parts.map((part) => describePlan(part, true)).join(operator);

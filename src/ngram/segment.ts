@@ -1,6 +1,7 @@
 // A segment is the immutable index of a run of files, in shared memory. Files are known here by number only.
 import { BitTableBuilder, sharedWords, type BitTable } from './bit-table.js';
-import { BITS_PER_NAME, fillSignature, hashGrams, nameHashes } from './hashes.js';
+import { fillSignature, hashBlock, type BlockText, type Rarity } from './hashes.js';
+import { BITS_PER_NAME, nameHashes } from './name-hashes.js';
 
 export interface SegmentData {
   /** File f has the blocks from `firstBlock[f]` up to `firstBlock[f + 1]`. */
@@ -10,6 +11,7 @@ export interface SegmentData {
   blockEnd: Uint32Array;
   /** The number of each block's first line. */
   blockLine: Uint32Array;
+  rarity: Rarity;
   grams: BitTable;
   /** The names that each block defines. Blocks that define none have no slot. */
   names: BitTable;
@@ -34,17 +36,18 @@ export class SegmentBuilder {
   readonly #grams = new BitTableBuilder();
   readonly #names = new BitTableBuilder();
 
+  constructor(private readonly rarity: Rarity) {}
+
   startFile(): void {
     this.#firstBlock.push(this.#blockEnd.length);
   }
 
-  /** Adds whole lines of the current file: ASCII bytes, or else case-folded text. */
-  addBlock(text: Uint8Array | string, place: { end: number; line: number }, nameKeys: number[]): void {
+  addBlock(text: BlockText, place: { end: number; line: number }, nameKeys: number[]): void {
     const block = this.#blockEnd.push(place.end) - 1;
     this.#blockLine.push(place.line);
     this.#blockFile.push(this.#firstBlock.length - 1);
 
-    fillSignature(this.#grams.add(block, hashGrams(text) * BITS_PER_GRAM));
+    fillSignature(this.#grams.add(block, hashBlock(text, this.rarity) * BITS_PER_GRAM));
 
     if (nameKeys.length === 0) return;
     const names = this.#names.add(block, nameKeys.length * BITS_PER_NAME);
@@ -59,6 +62,7 @@ export class SegmentBuilder {
       blockFile: shared(this.#blockFile),
       blockEnd: shared(this.#blockEnd),
       blockLine: shared(this.#blockLine),
+      rarity: this.rarity,
       grams: this.#grams.finish(),
       names: this.#names.finish(),
     };
@@ -71,11 +75,12 @@ export function arraysOf({
   blockFile,
   blockEnd,
   blockLine,
+  rarity,
   grams,
   names,
 }: SegmentData): Uint32Array[] {
   const tables = [grams, names].flatMap(({ classes, blocks, rows }) => [classes, blocks, rows]);
-  return [firstBlock, blockFile, blockEnd, blockLine, ...tables];
+  return [firstBlock, blockFile, blockEnd, blockLine, rarity, ...tables];
 }
 
 export function segmentFrom([
@@ -83,8 +88,17 @@ export function segmentFrom([
   blockFile,
   blockEnd,
   blockLine,
+  rarity,
   ...tables
 ]: Uint32Array[]): SegmentData {
   const table = ([classes, blocks, rows]: Uint32Array[]): BitTable => ({ classes, blocks, rows });
-  return { firstBlock, blockFile, blockEnd, blockLine, grams: table(tables), names: table(tables.slice(3)) };
+  return {
+    firstBlock,
+    blockFile,
+    blockEnd,
+    blockLine,
+    rarity,
+    grams: table(tables),
+    names: table(tables.slice(3)),
+  };
 }

@@ -2,23 +2,35 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 
-interface Address {
+interface Constant {
   value: number;
 }
 
 interface Exports {
   memory: { buffer: ArrayBuffer; grow(pages: number): void };
-  SIGNATURE: Address;
-  PROBES: Address;
-  NEEDLES: Address;
-  NEEDLE_STRIDE: Address;
-  ROWS: Address;
-  ROW_STRIDE: Address;
-  FOUND: Address;
+  SIGNATURE: Constant;
+  RARITY: Constant;
+  SEEN: Constant;
+  STRONG_HASHES: Constant;
+  WIDE_KEY: Constant;
+  PROBES: Constant;
+  NEEDLES: Constant;
+  NEEDLE_STRIDE: Constant;
+  ROWS: Constant;
+  ROW_STRIDE: Constant;
+  FOUND: Constant;
   textStart(): number;
   lowerAscii(start: number, end: number): void;
-  gramHash(at: number, which: number): number;
-  markGrams(start: number, end: number): number;
+  slotOfThree(at: number): number;
+  hashOfSlot(slot: number, which: number): number;
+  hashOfFive(at: number): number;
+  strongHash(key: number, which: number): number;
+  fieldKey(before: number, after: number, width: number, hex: boolean): number;
+  markGrams(start: number, end: number): void;
+  markFields(start: number, end: number): void;
+  markStrongly(key: number): void;
+  markThrees(): void;
+  countMarks(): number;
   foldBitmap(bytes: number): void;
   countNewlines(start: number, end: number): number;
   useNeedles(count: number, second: number, third: number): void;

@@ -27,8 +27,13 @@ test.each([
   ['one(?!two)', '"ONE"'],
   ['\\w+调度器', '"调度器"'],
   ['\\w{5}\\s+\\w{5}', 'scan'],
+  ['([0-9a-f]{2}:){5}', ':hex2:'],
+  ['\\[[0-9]+\\]', '[digits]'],
+  ['\\d+\\.\\d+\\.\\d+', '.digits. | wide'],
+  ['[0-9]{4}-[0-9][0-9][-/]', '-digits2- | -digits2/'],
+  ['-[0-9]*-', 'scan'],
 ])('%s is planned as %s', (regex, plan) => {
-  expect(describePlan(planFor(compile(regex).need))).toBe(plan);
+  expect(describePlan(planFor(compile(regex)))).toBe(plan);
 });
 
 test.each([
@@ -90,11 +95,12 @@ test('anything typed is either planned and runs, or refused with a message', () 
     } catch (error) {
       return void expect(error).toBeInstanceOf(DowserError);
     }
-    const plan = planFor(pattern.need);
+    const plan = planFor(pattern);
     const met = (part: any, text: string): boolean =>
       typeof part === 'string'
         ? text.includes(part)
-        : (part.all?.every((each: any) => met(each, text)) ?? part.any.some((each: any) => met(each, text)));
+        : 'field' in part ||
+          (part.all?.every((each: any) => met(each, text)) ?? part.any.some((each: any) => met(each, text)));
     for (const line of ['', 'ab', 'aab-1 bba', 'a中b', keyword]) {
       if (pattern.regexFor(line).test(line)) expect(met(plan, foldCase(line))).toBe(true);
     }

@@ -1,9 +1,9 @@
 // The saved n-gram index. It is renamed into place once whole, and anything doubtful is thrown away.
 //
-//   "DOWSERIX", then parts: the format's name, the number of segments, and 12 parts for each segment.
+//   "DOWSERIX", then parts: the format's name, the number of segments, and 13 parts for each segment.
 //   A part is its length and its CRC-32 (32 bits each, little-endian), then its bytes.
 //   A segment's parts: its paths joined by NUL; five 64-bit floats for each file (size, mtime, ctime, inode,
-//   and its place in CONTENTS, or -1 for a file to read again); then the ten arrays of `arraysOf`.
+//   and its place in CONTENTS, or -1 for a file to read again); then the 11 arrays of `arraysOf`.
 import { randomUUID } from 'node:crypto';
 import { mkdir, open, readdir, rename, rm, stat, writeFile, type FileHandle } from 'node:fs/promises';
 import { endianness } from 'node:os';
@@ -17,9 +17,9 @@ import type { Segment } from './segment.js';
 
 const MAGIC = Buffer.from('DOWSERIX');
 /** Raise the number with any change to blocks, hashes or layout. Case folding follows the Unicode version. */
-const FORMAT = `3 ${DEFINITIONS_VERSION} ${process.versions.unicode} ${endianness()}`;
+const FORMAT = `4 ${DEFINITIONS_VERSION} ${process.versions.unicode} ${endianness()}`;
 const FIELDS = 5;
-const ARRAYS = 10;
+const ARRAYS = 11;
 /** No save takes this long, so an older temporary file was left by a process that died. */
 const ABANDONED_MS = 10 * 60_000;
 

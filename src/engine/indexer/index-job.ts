@@ -1,14 +1,14 @@
 // The pool's job that reads a run of files and builds their segment.
-import { isAscii } from 'node:buffer';
 import type { Progress } from '../../base/call.js';
-import { nameKey } from '../../ngram/hashes.js';
+import { nameKey } from '../../ngram/name-hashes.js';
+import { rarityIn } from '../../ngram/rarity.js';
 import { BLOCK_BYTES, SegmentBuilder, type SegmentData } from '../../ngram/segment.js';
 import { forEachDefinition, type Language } from '../../ranking/definitions.js';
 import { MAX_SEARCHED_BYTES, readChunks, type Content } from '../../text/chunks.js';
-import { foldCase } from '../../text/fold.js';
 import { threadKernel } from '../../text/kernel.js';
 import { faultOf } from '../../workspace/listing.js';
 import { namingLanguage } from '../search/grade.js';
+import { blockText, sampleBlocks } from './block-text.js';
 
 export interface IndexTask {
   /** With its closing separator. */
@@ -45,15 +45,13 @@ function addFile(
     for (let start = chunkStart, end; start < chunkEnd; start = end) {
       end = blockEnd(kernel.bytes, start, chunkEnd);
       const bytes = kernel.bytes.subarray(start, end);
-      const wide = isAscii(bytes) ? undefined : bytes.toString();
+      const text = blockText(bytes);
       const keys: number[] = [];
-      if (language)
-        forEachDefinition(wide ?? bytes.toString('latin1'), language, (name) => keys.push(nameKey(name)));
-      builder.addBlock(
-        wide === undefined ? bytes : foldCase(wide),
-        { end: endOffset - (chunkEnd - end), line },
-        keys,
-      );
+      if (language) {
+        const lines = bytes.toString(text === bytes ? 'latin1' : 'utf8');
+        forEachDefinition(lines, language, (name) => keys.push(nameKey(name)));
+      }
+      builder.addBlock(text, { end: endOffset - (chunkEnd - end), line }, keys);
       line += kernel.api.countNewlines(start, end);
     }
     return true;
@@ -64,13 +62,14 @@ export function buildSegment(
   { root, paths, sizes }: IndexTask,
   report: (progress: Progress) => void,
 ): IndexResult {
-  const builder = new SegmentBuilder();
+  const absolute = paths.map((path) => root + path);
+  const builder = new SegmentBuilder(rarityIn(sampleBlocks(absolute, sizes)));
   const contents = paths.map((path, file) => {
     if (file % REPORT_EVERY === REPORT_EVERY - 1) report({ done: file });
     builder.startFile();
     if (sizes[file] > MAX_SEARCHED_BYTES) return 'too_large';
     try {
-      return addFile(builder, root + path, sizes[file], namingLanguage(path, sizes[file]));
+      return addFile(builder, absolute[file], sizes[file], namingLanguage(path, sizes[file]));
     } catch (error) {
       faultOf(error);
       return undefined;

@@ -1,5 +1,5 @@
 // Exact search, in the form that ranked search and the hints build on.
-import { nameKey } from '../../ngram/hashes.js';
+import { nameKey } from '../../ngram/name-hashes.js';
 import { Lookup } from '../../ngram/lookup.js';
 import { planForText } from '../../ngram/plan.js';
 import { foldCase } from '../../text/fold.js';

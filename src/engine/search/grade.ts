@@ -1,5 +1,5 @@
 // How good a matching line is: does it define what was asked for, as a whole word, in the same case?
-import { nameKey } from '../../ngram/hashes.js';
+import { nameKey } from '../../ngram/name-hashes.js';
 import { definitionIn, languageOf, type Language } from '../../ranking/definitions.js';
 import { fileClass, GENERATED } from '../../ranking/file-class.js';
 import { UNSPACED, type Pattern } from '../../text/pattern/pattern.js';

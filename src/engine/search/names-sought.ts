@@ -1,5 +1,5 @@
 // The names whose definitions a keyword is probably after.
-import { nameKey } from '../../ngram/hashes.js';
+import { nameKey } from '../../ngram/name-hashes.js';
 import { spellingsOf } from '../../ngram/plan.js';
 import type { Pattern } from '../../text/pattern/pattern.js';
 

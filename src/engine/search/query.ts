@@ -47,7 +47,7 @@ export class Query {
   ) {
     const { catalog, indexer, lanes } = engine;
     this.snapshot = indexer.layers.snapshot();
-    this.#lookup = new Lookup(planFor(options.pattern.need), options.pattern.spansLines);
+    this.#lookup = new Lookup(planFor(options.pattern), options.pattern.spansLines);
     this.scanner = new Scanner({
       ...options,
       lanes,

@@ -1,5 +1,16 @@
 // The WebAssembly kernel's exports. This folder is AssemblyScript; ../kernel.ts is its typed face.
-export { SIGNATURE, foldBitmap, gramHash, lowerAscii, markGrams } from './grams';
+export { SIGNATURE, STRONG_HASHES, countMarks, foldBitmap, markStrongly, strongHash } from './marks';
+export {
+  RARITY,
+  SEEN,
+  hashOfFive,
+  hashOfSlot,
+  lowerAscii,
+  markGrams,
+  markThrees,
+  slotOfThree,
+} from './grams';
+export { WIDE_KEY, fieldKey, markFields } from './fields';
 export { countNewlines } from './newlines';
 export { NEEDLES, NEEDLE_STRIDE, PROBES, useNeedles } from './needles';
 export { FOUND, ROWS, ROW_STRIDE, nextLine, useAutomaton } from './lines';
