@@ -22,9 +22,9 @@ interface Exports {
   textStart(): number;
   lowerAscii(start: number, end: number): void;
   slotOfThree(at: number): number;
-  hashOfSlot(slot: number, which: number): number;
+  hashOfSlot(this: void, slot: number, which: number): number;
   hashOfFive(at: number): number;
-  strongHash(key: number, which: number): number;
+  strongHash(this: void, key: number, which: number): number;
   fieldKey(before: number, after: number, width: number, hex: boolean): number;
   markGrams(start: number, end: number): void;
   markFields(start: number, end: number): void;

@@ -93,7 +93,8 @@ export class Indexer {
           again().filter((file) => !justRead.has(file)),
         );
         await this.store.save(true);
-        return [...justRead, ...files];
+        // Compaction may have read some of them again.
+        return [...new Set([...justRead, ...files])];
       });
     } finally {
       if (this.#onProgress === onProgress) this.#onProgress = undefined;
