@@ -16,6 +16,8 @@ const CHECK_MS = 2000;
 const DRAIN_MS = 2000;
 const SAVE_MS = 50_000;
 const MAX_FRONTS = 1000;
+/** However short the idle time, the front that started the daemon gets this long to connect. */
+const FIRST_FRONT_SECONDS = 20;
 
 export interface Daemon {
   stop(reason: string): void;
@@ -35,7 +37,9 @@ export async function startDaemon(settings: DaemonSettings, log: Logger): Promis
 
   let stop!: (reason: string) => void;
   const stopped = new Promise<string>((resolve) => (stop = resolve));
-  const idle = setTimeout(() => sessions.size === 0 && stop('idle'), settings.idleSeconds * 1000);
+  const stopIfIdleIn = (seconds: number): NodeJS.Timeout =>
+    setTimeout(() => sessions.size === 0 && stop('idle'), seconds * 1000);
+  let idle = stopIfIdleIn(Math.max(settings.idleSeconds, FIRST_FRONT_SECONDS));
   const check = setInterval(() => {
     if (!publication.reachable()) stop('its address was deleted or replaced');
     else if (sessions.size === 0 && !existsSync(settings.workspace)) stop('the workspace is gone');
@@ -49,7 +53,8 @@ export async function startDaemon(settings: DaemonSettings, log: Logger): Promis
     socket.on('data', active);
     socket.on('close', () => {
       sessions.delete(session);
-      idle.refresh();
+      clearTimeout(idle);
+      idle = stopIfIdleIn(settings.idleSeconds);
     });
   });
 

@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { launch } from '../../dist/src/daemon/launch.js';
 import { socketChoices } from '../../src/daemon/address.js';
 import { openLogFile } from '../../src/daemon/log-file.js';
 import { until, useDowser } from '../support/server.js';
@@ -64,6 +65,20 @@ test('when stdin closes the front exits, and the daemon exits once idle', async 
   expect(hasEnded(pid)).toBe(false);
   child.stdin.end();
   expect((await done).code).toBe(0);
+  await until(() => hasEnded(pid));
+});
+
+test('a new daemon waits for its first front, however short its idle time', async () => {
+  const dowser = useDowser(FILES);
+  const { root: workspace, cache: cacheDir } = dowser.sandbox;
+  const budgets = { indexBytes: 2 ** 24, rankedIndexBytes: 0, maxFiles: 100, csvCacheBytes: 2 ** 24 };
+  mkdirSync(filesOf(dowser).folder, { recursive: true });
+  await launch({ workspace, cacheDir, ...budgets, idleSeconds: 0.001 });
+  const { pid } = addressOf(dowser);
+  await new Promise((resolve) => setTimeout(resolve, 500));
+  const server = await dowser.serve(SHARED);
+  expect(await pidOf(server)).toBe(pid);
+  await server.close();
   await until(() => hasEnded(pid));
 });
 
