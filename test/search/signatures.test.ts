@@ -79,8 +79,8 @@ test('a block that matches a regex of numbers and punctuation is found', () => {
     expect(found).toBe(true);
     planned += Number(!unrelated);
   });
-  fc.assert(property, runs(800));
-  expect(planned).toBeGreaterThan(runs(800).numRuns / 5);
+  fc.assert(property, runs(1500));
+  expect(planned).toBeGreaterThan(runs(1500).numRuns / 5);
 });
 
 test('a rare short word and a time of day read few files of a large workspace, also after a restart', async () => {
