@@ -6,11 +6,11 @@ export function emptySet(size: number): BitSet {
   return new Int32Array((size + 31) >> 5);
 }
 
-export function addTo(set: BitSet, member: number): void {
+export function addTo(set: BitSet | Uint32Array, member: number): void {
   set[member >> 5] |= 1 << member;
 }
 
-export function isIn(set: BitSet, member: number): boolean {
+export function isIn(set: BitSet | Uint32Array, member: number): boolean {
   return (set[member >> 5] & (1 << member)) !== 0;
 }
 

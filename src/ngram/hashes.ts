@@ -1,6 +1,6 @@
 // The 15-bit hashes that stand for a block's grams and fields, and for those that a search asks about.
 import { Kernel } from '../text/kernel.js';
-import type { BitSet } from './bit-set.js';
+import { isIn, type BitSet } from './bit-set.js';
 import type { Field } from './fields.js';
 
 /** Whole lines: ASCII bytes, or else case-folded text. */
@@ -15,8 +15,9 @@ export interface Grams {
 /** Two sets of slots, one after the other: the rare 3-grams, then the frequent ones. Empty when unknown. */
 export type Rarity = Uint32Array;
 
-/** 3-grams are told apart by slot. A set of slots has this many words. */
-export const SLOT_WORDS = 2 ** 17 / 32;
+/** 3-grams are told apart by slot. */
+export const SLOTS = 2 ** 17;
+export const SLOT_WORDS = SLOTS / 32;
 /** More grams than this from one text rule out nothing further. */
 const MAX_GRAMS = 48;
 
@@ -98,8 +99,8 @@ export function gramHashes({ threes, fives }: Grams, rarity: Rarity): number[] {
   const hashes = fives.slice();
   const known = rarity.length > 0;
   for (const { slot, hashes: own } of threes) {
-    if (known && (rarity[slot >>> 5] >>> slot) & 1) hashes.unshift(...own);
-    else if (known && (rarity[SLOT_WORDS + (slot >>> 5)] >>> slot) & 1) hashes.push(own[0]);
+    if (known && isIn(rarity, slot)) hashes.unshift(...own);
+    else if (known && isIn(rarity, SLOTS + slot)) hashes.push(own[0]);
     else hashes.push(own[0], own[1]);
   }
   return hashes;

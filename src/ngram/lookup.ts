@@ -10,9 +10,13 @@ import type { SegmentData } from './segment.js';
 type Leaf = (rarity: Rarity) => number[];
 type Hashed = Leaf | { all: Hashed[] } | { any: Hashed[] };
 
+function fixed(hashes: number[]): Leaf {
+  return () => hashes;
+}
+
 function hashed(plan: Plan): Hashed {
   if (typeof plan === 'string') return gramHashes.bind(undefined, gramsOf(plan));
-  if ('field' in plan) return () => fieldHashes(plan.field);
+  if ('field' in plan) return fixed(fieldHashes(plan.field));
   return 'all' in plan ? { all: plan.all.map(hashed) } : { any: plan.any.map(hashed) };
 }
 
@@ -59,7 +63,7 @@ export class Lookup {
 
   /** A look-up within lines, which keeps only the blocks that may define a name with one of these keys. */
   naming(keys: number[]): (segment: SegmentData) => BitSet {
-    const plan = { any: keys.map(nameHashes).map((hashes) => () => hashes) };
+    const plan = { any: keys.map(nameHashes).map(fixed) };
     return ({ grams, rarity, names, blockFile }) => {
       const named = blocksOf(names, slotsMeeting(names, rarity, plan), blockFile.length);
       if (this.#asksNothing || nextIn(named, 0) < 0) return named;

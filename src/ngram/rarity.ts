@@ -1,15 +1,15 @@
 // Judges from a sample of a segment's text which 3-grams are rare in it, and which frequent. A wrong guess costs
 // speed or space, never a match, since blocks and look-ups go by the same answer.
-import { nextIn } from './bit-set.js';
+import { addTo, nextIn } from './bit-set.js';
 import { sharedWords } from './bit-table.js';
-import { SLOT_WORDS, slotsIn, type BlockText, type Rarity } from './hashes.js';
+import { SLOT_WORDS, SLOTS, slotsIn, type BlockText, type Rarity } from './hashes.js';
 
 // Shares of the blocks. The more true candidates a 3-gram has, the less its false ones matter.
 const RARE_UP_TO = 0.02;
 const FREQUENT_FROM = 0.2;
 
 export function rarityIn(samples: Iterable<BlockText>): Rarity {
-  const holders = new Uint16Array(SLOT_WORDS * 32);
+  const holders = new Uint16Array(SLOTS);
   let count = 0;
   for (const text of samples) {
     count++;
@@ -19,8 +19,8 @@ export function rarityIn(samples: Iterable<BlockText>): Rarity {
   if (count === 0) return sharedWords(0);
   const rarity = sharedWords(2 * SLOT_WORDS);
   holders.forEach((holding, slot) => {
-    if (holding <= count * RARE_UP_TO) rarity[slot >>> 5] |= 1 << slot;
-    else if (holding >= count * FREQUENT_FROM) rarity[SLOT_WORDS + (slot >>> 5)] |= 1 << slot;
+    if (holding <= count * RARE_UP_TO) addTo(rarity, slot);
+    else if (holding >= count * FREQUENT_FROM) addTo(rarity, SLOTS + slot);
   });
   return rarity;
 }

@@ -1,4 +1,4 @@
-// A file on disk as the bytes that the CSV reader takes.
+// A file on disk as bytes that can be read from any place.
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import type { Bytes } from '../csv/source.js';
 import { FLAGS } from '../workspace/read/open-file.js';

@@ -137,11 +137,6 @@ export function readRanges(
   });
 }
 
-export function readBytes(path: string, from: number, length: number): Buffer {
-  const bytes = Buffer.allocUnsafe(length);
-  return withFile(path, (fd) => bytes.subarray(0, readSync(fd, bytes, 0, length, from)));
-}
-
 export function readText(path: string, encoding?: string): string {
   return withFile(path, (fd) => legacyHookDecode(readFileSync(fd), encoding));
 }

@@ -2,8 +2,9 @@
 import { isAscii } from 'node:buffer';
 import type { BlockText } from '../../ngram/hashes.js';
 import { BLOCK_BYTES } from '../../ngram/segment.js';
+import { withFileBytes } from '../../pool/file-bytes.js';
 import { isBinary } from '../../text/binary.js';
-import { MAX_SEARCHED_BYTES, readBytes } from '../../text/chunks.js';
+import { MAX_SEARCHED_BYTES } from '../../text/chunks.js';
 import { foldCase } from '../../text/fold.js';
 import { faultOf } from '../../workspace/listing.js';
 
@@ -26,7 +27,8 @@ export function* sampleBlocks(paths: string[], sizes: number[]): Generator<Block
   for (let file = 0, at = 0; file < paths.length; at -= searched[file++]) {
     for (; at < searched[file]; at += spacing) {
       try {
-        const bytes = readBytes(paths[file], at - (at % BLOCK_BYTES), BLOCK_BYTES);
+        const from = at - (at % BLOCK_BYTES);
+        const bytes = withFileBytes(paths[file], sizes[file], (source) => source.read(from, BLOCK_BYTES));
         if (!isBinary(bytes)) yield blockText(bytes);
       } catch (error) {
         faultOf(error);
