@@ -4,7 +4,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SSEClientTransport } from '@modelcontextprotocol/client';
-import type { LineResult, SearchReply } from '../src/engine/search-api.js';
+import type { LineResult, SearchReply } from '../src/search/api.js';
 import { EVERY_FILE, rareWords, type RareWord } from './clients/words.js';
 import { BenchClient, BenchDowser, MAIN } from './support/dowser.js';
 import { describeMachine, figure, markdownTable, median, percentile } from './support/figures.js';

@@ -6,7 +6,7 @@ import assert from 'node:assert/strict';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { WorkspaceInfo } from '../src/engine/search-api.js';
+import type { WorkspaceInfo } from '../src/search/api.js';
 import { writeOrders } from './csv/orders.js';
 import { duckdbProfile, duckdbSums, pythonSums, type Sums } from './csv/peers.js';
 import { BenchDowser, WORK, type BenchClient } from './support/dowser.js';

@@ -1,5 +1,5 @@
 // Jobs that build the n-gram index.
-import { buildSegment } from '../src/engine/indexer/index-job.js';
+import { buildSegment } from '../src/index/ngram/index-job.js';
 import { serveJobs } from '../src/pool/jobs.js';
 import { lowerThreadPriority } from '../src/pool/priority.js';
 

@@ -1,5 +1,5 @@
 // The jobs of the pool that reads logs.
-import { summariseLog } from '../src/engine/files/log-job.js';
+import { summariseLog } from '../src/logs/job.js';
 import { serveJobs } from '../src/pool/jobs.js';
 
 export default serveJobs({ summariseLog });

@@ -1,4 +1,4 @@
 // The thread that watches over the SQL process from inside.
-import { watchProcess } from '../src/pool/sql/watchdog.js';
+import { watchProcess } from '../src/tables/sql/watchdog.js';
 
 watchProcess();

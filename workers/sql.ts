@@ -1,4 +1,4 @@
 // The process that runs one statement of a user's SQL.
-import { serveQuery } from '../src/pool/sql/child.js';
+import { serveQuery } from '../src/tables/sql/child.js';
 
 serveQuery();

@@ -4,8 +4,8 @@
 import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { LogSummary } from '../../src/engine/files/api.js';
-import type { WorkspaceInfo } from '../../src/engine/search-api.js';
+import type { LogSummary } from '../../src/logs/api.js';
+import type { WorkspaceInfo } from '../../src/search/api.js';
 import { BenchDowser, WORK, type BenchClient } from '../support/dowser.js';
 import { describeMachine, markdownTable, median, percentile } from '../support/figures.js';
 import { kernelSources } from '../support/kernel.js';

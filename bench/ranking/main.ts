@@ -3,7 +3,7 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { byPath } from '../../src/base/sorted-paths.js';
-import type { LineResult, ListReply, SearchReply } from '../../src/engine/search-api.js';
+import type { LineResult, ListReply, SearchReply } from '../../src/search/api.js';
 import { Dice, mangledNames, wordsOf } from './queries.js';
 import { COMPILER, CTAGS, type Truth } from './truth.js';
 import { BenchDowser, WORK, type BenchClient } from '../support/dowser.js';

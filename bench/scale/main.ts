@@ -5,7 +5,7 @@ import assert from 'node:assert/strict';
 import { appendFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { WorkspaceInfo } from '../../src/engine/search-api.js';
+import type { WorkspaceInfo } from '../../src/search/api.js';
 import { Dice } from '../ranking/queries.js';
 import { buildMs } from '../search/lifecycle.js';
 import { count, inRounds, inTurns, stillUnequal } from '../search/measure.js';

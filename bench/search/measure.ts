@@ -1,5 +1,5 @@
 // Timings of Dowser's searches through a real client, and how repeated timings become one figure.
-import type { ListReply, SearchReply } from '../../src/engine/search-api.js';
+import type { ListReply, SearchReply } from '../../src/search/api.js';
 import type { BenchClient, BenchDowser } from '../support/dowser.js';
 import { median } from '../support/figures.js';
 import { timed } from '../support/timing.js';

@@ -13,3 +13,14 @@ export interface CallOptions {
 
 /** The most characters that a tool's reply may hold, as text and again as JSON. */
 export const REPLY_CHARS = 30_000;
+
+export type Handlers<Methods> = {
+  [M in keyof Methods]: Methods[M] extends (request: infer Request) => infer Reply
+    ? (request: Request, options: CallOptions) => Promise<Reply>
+    : never;
+};
+
+export interface Service<Methods> {
+  handlers: Handlers<Methods>;
+  close(): Promise<void>;
+}

@@ -1,6 +1,6 @@
 // Turns pages of matches into the text of `dowser search`.
 import { harmless } from '../base/stderr.js';
-import type { Coverage, FileResult, LineResult, SearchReply } from '../engine/search-api.js';
+import type { Coverage, FileResult, LineResult, SearchReply } from '../search/api.js';
 import { shown } from './terminal.js';
 
 interface Printer {

@@ -1,7 +1,7 @@
 // `dowser search`: every match, page after page, as ripgrep would print it.
 import { DowserError } from '../base/errors.js';
 import { say } from '../base/stderr.js';
-import type { LineResult, SearchReply, SearchRequest } from '../engine/search-api.js';
+import type { LineResult, SearchReply, SearchRequest } from '../search/api.js';
 import { inFlagWords } from './flag-words.js';
 import type { Invocation } from './program.js';
 import { printerFor } from './search-printer.js';

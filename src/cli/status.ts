@@ -1,6 +1,6 @@
 // `dowser status`: workspace_info for people.
 import { daemonFiles } from '../daemon/address.js';
-import type { WorkspaceInfo } from '../engine/search-api.js';
+import type { WorkspaceInfo } from '../search/api.js';
 import { count, size } from './figures.js';
 import type { Invocation } from './program.js';
 import { print, shown } from './terminal.js';

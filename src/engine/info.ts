@@ -1,18 +1,19 @@
 // What `workspace_info` reports.
 import { extname } from 'node:path/posix';
 import { clip } from '../text/clip.js';
-import type { Catalog } from './catalog/catalog.js';
-import type { RankedService } from './ranked/service.js';
-import type { WorkspaceInfo } from './search-api.js';
-import { capNotes } from './search/account.js';
-import type { Searchable } from './search/query.js';
-import type { CatalogFile, EngineHost } from './service.js';
+import type { Catalog } from '../catalog/catalog.js';
+import type { RankedService } from '../search/ranked/service.js';
+import type { WorkspaceInfo } from '../search/api.js';
+import { capNotes } from '../search/page/coverage.js';
+import type { Searchable } from '../search/verify/query.js';
+import type { FileEntry } from '../catalog/file-entry.js';
+import type { EngineSettings } from '../config/settings.js';
 
 const MAX_LISTED = 15;
 const MAX_IGNORED = 40;
 
 /** The commonest keys, each with its number of files. */
-function commonest(files: readonly CatalogFile[], keyOf: (path: string) => string): [string, number][] {
+function commonest(files: readonly FileEntry[], keyOf: (path: string) => string): [string, number][] {
   const counts = new Map<string, number>();
   for (const { path } of files) {
     const key = keyOf(path);
@@ -21,7 +22,7 @@ function commonest(files: readonly CatalogFile[], keyOf: (path: string) => strin
   return [...counts].sort((a, b) => b[1] - a[1]).slice(0, MAX_LISTED);
 }
 
-function watcherHealth({ sweeps, watcher, tree }: Catalog): WorkspaceInfo['watcher'] {
+function watcherHealth({ sweeps, watcher, folders }: Catalog): WorkspaceInfo['watcher'] {
   const { advice } = watcher;
   if (sweeps)
     return {
@@ -29,8 +30,8 @@ function watcherHealth({ sweeps, watcher, tree }: Catalog): WorkspaceInfo['watch
       freshness: 'Every finished write is seen: all files are checked before each answer.',
       advice,
     };
-  if (advice && tree.blind.size > 0) {
-    const freshness = `Every finished write is seen: ${tree.blind.size} folders have no watch, and are checked before each answer.`;
+  if (advice && folders.blind.size > 0) {
+    const freshness = `Every finished write is seen: ${folders.blind.size} folders have no watch, and are checked before each answer.`;
     return { state: 'sweeping', freshness, advice };
   }
   const late =
@@ -43,7 +44,7 @@ function watcherHealth({ sweeps, watcher, tree }: Catalog): WorkspaceInfo['watch
 
 export async function workspaceInfo(
   engine: Searchable,
-  { settings, catalog: view }: EngineHost,
+  settings: EngineSettings,
   ranked: RankedService,
   clients: number | undefined,
 ): Promise<WorkspaceInfo> {
@@ -51,7 +52,7 @@ export async function workspaceInfo(
   await indexer.restored;
   await catalog.fresh();
   const files = catalog.files.sorted();
-  const ignored = view.ignoredFolders().toSorted((a, b) => a.length - b.length);
+  const ignored = catalog.files.ignoredFolders().toSorted((a, b) => a.length - b.length);
   const { layers, store } = indexer;
   const lines = ranked.info();
   const { workspace, ...own } = settings;

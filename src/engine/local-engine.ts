@@ -1,25 +1,24 @@
 // The engine that owns one workspace, in this process.
-import type { CallOptions } from '../base/call.js';
+import type { CallOptions, Handlers } from '../base/call.js';
 import type { Logger } from '../base/log.js';
 import type { EngineSettings } from '../config/settings.js';
 import { workspaceFolder } from '../config/workspace-key.js';
-import { Activity } from './activity.js';
+import { Activity } from '../index/activity.js';
 import type { Engine, EngineMethods, Method, ReplyOf, RequestOf } from './api.js';
-import { Catalog } from './catalog/catalog.js';
-import { viewOf } from './catalog/view.js';
-import { createFileService } from './files/service.js';
-import { Indexer } from './indexer/indexer.js';
+import { Catalog } from '../catalog/catalog.js';
+import { createLogService } from '../logs/service.js';
+import { createFileService } from '../files/service.js';
+import { Indexer } from '../index/ngram/indexer.js';
 import { workspaceInfo } from './info.js';
-import { listFiles } from './list-files.js';
-import { zeroResultHints } from './ranked/hints.js';
-import { createRankedService } from './ranked/service.js';
+import { listFiles } from '../search/paths/list-files.js';
+import { zeroResultHints } from '../search/hints/hints.js';
+import { createRankedService } from '../search/ranked/service.js';
 import { reindex } from './reindex.js';
-import type { SearchReply, SearchRequest } from './search-api.js';
-import { emptyScopeNote, ignoredAdvice } from './search/account.js';
-import { createCorpus } from './search/corpus-adapter.js';
-import { Lanes } from './search/lanes.js';
-import type { EngineHost, Handlers } from './service.js';
-import { createTableService } from './tables/service.js';
+import type { SearchReply, SearchRequest } from '../search/api.js';
+import { emptyScopeNote, ignoredAdvice } from '../search/page/coverage.js';
+import { createCorpus } from '../search/corpus-adapter.js';
+import { Lanes } from '../search/verify/lanes.js';
+import { createTableService } from '../tables/service.js';
 
 export interface LocalEngineOptions {
   log: Logger;
@@ -48,10 +47,12 @@ export function createLocalEngine(
   const searchable = { catalog, indexer, lanes };
   const activity = new Activity();
   const idle = (): Promise<void> => indexer.settled().then(() => activity.idle());
-  const host: EngineHost = { settings, cacheFolder, log, catalog: viewOf(catalog), background, idle };
+  const shared = { catalog, log, background, idle };
   const corpus = createCorpus(searchable);
-  const ranked = createRankedService(host, corpus);
-  const [files, tables] = [createFileService(host), createTableService(host)];
+  const ranked = createRankedService({ ...shared, maxBytes: settings.rankedIndexBytes }, corpus);
+  const files = createFileService(catalog, settings, background);
+  const logs = createLogService(root);
+  const tables = createTableService({ ...shared, cacheFolder, cacheBytes: settings.csvCacheBytes });
 
   async function search(request: SearchRequest, options: CallOptions): Promise<SearchReply> {
     const reply = await (request.mode === 'ranked'
@@ -61,17 +62,18 @@ export function createLocalEngine(
       reply.notes.unshift(emptyScopeNote(request) + ignoredAdvice(reply.coverage.skipped));
     }
     if (reply.total === 0 && !reply.partial && !request.cursor) {
-      reply.notes.push(...(await zeroResultHints(host, corpus, request, options.signal)));
+      reply.notes.push(...(await zeroResultHints(catalog, corpus, request, options.signal)));
     }
     return reply;
   }
 
   const handlers: Handlers<EngineMethods> = {
     ...files.handlers,
+    ...logs.handlers,
     ...tables.handlers,
     search: (request, options) => activity.during(search(request, options)),
     listFiles: (request, { signal }) => activity.during(listFiles(catalog, request, signal)),
-    info: () => workspaceInfo(searchable, host, ranked, clients?.()),
+    info: () => workspaceInfo(searchable, settings, ranked, clients?.()),
     reindex: (request, options) => reindex(searchable, request, options),
     touch({ paths }) {
       // The catalog takes a path at its word, and an empty, `.` or `..` part would corrupt it.
@@ -88,7 +90,14 @@ export function createLocalEngine(
       );
     },
     async close() {
-      await Promise.all([catalog.close(), ranked.close(), files.close(), tables.close(), indexer.close()]);
+      await Promise.all([
+        catalog.close(),
+        ranked.close(),
+        files.close(),
+        logs.close(),
+        tables.close(),
+        indexer.close(),
+      ]);
       await lanes.close();
     },
   };

@@ -1,10 +1,10 @@
 // Brings the index up to date on request, trusting nothing that the watcher said.
 import type { CallOptions } from '../base/call.js';
 import { parentOf } from '../base/sorted-paths.js';
-import type { ReindexReply } from './search-api.js';
-import { capNotes } from './search/account.js';
-import type { Searchable } from './search/query.js';
-import { SearchScope } from './search/scope.js';
+import type { ReindexReply } from '../search/api.js';
+import { capNotes } from '../search/page/coverage.js';
+import type { Searchable } from '../search/verify/query.js';
+import { Scope } from '../catalog/scope.js';
 
 export async function reindex(
   engine: Searchable,
@@ -15,9 +15,9 @@ export async function reindex(
   const started = performance.now();
   onProgress?.({ done: 0, message: 'Looking for changes' });
   const walkedNow = catalog.firstWalk;
-  const scope = await SearchScope.resolve(catalog, { subdir }, signal);
+  const scope = await Scope.resolve(catalog, { subdir }, signal);
   if (!walkedNow && !catalog.sweeps) {
-    catalog.distrust(catalog.tree.has(scope.subdir) ? scope.subdir : parentOf(scope.subdir));
+    catalog.distrust(catalog.folders.has(scope.subdir) ? scope.subdir : parentOf(scope.subdir));
     await catalog.fresh();
   }
   // The old segments go on serving searches until their files are in new ones.

@@ -47,3 +47,11 @@ export async function unlessMissing<T>(call: Promise<T>): Promise<T | undefined>
     throw error;
   }
 }
+
+/** `failed` may pass, as when descriptors run out; `unreadable` stays until the file changes. */
+export function faultOf(error: unknown): 'gone' | 'unreadable' | 'failed' {
+  const code = systemCode(error);
+  if (code === undefined) throw error;
+  if (['ENOENT', 'ENOTDIR', 'EISDIR', 'ELOOP', 'ESPIPE', 'ENXIO'].includes(code)) return 'gone';
+  return ['EACCES', 'EPERM', 'ENAMETOOLONG'].includes(code) ? 'unreadable' : 'failed';
+}

@@ -6,7 +6,7 @@ import Database from 'better-sqlite3';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { workspaceFolder } from '../../src/config/workspace-key.js';
-import { CsvCache, SCHEMA_VERSION } from '../../src/store/csv-cache.js';
+import { CsvCache, SCHEMA_VERSION } from '../../src/tables/cache.js';
 import { runs } from '../support/engine.js';
 import { until, useDowser, type Dowser, type Server } from '../support/server.js';
 import { Sandbox } from '../support/workspace.js';

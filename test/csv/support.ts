@@ -1,9 +1,9 @@
 // Runs the CSV reader on text in memory, cut into pieces of any size.
-import { sumByGroup } from '../../src/csv/group-sum.js';
-import { readLayout, type ReadOptions } from '../../src/csv/layout.js';
-import { tallyPiece } from '../../src/csv/piece.js';
-import { profileTable } from '../../src/csv/profile.js';
-import type { Runner } from '../../src/csv/scan.js';
+import { sumByGroup } from '../../src/tables/csv/group-sum.js';
+import { readLayout, type ReadOptions } from '../../src/tables/csv/layout.js';
+import { tallyPiece } from '../../src/tables/csv/piece.js';
+import { profileTable } from '../../src/tables/csv/profile.js';
+import type { Runner } from '../../src/tables/csv/scan.js';
 
 export type Options = ReadOptions & { pieceBytes?: number; maxRows?: number };
 

@@ -5,7 +5,7 @@ import { crc32 } from 'node:zlib';
 import Database from 'better-sqlite3';
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { DamagedIndex, loadIndex } from '../../dist/src/engine/indexer/index-file.js';
+import { DamagedIndex, loadIndex } from '../../dist/src/index/ngram/index-file.js';
 import { workspaceFolder } from '../../src/config/workspace-key.js';
 import { openEngine, places, runs } from '../support/engine.js';
 import { until } from '../support/server.js';

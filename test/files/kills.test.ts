@@ -5,7 +5,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { writeText } from '../../src/workspace/edit/contents.js';
+import { writeText } from '../../src/files/edit/contents.js';
 import { Sandbox } from '../support/workspace.js';
 
 const KILLS = Number(process.env.KILLS ?? 8);

@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { summariseLog } from '../../src/engine/files/log-job.js';
+import { summariseLog } from '../../src/logs/job.js';
 import { mask } from '../../src/logs/mask.js';
 import { LogScanner } from '../../src/logs/scanner.js';
 import { runs } from '../support/engine.js';

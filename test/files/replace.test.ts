@@ -1,7 +1,7 @@
 import { chmodSync, statSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { findMatches, splice } from '../../src/workspace/edit/splice.js';
+import { findMatches, splice } from '../../src/files/edit/splice.js';
 import { runs } from '../support/engine.js';
 import { bytes, GBK, numberedLines, sha256, sharedServer, utf16, WRITE } from './support.js';
 

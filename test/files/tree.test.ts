@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { drawTree } from '../../src/engine/files/tree.js';
+import { drawTree } from '../../src/files/tree.js';
 import { runs } from '../support/engine.js';
 import { sharedServer } from './support.js';
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { LANGUAGES } from '../../src/ranking/definition-table.js';
-import { definitionIn, forEachDefinition, languageOf } from '../../src/ranking/definitions.js';
-import { fileClass } from '../../src/ranking/file-class.js';
+import { LANGUAGES } from '../../src/text/definition-table.js';
+import { definitionIn, forEachDefinition, languageOf } from '../../src/text/definitions.js';
+import { fileClass } from '../../src/catalog/file-class.js';
 
 // `«name»` marks a definition and `‹name›` a declaration. A line with neither defines nothing.
 const LINES: Record<string, string[]> = {

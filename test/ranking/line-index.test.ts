@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { LineIndex } from '../../src/ranking/line-index.js';
-import { LineScorer } from '../../src/ranking/line-score.js';
-import { queryWords, splitWords } from '../../src/ranking/words.js';
+import { LineIndex } from '../../src/index/words/line-index.js';
+import { LineScorer } from '../../src/search/ranked/line-score.js';
+import { queryWords, splitWords } from '../../src/text/words.js';
 
 test.each([
   ['parseHTTPHeader_v2', 'parse HTTP Header v2'],

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { matchNames } from '../../src/engine/ranked/names.js';
+import { matchNames } from '../../src/search/paths/fuzzy.js';
 
 const FILES = [
   'Makefile',

@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DowserError } from '../../src/base/errors.js';
-import { describePlan, planFor } from '../../src/ngram/plan.js';
+import { describePlan, planFor } from '../../src/index/ngram/plan.js';
 import { caseVariants, foldCase } from '../../src/text/fold.js';
 import { Pattern } from '../../src/text/pattern/pattern.js';
 import { runs } from '../support/engine.js';

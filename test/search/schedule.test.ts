@@ -1,6 +1,6 @@
 // Compaction comes to rest, however many threads built the index.
 import { expect, test } from 'vitest';
-import { costOf, cutIntoRuns, segmentsToCompact } from '../../src/engine/indexer/schedule.js';
+import { costOf, cutIntoRuns, segmentsToCompact } from '../../src/index/ngram/schedule.js';
 
 const segmentOf = (files: any[]): any => ({
   own: files,

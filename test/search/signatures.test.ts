@@ -1,12 +1,12 @@
 // Signatures never rule out a block that matches, and do rule out most that do not.
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { blockText } from '../../dist/src/engine/indexer/block-text.js';
-import { isIn } from '../../dist/src/ngram/bit-set.js';
-import { Lookup } from '../../dist/src/ngram/lookup.js';
-import { planFor } from '../../dist/src/ngram/plan.js';
-import { rarityIn } from '../../dist/src/ngram/rarity.js';
-import { SegmentBuilder } from '../../dist/src/ngram/segment.js';
+import { blockText } from '../../dist/src/index/ngram/block-text.js';
+import { isIn } from '../../dist/src/index/ngram/bit-set.js';
+import { Lookup } from '../../dist/src/index/ngram/lookup.js';
+import { planFor } from '../../dist/src/index/ngram/plan.js';
+import { rarityIn } from '../../dist/src/index/ngram/rarity.js';
+import { SegmentBuilder } from '../../dist/src/index/ngram/segment.js';
 import { Pattern } from '../../dist/src/text/pattern/pattern.js';
 import { openEngine, runs } from '../support/engine.js';
 import { Sandbox } from '../support/workspace.js';

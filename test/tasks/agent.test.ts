@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { workspaceFolder } from '../../src/config/workspace-key.js';
-import { MIGRATIONS, withTasks } from '../../src/store/tasks.js';
+import { MIGRATIONS, withTasks } from '../../src/tasks/store.js';
 import { Dowser, useDowser, type Server } from '../support/server.js';
 
 const shared = new Dowser();

@@ -1,7 +1,7 @@
 // `csv_group_sum`: the exact sum of one column for each value of another.
 import { z } from 'zod';
 import { REPLY_CHARS } from '../../base/call.js';
-import { MAX_GROUPS_SHOWN } from '../../csv/limits.js';
+import { MAX_GROUPS_SHOWN } from '../../tables/csv/limits.js';
 import { existingPath } from '../files/existing.js';
 import { defineTool, listReply, READ_ONLY } from '../tool.js';
 import {

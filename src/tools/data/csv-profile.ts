@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { REPLY_CHARS } from '../../base/call.js';
 import { DowserError } from '../../base/errors.js';
-import type { ColumnProfile } from '../../csv/column-profile.js';
+import type { ColumnProfile } from '../../tables/csv/column-profile.js';
 import { existingPath } from '../files/existing.js';
 import { defineTool, READ_ONLY, recordReply } from '../tool.js';
 import { DEADLINE_SECONDS, fitWarnings, readArguments, readOptions, takeWithin } from './shared.js';

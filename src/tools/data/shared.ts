@@ -1,8 +1,8 @@
 // The arguments and the parts of replies that the data tools have in common.
 import { z } from 'zod';
-import type { ReadOptions } from '../../csv/layout.js';
-import type { SqlRequest } from '../../engine/tables/api.js';
-import type { QueryResult } from '../../pool/sql/protocol.js';
+import type { ReadOptions } from '../../tables/csv/layout.js';
+import type { SqlRequest } from '../../tables/api.js';
+import type { QueryResult } from '../../tables/sql/protocol.js';
 import { listReply, type ToolReply } from '../tool.js';
 
 /** Enough for a file of many gigabytes. Progress is reported meanwhile, and a client may cancel. */

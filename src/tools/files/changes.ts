@@ -1,9 +1,9 @@
 // The actions of `file_operation` that change files. They run in the front, so a restarted daemon cannot repeat one.
 import { DowserError, messageOf } from '../../base/errors.js';
 import { byteSize, counted } from '../../text/amounts.js';
-import type { Change, ChangeOptions, EditRules } from '../../workspace/edit/change.js';
-import { replaceText, writeText } from '../../workspace/edit/contents.js';
-import { copyEntry, deleteEntry, moveEntry } from '../../workspace/edit/entries.js';
+import type { Change, ChangeOptions, EditRules } from '../../files/edit/change.js';
+import { replaceText, writeText } from '../../files/edit/contents.js';
+import { copyEntry, deleteEntry, moveEntry } from '../../files/edit/entries.js';
 import { explained } from '../../workspace/failures.js';
 import { guardEntry } from '../../workspace/guard.js';
 import { listReply, type ToolContext, type ToolReply } from '../tool.js';

@@ -5,7 +5,7 @@ import { DowserError } from '../../base/errors.js';
 import { byteSize } from '../../text/amounts.js';
 import { explained } from '../../workspace/failures.js';
 import type { GuardedPath } from '../../workspace/guard.js';
-import { kindOf, MAX_HASHED_BYTES, sha256Of, withFile } from '../../workspace/read/open-file.js';
+import { kindOf, MAX_HASHED_BYTES, sha256Of, withFile } from '../../workspace/open-file.js';
 import { isScratchName } from '../../workspace/scratch-name.js';
 import { defineTool, READ_ONLY, recordReply } from '../tool.js';
 import { existingPath } from './existing.js';
@@ -69,7 +69,7 @@ async function folderContents({ absolute, relative }: GuardedPath): Promise<Cont
 async function fileContents(path: GuardedPath, signal: AbortSignal): Promise<Contents> {
   const [{ fileEncoding }, { mapLines }] = await Promise.all([
     import('../../text/codec.js'),
-    import('../../workspace/read/line-map.js'),
+    import('../../files/read/line-map.js'),
   ]);
   return withFile(path, async (file) => {
     const encoding = fileEncoding(file.head, undefined);

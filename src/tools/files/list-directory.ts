@@ -7,7 +7,7 @@ import { DowserError } from '../../base/errors.js';
 import { byteSize, counted } from '../../text/amounts.js';
 import { explained } from '../../workspace/failures.js';
 import { protection } from '../../workspace/guard.js';
-import { kindOf, type Kind } from '../../workspace/read/open-file.js';
+import { kindOf, type Kind } from '../../workspace/open-file.js';
 import { isScratchName } from '../../workspace/scratch-name.js';
 import { defineTool, listReply, READ_ONLY } from '../tool.js';
 import { existingFolder } from './existing.js';

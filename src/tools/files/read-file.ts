@@ -4,9 +4,9 @@ import { REPLY_CHARS } from '../../base/call.js';
 import { DowserError } from '../../base/errors.js';
 import { byteSize } from '../../text/amounts.js';
 import { BARE_CR_NOTE, endsLinesInCr } from '../../text/bare-cr.js';
-import { imageType } from '../../workspace/read/image-type.js';
-import type { LineRange } from '../../workspace/read/line-range.js';
-import { binaryFile, withFile } from '../../workspace/read/open-file.js';
+import { imageType } from '../../files/read/image-type.js';
+import type { LineRange } from '../../files/read/line-range.js';
+import { binaryFile, withFile } from '../../workspace/open-file.js';
 import { defineTool, READ_ONLY, textReply, type ToolReply } from '../tool.js';
 import { encoding, lineCount, startLine } from './arguments.js';
 import { existingPath } from './existing.js';
@@ -45,7 +45,7 @@ export const readFile = defineTool({
     const [path, { fileEncoding }, { readLineRange }] = await Promise.all([
       existingPath(context, args.file_path),
       import('../../text/codec.js'),
-      import('../../workspace/read/line-range.js'),
+      import('../../files/read/line-range.js'),
     ]);
     return withFile(path, async (file) => {
       const mimeType = imageType(file.head);

@@ -1,6 +1,6 @@
 // The `search_log_error` tool.
 import { z } from 'zod';
-import { LOG_SECONDS, type LogSummary } from '../../engine/files/api.js';
+import { LOG_SECONDS, type LogSummary } from '../../logs/api.js';
 import { counted } from '../../text/amounts.js';
 import { defineTool, listReply, READ_ONLY } from '../tool.js';
 import { encoding } from './arguments.js';

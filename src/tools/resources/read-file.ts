@@ -1,8 +1,8 @@
 // Reads a whole file of the workspace for a resource: as text if it is text, and else as bytes.
 import { DowserError } from '../../base/errors.js';
 import { decoderFor, fileEncoding } from '../../text/codec.js';
-import { imageType } from '../../workspace/read/image-type.js';
-import { readWhole, withFile } from '../../workspace/read/open-file.js';
+import { imageType } from '../../files/read/image-type.js';
+import { readWhole, withFile } from '../../workspace/open-file.js';
 import { existingPath } from '../files/existing.js';
 import type { ToolContext } from '../tool.js';
 import { asContent, type ResourceContent } from './resource.js';

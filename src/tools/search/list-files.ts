@@ -1,6 +1,6 @@
 // `list_files`: files by glob, or by a half-remembered name.
 import { z } from 'zod';
-import type { ListReply } from '../../engine/search-api.js';
+import type { ListReply } from '../../search/api.js';
 import { counted } from '../../text/amounts.js';
 import { defineTool, listReply, READ_ONLY } from '../tool.js';
 import { cursor, includeIgnored, maxResults, subdir } from './arguments.js';

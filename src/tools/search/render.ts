@@ -1,5 +1,5 @@
 // A search's reply as compact text, grouped by file.
-import type { Coverage, FileResult, LineResult, SearchReply } from '../../engine/search-api.js';
+import type { Coverage, FileResult, LineResult, SearchReply } from '../../search/api.js';
 import { counted } from '../../text/amounts.js';
 
 /** `12:` marks a match and `13-` its context, as in ripgrep. Lines that two matches share are shown once. */

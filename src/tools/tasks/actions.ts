@@ -1,7 +1,7 @@
 // What each of the `agent` tool's actions takes and does.
 import { REPLY_CHARS } from '../../base/call.js';
 import { DowserError } from '../../base/errors.js';
-import type { Task, Tasks } from '../../store/tasks.js';
+import type { Task, Tasks } from '../../tasks/store.js';
 
 /** A task always fits in one reply, also as the only entry of a list. */
 const TASK_CHARS = REPLY_CHARS - 500;

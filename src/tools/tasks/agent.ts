@@ -31,7 +31,7 @@ export const agent = defineTool({
       .describe("The last list's next_cursor"),
   }),
   async run({ action, ...fields }, { settings }) {
-    const { withTasks } = await import('../../store/tasks.js');
+    const { withTasks } = await import('../../tasks/store.js');
     const file = join(workspaceFolder(settings.dataDir, settings.workspace), 'tasks.sqlite');
     return withTasks(file, (tasks) => act(tasks, action, fields));
   },

@@ -1,0 +1,211 @@
+// Keeps the file set true to the disk. `fresh()` is the promise that a search sees every finished write.
+import { statSync } from 'node:fs';
+import { basename } from 'node:path';
+import type { Logger } from '../base/log.js';
+import { parentOf } from '../base/sorted-paths.js';
+import { RULE_NAMES } from './ignore-rules.js';
+import type { FolderRequest } from './listing.js';
+import { attempt } from '../workspace/real-path.js';
+import { walk, type Walk } from './walk.js';
+import { NO_WATCHER, startWatcher, type Watcher } from './watcher.js';
+import type { FileEntry } from './file-entry.js';
+import { FileSet, type Change } from './file-set.js';
+import { Folders, namesByFolder } from './folders.js';
+
+export interface CatalogOptions {
+  root: string;
+  maxFiles: number;
+  watch: boolean;
+  offload: Walk['offload'];
+  log: Logger;
+}
+
+/** Events are gathered this long when no search asks for them. */
+const SETTLE_MS = 150;
+/** With more dirty paths than this, their folders are listed by the pool instead. */
+const MAX_INSPECTED = 2000;
+/** Where events trail the writes, a workspace up to this size is swept before each answer instead. */
+const MAX_FILES_SWEPT = 2000;
+
+export class Catalog {
+  readonly root: string;
+  readonly files = new FileSet();
+  readonly folders: Folders;
+  readonly watcher: Watcher;
+  /** Whether the first walk is still to end. */
+  firstWalk = true;
+  readonly #listeners: ((changes: Change[]) => void)[] = [];
+  readonly #stop = new AbortController();
+  #dirtyPaths = new Set<string>();
+  #dirtyTrees = new Set(['']);
+  #rootIdentity?: string;
+  #running?: Promise<void>;
+  #next?: Promise<void>;
+  #timer?: NodeJS.Timeout;
+
+  constructor(readonly options: CatalogOptions) {
+    const { root, watch, maxFiles } = options;
+    this.root = root;
+    const events = {
+      changed: (path: string) => this.touch(path),
+      lost: (folder: string) => this.distrust(folder),
+    };
+    this.watcher = watch ? startWatcher(root, events) : NO_WATCHER;
+    this.folders = new Folders(root, this.files, this.watcher, maxFiles);
+  }
+
+  /** Whether each answer is preceded by a look at every file. */
+  get sweeps(): boolean {
+    const { events } = this.watcher;
+    return events === 'none' || (events === 'late' && this.files.size <= MAX_FILES_SWEPT);
+  }
+
+  get rootExists(): boolean {
+    return this.#rootIdentity !== undefined;
+  }
+
+  /** Whether any of these files has changed, by the events so far, since the catalog gave them out. */
+  async outdated(files: readonly FileEntry[]): Promise<boolean> {
+    await this.watcher.drain();
+    return files.some(
+      (file) => file.superseded || (this.#dirtyPaths.size > 0 && this.#dirtyPaths.has(file.path)),
+    );
+  }
+
+  onChange(listener: (changes: Change[]) => void): void {
+    this.#listeners.push(listener);
+  }
+
+  /** Marks a path for a look. Below an unknown folder, that folder gets the look. */
+  touch(path: string): void {
+    let known = path;
+    while (!this.folders.has(parentOf(known))) known = parentOf(known);
+    // A recursive watch reports what happens inside ignored folders too.
+    if (known !== path && (this.files.leftOut.has(known) || known.endsWith('.git'))) return;
+    this.#dirtyPaths.add(known);
+    this.#settleSoon();
+  }
+
+  /** Marks a folder and all below it for a new walk. */
+  distrust(folder: string): void {
+    this.#dirtyTrees.add(folder);
+    this.#settleSoon();
+  }
+
+  async fresh(): Promise<void> {
+    await this.watcher.drain();
+    // No event tells that the root, or a folder above it, was swapped for another.
+    const root = attempt(() => statSync(this.root));
+    const identity =
+      root && `${root.dev} ${root.ino} ${root.birthtimeMs === root.ctimeMs ? '' : root.birthtimeMs}`;
+    if (this.sweeps || identity !== this.#rootIdentity) this.#dirtyTrees.add('');
+    this.#rootIdentity = identity;
+    if (!this.#running) for (const folder of this.folders.outdatedFolders()) this.#dirtyTrees.add(folder);
+    else this.#next ??= this.#afterRunning();
+    await (this.#next ?? this.#start());
+  }
+
+  async close(): Promise<void> {
+    this.#stop.abort();
+    clearTimeout(this.#timer);
+    await Promise.allSettled([this.#running, this.#next]);
+    await this.watcher.close();
+  }
+
+  #settleSoon(): void {
+    if (this.#timer || this.#stop.signal.aborted) return;
+    this.#timer = setTimeout(() => {
+      this.#timer = undefined;
+      if (this.#dirtyPaths.size + this.#dirtyTrees.size === 0) return;
+      this.fresh().catch((error: unknown) => {
+        if (!this.#stop.signal.aborted) this.options.log.warn({ err: error }, 'Updating the catalog failed');
+      });
+    }, SETTLE_MS).unref();
+  }
+
+  /** A round that is under way may have passed a file before its last write, so later callers share the next. */
+  async #afterRunning(): Promise<void> {
+    await this.#running?.catch(() => undefined);
+    this.#next = undefined;
+    for (const folder of this.folders.outdatedFolders()) this.#dirtyTrees.add(folder);
+    await this.#start();
+  }
+
+  #start(): Promise<void> | undefined {
+    if (this.#dirtyPaths.size + this.#dirtyTrees.size + this.folders.blind.size === 0) return undefined;
+    return (this.#running = this.#round().finally(() => (this.#running = undefined)));
+  }
+
+  async #round(): Promise<void> {
+    const [paths, trees] = [this.#dirtyPaths, this.#dirtyTrees];
+    [this.#dirtyPaths, this.#dirtyTrees] = [new Set(), new Set()];
+    try {
+      if (trees.has('')) {
+        await this.#walk([this.folders.request('')], true);
+        this.firstWalk = false;
+      } else {
+        await this.#update(paths, trees);
+        await this.#update(this.#otherNames(), new Set());
+      }
+    } catch (error) {
+      this.#dirtyTrees.add('');
+      throw error;
+    } finally {
+      this.folders.changedLinks.clear();
+      const changes = this.files.takeChanges();
+      if (changes.length > 0) for (const listener of this.#listeners) listener(changes);
+    }
+  }
+
+  async #update(paths: Set<string>, trees: Set<string>): Promise<void> {
+    const relisted = new Set(this.folders.blind);
+    // Where names ignore case, the old name of a renamed file still answers. Only a listing shows it gone.
+    const relistAll = paths.size > MAX_INSPECTED || this.watcher.events !== 'ordered';
+    for (const [folder, names] of namesByFolder(paths)) {
+      // A watched folder's own removal is reported under its name, and the root has no parent to tell of it.
+      const ownName = folder === '' && names.includes(basename(this.root));
+      if (relistAll || ownName || names.some((name) => RULE_NAMES.has(name) || name.includes('\ufffd'))) {
+        relisted.add(folder);
+        const prefix = folder && `${folder}/`;
+        for (const name of names) if (this.folders.has(prefix + name)) trees.add(prefix + name);
+      } else {
+        for (const { path } of this.folders.inspect(folder, names)) trees.add(path);
+      }
+    }
+    const requests = (folders: Set<string>): FolderRequest[] =>
+      [...folders]
+        .filter((path) => this.folders.has(path) && !within(trees, path))
+        .map((path) => this.folders.request(path));
+    // Level by level, so that each folder is listed under its parent's latest rules.
+    for (const level of byDepth(relisted)) await this.#walk(requests(level), false);
+    await this.#walk(requests(trees), true);
+  }
+
+  /** The other paths of hard-linked files that just changed. */
+  #otherNames(): Set<string> {
+    const { changedLinks } = this.folders;
+    const files = changedLinks.size > 0 ? this.files.sorted().filter(({ ino }) => changedLinks.has(ino)) : [];
+    return new Set(files.map(({ path }) => path));
+  }
+
+  #walk(start: FolderRequest[], deep: boolean): Promise<void> {
+    const shallow = new Set(deep ? [] : start.map(({ path }) => path));
+    return walk(start, {
+      ...this.options,
+      signal: this.#stop.signal,
+      before: (path) => this.folders.watch(path),
+      visit: (listing) => this.folders.accept(listing, !shallow.has(listing.path)),
+    });
+  }
+}
+
+/** Whether one of the folders lies above `path`. */
+function within(folders: Set<string>, path: string): boolean {
+  return path !== '' && (folders.has(parentOf(path)) || within(folders, parentOf(path)));
+}
+
+function byDepth(folders: Set<string>): Set<string>[] {
+  const levels: Set<string>[] = [];
+  for (const path of folders) (levels[path ? path.split('/').length : 0] ??= new Set()).add(path);
+  return Object.values(levels);
+}

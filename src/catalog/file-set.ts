@@ -1,0 +1,147 @@
+// The workspace's files, by path and in path order, and the entries that were left out of it.
+import { boundsOf, byPath, folderRange, lowerBound } from '../base/sorted-paths.js';
+import { MAX_SEARCHED_BYTES, type Content } from '../text/chunks.js';
+import type { EntryKind } from './listing.js';
+import type { FileEntry } from './file-entry.js';
+import { JoinedPaths } from './joined-paths.js';
+
+/** `overflow` is a folder that the cap on files kept out of the catalog. Searches walk it live. */
+export type LeftOut = Exclude<EntryKind, 'file' | 'folder'> | 'overflow';
+
+export interface Change {
+  before?: FileEntry;
+  after?: FileEntry;
+}
+
+export class FileSet {
+  /** Goes up when the counts of some scope may have changed. Editing a text file leaves it alone. */
+  version = 0;
+  bytes = 0;
+  /** Whether the cap on files has ever kept a folder out. */
+  overflows = false;
+  readonly #byPath = new Map<string, FileEntry>();
+  readonly #leftOut = new Map<string, LeftOut>();
+  readonly #unusual = new Set<FileEntry>();
+  #sorted: FileEntry[] = [];
+  /** New paths that are not in `#sorted` yet. */
+  readonly #arrivals = new Map<string, FileEntry>();
+  #departed = false;
+  #joined?: JoinedPaths;
+  #changes: Change[] = [];
+  #ignored = { version: -1, folders: [] as string[] };
+
+  get size(): number {
+    return this.#byPath.size;
+  }
+
+  get leftOut(): ReadonlyMap<string, LeftOut> {
+    return this.#leftOut;
+  }
+
+  /** The files that are known to be binary, too large or not UTF-8. */
+  get unusual(): ReadonlySet<FileEntry> {
+    return this.#unusual;
+  }
+
+  /** The folders that ignore rules keep out, in path order. */
+  ignoredFolders(): readonly string[] {
+    if (this.#ignored.version !== this.version) {
+      const folders = [...this.#leftOut].flatMap(([path, reason]) =>
+        reason === 'ignored_dirs' ? [path] : [],
+      );
+      this.#ignored = { version: this.version, folders: folders.sort() };
+    }
+    return this.#ignored.folders;
+  }
+
+  get(path: string): FileEntry | undefined {
+    return this.#byPath.get(path);
+  }
+
+  put(after: FileEntry): void {
+    const before = this.#byPath.get(after.path);
+    if (before) this.#retire(before);
+    else this.version++;
+    this.#leftOut.delete(after.path);
+    this.#byPath.set(after.path, after);
+    this.bytes += after.size;
+    if (before && !this.#arrivals.has(after.path)) this.#sorted[lowerBound(this.#sorted, after.path)] = after;
+    else this.#arrivals.set(after.path, after);
+    this.#changes.push({ before, after });
+    if (after.size > MAX_SEARCHED_BYTES) this.learn(after, 'too_large');
+  }
+
+  leaveOut(path: string, reason: LeftOut): void {
+    if (this.#leftOut.get(path) === reason) return;
+    this.remove(path);
+    this.#leftOut.set(path, reason);
+    this.overflows ||= reason === 'overflow';
+    this.version++;
+  }
+
+  remove(path: string): void {
+    const before = this.#byPath.get(path);
+    if (this.#leftOut.delete(path) || before) this.version++;
+    if (!before) return;
+    this.#retire(before);
+    this.#byPath.delete(path);
+    if (!this.#arrivals.delete(path)) this.#departed = true;
+    this.#changes.push({ before });
+  }
+
+  /** Records what reading a file showed it to hold. */
+  learn(file: FileEntry, content: Content): void {
+    if (file.content === content) return;
+    file.content = content;
+    if (content !== 'binary' && content !== 'too_large' && content !== 'legacy') return;
+    if (this.#byPath.get(file.path) !== file) return;
+    this.#unusual.add(file);
+    this.version++;
+  }
+
+  takeChanges(): Change[] {
+    const changes = this.#changes;
+    this.#changes = [];
+    return changes;
+  }
+
+  /** All files in path order. The array is replaced when a path comes or goes. */
+  sorted(): readonly FileEntry[] {
+    if (this.#departed) this.#sorted = this.#sorted.filter((file) => !file.superseded);
+    if (this.#arrivals.size > 0)
+      this.#sorted = merge(this.#sorted, [...this.#arrivals.values()].sort(byPath));
+    this.#departed = false;
+    this.#arrivals.clear();
+    return this.#sorted;
+  }
+
+  /** The files in a folder, or the one file with this path. */
+  under(path: string): readonly FileEntry[] {
+    const [file, all] = [this.get(path), this.sorted()];
+    return file ? [file] : path ? all.slice(...boundsOf(all, folderRange(path))) : all;
+  }
+
+  /** The files whose path holds a text, found without visiting each entry. A line feed stands for a path's end. */
+  holding(text: string): FileEntry[] {
+    const all = this.sorted();
+    if (this.#joined?.files !== all) this.#joined = new JoinedPaths(all);
+    return this.#joined.holding(text);
+  }
+
+  #retire(file: FileEntry): void {
+    file.superseded = true;
+    this.bytes -= file.size;
+    if (this.#unusual.delete(file)) this.version++;
+  }
+}
+
+/** Binary searches place the few new files without comparing the many old ones. */
+function merge(old: FileEntry[], added: FileEntry[]): FileEntry[] {
+  const merged: FileEntry[] = [];
+  let next = 0;
+  for (const file of added) {
+    for (const stop = lowerBound(old, file.path); next < stop; next++) merged.push(old[next]);
+    merged.push(file);
+  }
+  return merged.concat(old.slice(next));
+}

@@ -1,0 +1,196 @@
+// The files that one request looks at, and the account of those that it does not.
+import { lstatSync } from 'node:fs';
+import { DowserError } from '../base/errors.js';
+import { byPath, fileRange, folderRange, inRange, parentOf, type PathRange } from '../base/sorted-paths.js';
+import { MAX_SEARCHED_BYTES } from '../text/chunks.js';
+import { guardPath } from '../workspace/guard.js';
+import { attempt } from '../workspace/real-path.js';
+import type { Catalog } from './catalog.js';
+import { FileEntry } from './file-entry.js';
+import type { FileSet, LeftOut } from './file-set.js';
+import { closest, withFolders } from './closest.js';
+import { extensionTest, globTest, type PathTest } from './filter.js';
+import { isWithin, walkLive, type LiveFiles } from './live-walk.js';
+
+/** Which files a search or a listing looks at. */
+export interface ScopeRequest {
+  /** A folder or one file, as the client spelled it. */
+  subdir?: string;
+  extensions?: string;
+  glob?: string | string[];
+  include_ignored?: boolean;
+  /** The calling front's own permission. */
+  allow_secrets?: boolean;
+}
+
+export type SkipReason =
+  | 'ignored_files'
+  | 'ignored_dirs'
+  | 'secret'
+  | 'binary'
+  | 'too_large'
+  | 'unreadable'
+  | 'not_utf8'
+  | 'symlink'
+  | 'special';
+
+export interface Tally {
+  files_in_scope: number;
+  skipped: Partial<Record<SkipReason, number>>;
+}
+
+const MAX_TALLIES = 32;
+const NO_LIVE_FILES: LiveFiles = { files: [], leftOut: [] };
+
+/** Counting a filtered scope takes a pass over the catalog, so the counts are kept until paths come or go. */
+const tallies = new WeakMap<FileSet, { version: number; byKey: Map<string, Tally> }>();
+
+export class Scope {
+  readonly range: PathRange;
+  readonly test?: PathTest;
+  #live = NO_LIVE_FILES;
+
+  private constructor(
+    private readonly catalog: Catalog,
+    private readonly request: ScopeRequest,
+    /** Relative to the root. */
+    readonly subdir: string,
+    private readonly isFile: boolean,
+  ) {
+    this.range = isFile ? fileRange(subdir) : folderRange(subdir);
+    const byGlob = globTest(request.glob, isFile ? parentOf(subdir) : subdir);
+    const byExtension = extensionTest(request.extensions);
+    this.test = byGlob && byExtension ? (path) => byExtension(path) && byGlob(path) : (byGlob ?? byExtension);
+  }
+
+  /** Waits until the catalog reflects every finished write. */
+  static async resolve(catalog: Catalog, request: ScopeRequest, signal?: AbortSignal): Promise<Scope> {
+    const { subdir = '.', allow_secrets: allowSecrets = false } = request;
+    const whole = subdir === '.' || subdir.trim() === '';
+    const target = whole ? undefined : guardPath({ workspace: catalog.root, allowSecrets }, subdir);
+    const stats = target && attempt(() => lstatSync(target.absolute));
+    const scope = new Scope(catalog, request, target?.relative ?? '', stats?.isDirectory() === false);
+    await catalog.fresh();
+    if (target && !stats) {
+      const near = closest(target.relative, withFolders(catalog.files.sorted()));
+      const advice =
+        near.length > 0
+          ? `Did you mean ${near.join(' or ')}?`
+          : 'Give a path from the workspace root; patterns go in glob.';
+      throw new DowserError('not_found', `subdir ${subdir} was not found. ${advice}`);
+    }
+    if (!catalog.rootExists) {
+      throw new DowserError(
+        'not_found',
+        `The workspace ${catalog.root} is gone. Restore it, or start Dowser elsewhere.`,
+      );
+    }
+    await scope.#findLiveFiles(signal);
+    return scope;
+  }
+
+  /** Files from outside the catalog, in path order. */
+  get liveFiles(): readonly FileEntry[] {
+    return this.#live.files;
+  }
+
+  get live(): boolean {
+    return this.#live.files.length > 0;
+  }
+
+  includes(path: string): boolean {
+    return inRange(this.range, path) && (!this.test || this.test(path));
+  }
+
+  /** Whether a file in the range is to be read. */
+  accepts(file: FileEntry): boolean {
+    if (file.content === 'too_large' || (file.size > MAX_SEARCHED_BYTES && !this.isFile)) return false;
+    return !this.test || this.test(file.path);
+  }
+
+  files(): readonly FileEntry[] {
+    const { test } = this;
+    const { files } = this.catalog;
+    const holds = this.subdir === '' ? test?.holds?.trimStart() : undefined;
+    const own = holds ? files.holding(holds) : files.under(this.subdir);
+    const all = this.live
+      ? [...new Map([...own, ...this.liveFiles].map((file) => [file.path, file])).values()].sort(byPath)
+      : own;
+    return test ? all.filter(({ path }) => test(path)) : all;
+  }
+
+  tally(): Tally {
+    if (this.#live !== NO_LIVE_FILES) return this.#count();
+    const { files } = this.catalog;
+    let kept = tallies.get(files);
+    if (kept?.version !== files.version || kept.byKey.size >= MAX_TALLIES) {
+      tallies.set(files, (kept = { version: files.version, byKey: new Map() }));
+    }
+    const key = JSON.stringify([this.subdir, this.request.glob, this.request.extensions]);
+    if (!kept.byKey.has(key)) kept.byKey.set(key, this.#count());
+    const tally = kept.byKey.get(key)!;
+    return { ...tally, skipped: { ...tally.skipped } };
+  }
+
+  /** Whether an entry that the catalog left out is in this scope after all. */
+  #takes(reason: LeftOut): boolean {
+    const { include_ignored: ignored = false, allow_secrets: secrets = false } = this.request;
+    if (reason === 'ignored_files' || reason === 'ignored_dirs') return ignored;
+    return (
+      reason === 'overflow' || (secrets && (reason === 'secret' || (reason === 'ignored_secret' && ignored)))
+    );
+  }
+
+  async #findLiveFiles(signal?: AbortSignal): Promise<void> {
+    const { files, folders } = this.catalog;
+    const { include_ignored, allow_secrets: allowSecrets = false } = this.request;
+    const { subdir } = this;
+    const walk = (paths: string[], overflow: string[]): Promise<LiveFiles> =>
+      walkLive(this.catalog, { paths, overflow, subdir, allowSecrets, signal });
+    const file = files.get(subdir);
+    if (file ? file.size > MAX_SEARCHED_BYTES : !folders.isListed(subdir) && subdir !== '') {
+      let outer = subdir;
+      while (outer && !files.leftOut.has(outer)) outer = parentOf(outer);
+      if (files.leftOut.get(outer) === 'overflow' && !include_ignored) {
+        // Past the cap the usual rules still hold, unless they leave out the very place that was named.
+        this.#live = await walk([], [outer]);
+        if (!this.#live.leftOut.some(([path]) => isWithin(subdir, path))) return;
+      }
+      this.#live = await walk([subdir], []);
+    } else if (include_ignored || allowSecrets || files.overflows) {
+      const [paths, overflow]: string[][] = [[], []];
+      for (const [path, reason] of files.leftOut) {
+        if (!this.#takes(reason) || !inRange(this.range, path)) continue;
+        (reason === 'overflow' && !include_ignored ? overflow : paths).push(path);
+      }
+      if (paths.length + overflow.length > 0) this.#live = await walk(paths, overflow);
+    }
+  }
+
+  /** A folder that was not entered may hold files that pass the filter, so its own name is not tested. */
+  #wouldHold(path: string, reason: LeftOut): boolean {
+    if (reason === 'unreadable') return path === this.subdir || inRange(this.range, path);
+    return reason === 'ignored_dirs' ? inRange(this.range, path) : this.includes(path);
+  }
+
+  #count(): Tally {
+    const { files } = this.catalog;
+    const skipped: Tally['skipped'] = {};
+    const skip = (reason: SkipReason): void => void (skipped[reason] = (skipped[reason] ?? 0) + 1);
+    const own = [...files.leftOut].filter(
+      ([path, reason]) => !this.#takes(reason) && !(this.isFile && path === this.subdir),
+    );
+    for (const [path, reason] of [...own, ...this.#live.leftOut]) {
+      if (reason === 'overflow' || !this.#wouldHold(path, reason)) continue;
+      skip(reason === 'ignored_secret' ? 'secret' : reason);
+    }
+    for (const file of [...files.unusual, ...this.liveFiles]) {
+      if (!this.includes(file.path) || (this.isFile && this.live && !this.liveFiles.includes(file))) continue;
+      if (!this.accepts(file)) skip('too_large');
+      else if (file.content === 'binary') skip('binary');
+      else if (file.content === 'legacy') skip('not_utf8');
+    }
+    const everything = this.subdir === '' && !this.test && !this.live;
+    return { files_in_scope: everything ? files.size : this.files().length, skipped };
+  }
+}

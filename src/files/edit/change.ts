@@ -1,0 +1,60 @@
+// What all changes to files share: their options, their report and the locks.
+import { dirname } from 'node:path';
+import { DowserError } from '../../base/errors.js';
+import type { GuardedPath, GuardRules } from '../../workspace/guard.js';
+import { sweepNoted, type Folders } from './litter.js';
+import { withLock } from './lock.js';
+
+export interface EditRules extends GuardRules, Folders {
+  maxFileBytes: number;
+}
+
+export interface ChangeOptions {
+  overwrite?: boolean;
+  recursive?: boolean;
+  dry_run?: boolean;
+  expected_sha256?: string;
+  encoding?: string;
+  signal?: AbortSignal;
+}
+
+/** What was done, or would be in a dry run. */
+export interface Change {
+  path: string;
+  destination?: string;
+  /** The size of the file afterwards, or of all the files that were copied, moved or deleted. */
+  bytes: number;
+  files?: number;
+  created?: boolean;
+  replacements?: number;
+  sha256?: string;
+  diff?: string;
+  note?: string;
+}
+
+/**
+ * Runs `change` alone in the workspace. Paths are resolved under the lock, since the change before may have moved
+ * a link. Their folders are locked too, for a process whose workspace lies inside or around this one.
+ */
+export function exclusively<Paths extends GuardedPath[]>(
+  rules: EditRules,
+  signal: AbortSignal | undefined,
+  resolve: () => [...Paths],
+  change: (...paths: Paths) => Promise<Change>,
+): Promise<Change> {
+  return withLock(rules.workspace, signal, async () => {
+    await sweepNoted(rules);
+    const paths = resolve();
+    if (paths.some((path) => path.relative === '')) {
+      throw new DowserError(
+        'refused',
+        'The workspace root is never changed, moved or deleted. Name a path inside it.',
+      );
+    }
+    const folders = new Set(paths.map((path) => dirname(path.absolute)).sort());
+    folders.delete(rules.workspace);
+    const lockRest = ([folder, ...rest]: string[]): Promise<Change> =>
+      folder === undefined ? change(...paths) : withLock(folder, signal, () => lockRest(rest));
+    return lockRest([...folders]);
+  });
+}

@@ -1,0 +1,64 @@
+// Clears what a killed write left behind. A note in the cache names the folder of the write under way; whoever
+// next holds the workspace's lock and finds a note knows that its writer died.
+import { existsSync } from 'node:fs';
+import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { workspaceFolder } from '../../config/workspace-key.js';
+import { guardPath } from '../../workspace/guard.js';
+import { isScratchName } from '../../workspace/scratch-name.js';
+import { withLock } from './lock.js';
+
+export interface Folders {
+  workspace: string;
+  cacheDir: string;
+}
+
+const notePath = ({ cacheDir, workspace }: Folders): string =>
+  join(workspaceFolder(cacheDir, workspace), 'unfinished-write');
+
+/** Tidying must never fail a change: the cache may be full, read-only or gone. */
+const carryOn = (): undefined => undefined;
+
+/** Runs `write`, which makes scratch files in `folder`. The caller holds the locks on the root and on `folder`. */
+export async function withScratchNote<T>(
+  folders: Folders,
+  folder: string,
+  write: () => Promise<T>,
+): Promise<T> {
+  const note = notePath(folders);
+  // This also clears after a writer that had another cache folder.
+  await sweep(folder).catch(carryOn);
+  await mkdir(dirname(note), { recursive: true, mode: 0o700 })
+    .then(() => writeFile(note, folder))
+    .catch(carryOn);
+  try {
+    return await write();
+  } finally {
+    await rm(note, { force: true }).catch(carryOn);
+  }
+}
+
+/** The caller holds the lock on the root. */
+export async function sweepNoted(folders: Folders): Promise<void> {
+  const { workspace } = folders;
+  const noted = await readFile(notePath(folders), 'utf8').catch(carryOn);
+  if (noted === undefined) return;
+  const clear = async (): Promise<void> => {
+    const folder = guardPath({ workspace, allowSecrets: true }, noted).absolute;
+    await (folder === workspace ? sweep(folder) : withLock(folder, undefined, () => sweep(folder)));
+  };
+  await clear().catch(carryOn);
+  await rm(notePath(folders), { force: true }).catch(carryOn);
+}
+
+/** For an engine's start. */
+export async function clearLitter(folders: Folders, signal: AbortSignal): Promise<void> {
+  if (!existsSync(notePath(folders))) return;
+  await withLock(folders.workspace, signal, () => sweepNoted(folders)).catch(carryOn);
+}
+
+async function sweep(folder: string): Promise<void> {
+  for (const name of (await readdir(folder)).filter(isScratchName)) {
+    await rm(join(folder, name), { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,66 @@
+// Lists all that a copy, move or delete would touch, and holds each file to the guard's rules before anything is done.
+import type { Stats } from 'node:fs';
+import { lstat, opendir } from 'node:fs/promises';
+import { join, posix } from 'node:path';
+import { DowserError } from '../../base/errors.js';
+import { protection, type GuardedPath, type GuardRules } from '../../workspace/guard.js';
+import { isScratchName } from '../../workspace/scratch-name.js';
+import type { ChangeOptions } from './change.js';
+
+export interface Entry {
+  /** From the surveyed path, with `/`; `''` for that path itself. */
+  below: string;
+  stats: Stats;
+}
+
+/** More than the kernel's tree, and few enough to finish while other edits wait. */
+const MAX_ENTRIES = 100_000;
+
+/** Parents come before their children. Links are listed and never followed. */
+export async function survey(
+  rules: GuardRules,
+  source: GuardedPath,
+  destination: GuardedPath | undefined,
+  { recursive, signal }: ChangeOptions,
+): Promise<Entry[]> {
+  const entries: Entry[] = [{ below: '', stats: await lstat(source.absolute) }];
+  for (const { below, stats } of entries) {
+    for (const side of destination ? [source, destination] : [source]) {
+      checkAllowed(rules, posix.join(side.relative, below), stats);
+    }
+    if (!stats.isDirectory()) continue;
+    signal?.throwIfAborted();
+    const children: string[] = [];
+    for await (const { name } of await opendir(join(source.absolute, below), { bufferSize: 1024 })) {
+      if (isScratchName(name)) continue;
+      if (!recursive) {
+        throw new DowserError(
+          'refused',
+          `${source.relative} is a folder with contents. Pass recursive: true to include them.`,
+        );
+      }
+      if (children.push(posix.join(below, name)) + entries.length > MAX_ENTRIES) {
+        throw new DowserError(
+          'limit',
+          `${source.relative} holds over ${MAX_ENTRIES} files and folders. Take it in parts.`,
+        );
+      }
+    }
+    const found = await Promise.all(children.map((child) => lstat(join(source.absolute, child))));
+    children.forEach((child, index) => entries.push({ below: child, stats: found[index] }));
+  }
+  return entries;
+}
+
+function checkAllowed({ allowSecrets }: GuardRules, path: string, stats: Stats): void {
+  const rule = protection(path, allowSecrets || stats.isDirectory());
+  if (!rule) return;
+  const reason =
+    rule === 'git'
+      ? 'which no tool reads or changes'
+      : 'a file of the kind that holds secrets, which needs Dowser to be started with --allow-secrets';
+  throw new DowserError(
+    'refused',
+    `This would touch ${path}, ${reason}. Nothing was changed; name the other files singly.`,
+  );
+}

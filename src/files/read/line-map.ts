@@ -1,0 +1,47 @@
+// Counts a file's lines without keeping them. As in search, LF ends a line and a lone CR does not.
+import { encode } from '../../text/codec.js';
+import { chunksOf, type OpenFile } from '../../workspace/open-file.js';
+
+/** A place to start reading: the byte at `offset` belongs to line `line`. */
+export interface Mark {
+  offset: number;
+  line: number;
+}
+
+/** Finds the next line feed in a chunk that starts at a whole code unit. `width` is its length in bytes. */
+export function lineFeeds(encoding: string): {
+  width: number;
+  next: (chunk: Buffer, from: number) => number;
+} {
+  const feed = encode('\n', encoding);
+  if (feed.length === 1) return { width: 1, next: (chunk, from) => chunk.indexOf(10, from) };
+  const next = (chunk: Buffer, from: number): number => {
+    let at = chunk.indexOf(feed, from);
+    while (at > 0 && at % 2 === 1) at = chunk.indexOf(feed, at + 1);
+    return at;
+  };
+  return { width: 2, next };
+}
+
+/** One mark for each megabyte, and the number of lines unless the count stopped on reaching `untilLine`. */
+export async function mapLines(
+  file: OpenFile,
+  encoding: string,
+  { untilLine = Infinity, signal }: { untilLine?: number; signal?: AbortSignal },
+): Promise<{ marks: Mark[]; total?: number }> {
+  const { width, next } = lineFeeds(encoding);
+  const marks: Mark[] = [];
+  let offset = 0;
+  let line = 1;
+  let lineStart = 0;
+  for await (const chunk of chunksOf(file, { signal })) {
+    if (line >= untilLine) return { marks };
+    marks.push({ offset, line });
+    for (let at = next(chunk, 0); at >= 0; at = next(chunk, at + width)) {
+      line++;
+      lineStart = offset + at + width;
+    }
+    offset += chunk.length;
+  }
+  return { marks, total: offset > lineStart ? line : line - 1 };
+}

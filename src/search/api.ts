@@ -1,0 +1,116 @@
+// Requests and replies of the engine's search, listing and index methods.
+import type { ScopeRequest, Tally } from '../catalog/scope.js';
+
+export interface SearchRequest extends ScopeRequest {
+  keyword: string;
+  mode?: 'literal' | 'regex' | 'ranked';
+  case_sensitive?: boolean;
+  whole_word?: boolean;
+  multiline?: boolean;
+  context?: number;
+  output?: 'lines' | 'files' | 'count';
+  order?: 'relevance' | 'path';
+  max_results?: number;
+  cursor?: string;
+  encoding?: string;
+  timeout_ms?: number;
+  /** For a terminal: lines are neither trimmed nor clipped, and the page has no character budget. */
+  whole_lines?: boolean;
+}
+
+export interface LineResult {
+  path: string;
+  line: number;
+  column: number;
+  preview: string;
+  /** Present when the match is the name that this line defines or declares. */
+  kind?: 'definition' | 'declaration';
+  before?: string[];
+  after?: string[];
+  /** With `whole_lines`: the first match in `preview`, in UTF-16 units. */
+  span?: [start: number, end: number];
+}
+
+export interface FileResult {
+  path: string;
+  count: number;
+}
+
+export type IndexState = 'building' | 'ready';
+
+export interface Coverage extends Tally {
+  files_read: number;
+  index: IndexState;
+  /** In `ranked` mode, what the line index covered. */
+  ranked?: string;
+}
+
+export interface SearchReply {
+  result: LineResult[] | FileResult[];
+  total: number;
+  total_exact: boolean;
+  /** Present when a deadline or an unreadable file left part of the scope unsearched. */
+  partial?: true;
+  next_cursor?: string;
+  coverage: Coverage;
+  notes: string[];
+}
+
+export interface ListRequest extends Pick<ScopeRequest, 'subdir' | 'include_ignored' | 'allow_secrets'> {
+  pattern?: string;
+  query?: string;
+  sort?: 'path' | 'modified' | 'size';
+  max_results?: number;
+  cursor?: string;
+}
+
+export interface ListReply {
+  result: { path: string; size_kb: number; suffix: string }[];
+  total: number;
+  next_cursor?: string;
+  notes: string[];
+}
+
+export interface WorkspaceInfo {
+  workspace: string;
+  file_count: number;
+  total_bytes: number;
+  ignored_dirs: string[];
+  languages: { suffix: string; files: number }[];
+  top_folders: { path: string; files: number }[];
+  index: {
+    state: IndexState;
+    ranked_state: IndexState;
+    /** The saved n-gram index; 0 until it is first saved. */
+    bytes: number;
+    memory_bytes: number;
+    files_indexed: number;
+    files_pending: number;
+    segments: number;
+    ranked_bytes: number;
+    ranked_lines: number;
+  };
+  watcher: { state: 'watching' | 'sweeping'; freshness: string; advice?: string };
+  settings: Record<string, number | string>;
+  /** `shared` is false when the engine runs inside the front's own process. */
+  daemon: { pid: number; clients: number; rss_bytes: number; shared: boolean };
+  notes: string[];
+}
+
+export interface ReindexReply {
+  files: number;
+  files_indexed: number;
+  bytes_indexed: number;
+  index_bytes: number;
+  seconds: number;
+  notes: string[];
+}
+
+export interface SearchMethods {
+  search(request: SearchRequest): SearchReply;
+  listFiles(request: ListRequest): ListReply;
+  info(request: Record<string, never>): WorkspaceInfo;
+  reindex(request: { subdir?: string; full?: boolean }): ReindexReply;
+  /** Tells the catalog of relative paths that a tool changed, for platforms whose watchers report late. */
+  touch(request: { paths: string[] }): null;
+}

@@ -1,0 +1,197 @@
+// Decides a column's type from all its cells, and describes it.
+import { counted } from '../../text/amounts.js';
+import { clip } from '../../text/clip.js';
+import { isMarker } from './cells.js';
+import { DATE_ORDERS, readDate, type DateOrder } from './dates.js';
+import { format, toNumber, ZERO } from './decimal.js';
+import type { Details } from './details.js';
+import { places } from './findings.js';
+import { markDoubt } from './marks.js';
+import { numericStats, spreadStats, type NumericStats, type SpreadStats } from './number-stats.js';
+import { holdsCodes } from './number-tally.js';
+import { numberUnder, type Mark } from './numbers.js';
+import type { Scan } from './scan.js';
+import { commonest, type ValueCount } from './value-counts.js';
+import { aboutColumn, lookalikeWarnings, numberWarnings } from './warnings.js';
+
+type ColumnType = 'integer' | 'decimal' | 'date' | 'boolean' | 'text' | 'mixed';
+
+interface ColumnStats extends Partial<SpreadStats> {
+  type: ColumnType;
+  distinct: number;
+  top_values: { value: string; count: number }[];
+  /** For `mixed`: how many cells are of each kind. */
+  kinds?: Record<string, number>;
+  /** For numbers: cells that hold something else, `NA` included. */
+  unparsed?: number;
+  unit?: string;
+  earliest?: string;
+  latest?: string;
+  note?: string;
+  /** The fields above that are estimates. */
+  estimated?: string[];
+}
+
+/** How a column's cells become values. */
+export type Reading =
+  | { as: 'number'; mark: Mark; whole: boolean }
+  | { as: 'date'; order: DateOrder }
+  | { as: 'boolean' }
+  | { as: 'text' };
+
+export interface ColumnProfile {
+  name: string;
+  nulls: number;
+  numeric?: NumericStats;
+  stats: ColumnStats;
+  reading: Reading;
+  warnings: string[];
+}
+
+type Description = Pick<ColumnProfile, 'numeric' | 'reading' | 'warnings'> & { stats: Partial<ColumnStats> };
+
+const TOP_VALUES = 5;
+const DATE_NAME = /date|datum|fecha|(?:day|tag)$|日期|时间/i;
+/** 1954 to 2064, in days since 1900. */
+const SERIAL_DAYS = { min: 20_000, max: 60_000 };
+
+export function profileColumn(scan: Scan, column: number): ColumnProfile {
+  const tally = scan.numbers.get(column)!;
+  const details = scan.details.get(column)!;
+  const present = scan.rows - tally.blank - details.markers;
+  const number = holdsCodes(tally) ? 0 : tally.count;
+  const { booleans: boolean, dates } = details;
+  const kinds = { number, date: dates.count, boolean, text: present - number - dates.count - boolean };
+  const mostly = (count: number): boolean => count > 0 && count * 2 >= present;
+  const only = (count: number): boolean => count > 0 && count === present;
+
+  let type: ColumnType = number + dates.count > 0 ? 'mixed' : 'text';
+  if (only(number)) type = tally.sum.scale > 0 ? 'decimal' : 'integer';
+  else if (only(dates.count)) type = 'date';
+  else if (only(boolean)) type = 'boolean';
+
+  let description: Description;
+  if (mostly(number)) description = describeNumbers(scan, column);
+  else if (mostly(dates.count)) description = describeDates(scan, column);
+  else if (only(boolean)) description = { reading: { as: 'boolean' }, stats: {}, warnings: [] };
+  else description = describeText(scan, column);
+
+  // `NA` is a missing number, but in a column of text it may be Namibia.
+  const typed = mostly(number) || mostly(dates.count) || only(boolean);
+  const values = countValues(details, description.reading, typed);
+  const estimated = [
+    ...(details.values.exact ? [] : ['distinct', 'top_values']),
+    ...(description.numeric && !details.spread.exact ? ['q1', 'median', 'q3'] : []),
+  ];
+  const stats: ColumnStats = {
+    type,
+    distinct: details.values.exact
+      ? values.length
+      : Math.min(details.values.distinct(), scan.rows - tally.blank),
+    top_values: commonest(values, TOP_VALUES).map(({ text, count }) => ({ value: clip(text, 60), count })),
+    kinds: type === 'mixed' ? kinds : undefined,
+    ...description.stats,
+    estimated: estimated.length > 0 ? estimated : undefined,
+  };
+  const nulls = tally.blank + (typed ? details.markers : 0);
+  return { ...description, name: scan.layout.names[column], nulls, stats };
+}
+
+function describeNumbers(scan: Scan, column: number): Description {
+  const tally = scan.numbers.get(column)!;
+  const details = scan.details.get(column)!;
+  const warnings = numberWarnings(scan, column);
+  const [min, max] = [details.min, details.max].map((bound) => toNumber(bound ?? ZERO));
+  if (DATE_NAME.test(scan.layout.names[column]) && min > SERIAL_DAYS.min && max < SERIAL_DAYS.max) {
+    const advice =
+      "these look like a spreadsheet's serial dates. In csv_query, date(x + 2415018.5) converts them.";
+    warnings.push(aboutColumn(scan, column, advice));
+  }
+  if (markDoubt(scan.layout, tally)?.open) return { reading: { as: 'text' }, stats: {}, warnings };
+  return {
+    reading: { as: 'number', mark: scan.plan.marks[column], whole: tally.sum.scale === 0 },
+    numeric: numericStats(tally, details),
+    stats: {
+      ...spreadStats(tally, details),
+      unparsed: tally.unparsed.count || undefined,
+      unit: tally.units.join(' ') || undefined,
+    },
+    warnings,
+  };
+}
+
+function describeDates(scan: Scan, column: number): Description {
+  const { dates, unsureDates, notDates, dateRanges } = scan.details.get(column)!;
+  const given = scan.layout.options.dateOrder;
+  const fitting = DATE_ORDERS.filter((order) => dateRanges[order]?.count === dates.count);
+  const settled = fitting.length === 1 || unsureDates.count === 0 ? fitting.at(0) : undefined;
+  const order = given && fitting.includes(given) ? given : settled;
+  const messages: string[] = [];
+  if (notDates.count > 0)
+    messages.push(`${counted(notDates.count, 'value')} not read as a date (${places(notDates)}).`);
+  if (fitting.length === 0) {
+    messages.push(
+      `day and month stand in different orders from row to row (${places(dates)}), so the dates stay text.`,
+    );
+  } else if (!order) {
+    messages.push(
+      `the order of day and month is ambiguous (${places(unsureDates)}), so the dates stay text. ` +
+        `Pass \`date_order\`: ${fitting.map((choice) => `"${choice}"`).join(' or ')}.`,
+    );
+  } else if (given && order !== given) {
+    messages.push(`some dates are no real days in the order "${given}", so all were read as "${order}".`);
+  }
+  const range = order && dateRanges[order];
+  return {
+    reading: order ? { as: 'date', order } : { as: 'text' },
+    stats: { earliest: range?.min, latest: range?.max },
+    warnings: messages.map((message) => aboutColumn(scan, column, message)),
+  };
+}
+
+function describeText(scan: Scan, column: number): Description {
+  const tally = scan.numbers.get(column)!;
+  const counts = scan.details.get(column)!.values;
+  const values = counts.exact ? counts.values : [];
+  const texts = values.map(({ text }) => text);
+  const warnings = lookalikeWarnings(
+    scan,
+    column,
+    texts,
+    values.map(({ line }) => line),
+  );
+  const { examples } = tally.unparsed;
+  // Such as `12 kg` or `100.00 CR`, or every number under the wrong `decimal`.
+  const nearNumbers =
+    examples.length > 0 && examples.every(({ text }) => /^\W?\d[\d.,]*(?: ?\p{L}{1,4})?$/u.test(text));
+  if (nearNumbers && !holdsCodes(tally)) {
+    const cause = `${counted(tally.unparsed.count, 'value')} with a unit or another \`decimal\` mark`;
+    warnings.push(aboutColumn(scan, column, `not summed, because of ${cause} (${places(tally.unparsed)}).`));
+  }
+  const [padded] = tally.padded.examples;
+  const note = holdsCodes(tally)
+    ? `codes with leading zeros, such as ${padded.text} on line ${padded.line}`
+    : undefined;
+  return { reading: { as: 'text' }, stats: { note }, warnings };
+}
+
+/** The column's values, with all spellings of one number, date or boolean counted together. */
+function countValues({ values }: Details, reading: Reading, typed: boolean): ValueCount[] {
+  if (!typed) return values.values;
+  const merged = new Map<string, ValueCount>();
+  for (const { text, count, line } of values.values) {
+    if (isMarker(text)) continue;
+    const plain = plainSpelling(text, reading) ?? text;
+    const known = merged.get(plain);
+    if (known) known.count += count;
+    else merged.set(plain, { text: plain, count, line });
+  }
+  return [...merged.values()];
+}
+
+function plainSpelling(text: string, reading: Reading): string | undefined {
+  if (reading.as === 'date') return readDate(text)?.[reading.order];
+  if (reading.as === 'boolean') return text.toLowerCase();
+  const number = reading.as === 'number' ? numberUnder(text, reading.mark) : undefined;
+  return number && format(number);
+}

@@ -1,0 +1,29 @@
+// Something that happened on some rows: how often, and the first few places.
+import { clip } from '../../text/clip.js';
+
+export interface Finding {
+  count: number;
+  examples: { line: number; text: string }[];
+}
+
+export const EXAMPLES = 5;
+
+export function noFinding(): Finding {
+  return { count: 0, examples: [] };
+}
+
+export function addExample(finding: Finding, line: number, text: string): void {
+  if (finding.examples.length < EXAMPLES) finding.examples.push({ line, text: clip(text, 40) });
+}
+
+/** Adds the finding of a later piece of the file, whose lines count from `firstLine`. */
+export function mergeFinding(total: Finding, piece: Finding, firstLine: number): void {
+  total.count += piece.count;
+  for (const { line, text } of piece.examples) addExample(total, firstLine + line, text);
+}
+
+/** @example 'line 5: "N/A", line 9: "?", …' */
+export function places({ count, examples }: Finding): string {
+  const shown = examples.map(({ line, text }) => `line ${line}${text && `: ${JSON.stringify(text)}`}`);
+  return shown.join(', ') + (count > examples.length ? ', …' : '');
+}

@@ -1,0 +1,97 @@
+// The answer to "sum this column by that one".
+import { DowserError } from '../../base/errors.js';
+import { clip } from '../../text/clip.js';
+import { lostDigits, toNumber } from './decimal.js';
+import { places } from './findings.js';
+import type { Layout } from './layout.js';
+import { MAX_GROUPS, MAX_GROUPS_SHOWN, tooManyGroups } from './limits.js';
+import { markDoubt } from './marks.js';
+import { findColumn } from './names.js';
+import { holdsCodes } from './number-tally.js';
+import type { Runner, Scan } from './scan.js';
+import { surveyTable } from './survey.js';
+import { aboutColumn, lookalikeWarnings, numberWarnings, tableWarnings } from './warnings.js';
+
+export interface GroupSum {
+  /** The largest groups, largest first. `exact` has all the digits when `sum` loses some. */
+  groups: { key: string; sum: number; exact?: string }[];
+  totalGroups: number;
+  rows: { used: number; empty: number; unparsed: number };
+  warnings: string[];
+}
+
+/** A group sum, with the indexes of its key column and its value column. */
+export interface PlacedSum {
+  key: number;
+  value: number;
+  answer: GroupSum;
+}
+
+export interface GroupQuestion {
+  groupBy: string;
+  valueColumn: string;
+}
+
+const MAX_KEY_CHARS = 1000;
+
+export async function sumByGroup(
+  layout: Layout,
+  question: GroupQuestion,
+  runner: Runner,
+): Promise<PlacedSum> {
+  const key = findColumn(layout.names, question.groupBy);
+  const value = findColumn(layout.names, question.valueColumn);
+  const scan = await surveyTable(
+    layout,
+    { columns: [value], keys: [key], values: [value], detailed: false, maxGroups: MAX_GROUPS },
+    runner,
+  );
+  if (!scan.groups.has(key)) throw tooManyGroups(layout.names[key]);
+  const obstacle = whyNoSum(scan, value);
+  if (obstacle) throw new DowserError('invalid_input', aboutColumn(scan, value, obstacle));
+  return groupSums(scan)[0];
+}
+
+/** Every group sum that a scan can answer. */
+export function groupSums(scan: Scan): PlacedSum[] {
+  const general = tableWarnings(scan);
+  return [...scan.groups].flatMap(([key, { keys, lines, sums }]) => {
+    const lookalikes = lookalikeWarnings(scan, key, keys, lines);
+    return scan.plan.values.flatMap((value, position) => {
+      if (whyNoSum(scan, value)) return [];
+      const { units, scale } = sums[position];
+      const { count, blank, unparsed } = scan.numbers.get(value)!;
+      const groups = keys
+        .map((_, index) => index)
+        .sort((a, b) => (units[a] > units[b] ? -1 : units[a] < units[b] ? 1 : a - b))
+        .slice(0, MAX_GROUPS_SHOWN)
+        .map((index) => {
+          const sum = { units: units[index], scale };
+          return {
+            key: clip(keys[index], MAX_KEY_CHARS) || '(empty)',
+            sum: toNumber(sum),
+            exact: lostDigits(sum),
+          };
+        });
+      const rows = { used: count, empty: blank, unparsed: unparsed.count };
+      const warnings = [...general, ...numberWarnings(scan, value), ...lookalikes];
+      return [{ key, value, answer: { groups, totalGroups: keys.length, rows, warnings } }];
+    });
+  });
+}
+
+function whyNoSum({ numbers, layout }: Scan, column: number): string | undefined {
+  const tally = numbers.get(column)!;
+  const doubt = markDoubt(layout, tally);
+  if (doubt?.open) return doubt.message;
+  if (holdsCodes(tally)) {
+    return (
+      `leading zeros (${places(tally.padded)}) mark these as codes, which are text. ` +
+      'If they are amounts, sum them with csv_query.'
+    );
+  }
+  if (tally.count > 0 || tally.unparsed.count === 0) return undefined;
+  const remedy =
+    tally.votes['.'] + tally.votes[','] > 0 ? 'Check `decimal`.' : 'csv_profile lists the numeric columns.';
+  return `no value is a number (${places(tally.unparsed)}). ${remedy}`;
+}

@@ -1,0 +1,35 @@
+// The most that the CSV tools take, and the refusals that say so.
+import type { Bytes } from '../../workspace/file-bytes.js';
+import { DowserError } from '../../base/errors.js';
+
+/** Bytes in a line, and characters in a quoted cell. Excel stops at 32,767; map outlines reach a few million. */
+export const MAX_ROW_SIZE = 16 * 2 ** 20;
+/** Excel has 16,384. */
+export const MAX_COLUMNS = 20_000;
+export const MAX_GROUPS = 1_000_000;
+export const MAX_GROUP_KEY_CHARS = 100_000_000;
+/** The largest groups that an answer keeps. More would not fit in a reply. */
+export const MAX_GROUPS_SHOWN = 1000;
+
+export function rowTooLong(line: number): DowserError {
+  return new DowserError(
+    'limit',
+    `A row at or after line ${line} is over the limit of 16 MB for a row or a cell. ` +
+      'Look there for a quote that is never closed, or shorten the cell.',
+  );
+}
+
+export function tooManyColumns(line: number): DowserError {
+  return new DowserError(
+    'limit',
+    `Line ${line} is over the limit of ${MAX_COLUMNS} columns. Check \`delimiter\`, or split the file.`,
+  );
+}
+
+export function tooManyGroups(column: string): DowserError {
+  return new DowserError(
+    'limit',
+    `Column "${column}" is over the limit of ${MAX_GROUPS} groups or ${MAX_GROUP_KEY_CHARS} characters of keys. ` +
+      'Group by a coarser column, or use csv_query.',
+  );
+}

@@ -1,0 +1,43 @@
+// Decides a whole column's decimal mark: by the caller's word, its own cells, or the file's other columns.
+import { counted } from '../../text/amounts.js';
+import { places, type Finding } from './findings.js';
+import type { Layout } from './layout.js';
+import type { Mark } from './numbers.js';
+
+/** How many cells are numbers under this mark alone. */
+export type MarkVotes = Record<Mark, number>;
+
+export function votedMark(votes: MarkVotes): Mark | undefined {
+  return votes['.'] > votes[','] ? '.' : votes[','] > votes['.'] ? ',' : undefined;
+}
+
+/** The mark of a column whose own cells vote for `voted`. */
+export function chooseMark({ options, fileMark }: Layout, voted: Mark | undefined): Mark {
+  return options.decimal ?? voted ?? fileMark ?? '.';
+}
+
+/**
+ * Says why cells such as `1,234` may have been misread, if they may.
+ * `open` means that nothing favours either reading, so that no sum should be given.
+ */
+export function markDoubt(
+  layout: Layout,
+  { votes, ambiguous }: { votes: MarkVotes; ambiguous: Finding },
+): { open: boolean; message: string } | undefined {
+  const voted = votedMark(votes);
+  const mark = chooseMark(layout, voted);
+  // One mistyped `1,5` must not turn thousands of `1.234` into thousands without a word.
+  const witnesses = voted ? votes[voted] : 0;
+  if (layout.options.decimal || ambiguous.count <= 10 * witnesses) return undefined;
+  const hasComma = ambiguous.examples.some(({ text }) => text.includes(','));
+  if (layout.delimiter === ',' && mark === '.' && !hasComma) return undefined;
+  // Semicolons come from countries of both habits.
+  const open = layout.delimiter === ';' && !voted && !layout.fileMark;
+  const cause = `the mark in ${counted(ambiguous.count, 'value')} could be a decimal or a thousands mark (${places(ambiguous)})`;
+  return {
+    open,
+    message: open
+      ? `${cause}, so no sum is given. Pass \`decimal\`: "." or ",".`
+      : `${cause}. "${mark}" was taken as the decimal mark; pass \`decimal\` to settle it.`,
+  };
+}

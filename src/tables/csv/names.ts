@@ -1,0 +1,52 @@
+// Column names: making them unique, and finding the one that a caller means.
+import { DowserError } from '../../base/errors.js';
+import { clip } from '../../text/clip.js';
+import { canonical, folded } from './cells.js';
+
+const MAX_NAME_CHARS = 500;
+
+/** A header cell on one line, or `column_3` for a blank one. */
+export function nameOf(cell: string | undefined, index: number): string {
+  const name = canonical(cell ?? '').replace(/[\s\p{Cc}]+/gu, (gap) => (/\p{Cc}/u.test(gap) ? ' ' : gap));
+  return clip(name.trim(), MAX_NAME_CHARS) || `column_${index + 1}`;
+}
+
+/** Gives repeats a number: `a`, `a_2`. Names are repeats when `key` makes them equal. */
+export function uniqueNames(names: string[], key = (name: string): string => name): string[] {
+  const taken = new Set(names.map(key));
+  const counts = new Map<string, number>();
+  return names.map((name) => {
+    let count = (counts.get(key(name)) ?? 0) + 1;
+    while (count > 1 && taken.has(key(`${name}_${count}`))) count++;
+    counts.set(key(name), count);
+    const unique = count > 1 ? `${name}_${count}` : name;
+    taken.add(key(unique));
+    return unique;
+  });
+}
+
+export function listNames(names: string[]): string {
+  return clip(names.map((name) => JSON.stringify(name)).join(', '), 4000);
+}
+
+/** The index of the column named `asked`: exactly, or else but for case, width, spaces and underscores. */
+export function findColumn(names: string[], asked: string): number {
+  const spellings = [
+    (name: string) => name,
+    (name: string) => folded(name).trim(),
+    (name: string) => folded(name).replace(/[ _-]/g, ''),
+  ];
+  for (const spell of spellings) {
+    const wanted = spell(asked);
+    const matches = names.filter((name) => spell(name) === wanted);
+    if (matches.length === 1) return names.indexOf(matches[0]);
+    if (matches.length > 1) {
+      throw new DowserError('invalid_input', `"${asked}" could be ${listNames(matches)}. Give one exactly.`);
+    }
+  }
+  throw new DowserError(
+    'invalid_input',
+    `No column is named "${clip(asked, 200)}". The columns are ${listNames(names)}. ` +
+      'If those are not the names, pass `header_row` or `delimiter`.',
+  );
+}

@@ -1,0 +1,60 @@
+// SUM, TOTAL and AVG in exact decimals. SQLite's own give 0.30000000000000004, and take text for 0.
+import type Database from 'better-sqlite3';
+import { add, divide, fromNumber, lostDigits, negate, toNumber, ZERO, type Decimal } from '../csv/decimal.js';
+import { readNumber } from '../csv/numbers.js';
+
+interface Running {
+  sum: Decimal;
+  count: number;
+  /** Whether every value was an integer, which makes the sum one too. */
+  whole: boolean;
+}
+
+export function isInt64(value: bigint): boolean {
+  return BigInt.asIntN(64, value) === value;
+}
+
+export function addExactSums(db: Database.Database, warnings: Set<string>): void {
+  const decimalOf = (value: unknown): Decimal | undefined => {
+    if (value === null) return undefined;
+    if (typeof value === 'bigint') return { units: value, scale: 0 };
+    if (typeof value === 'number' && Number.isFinite(value)) return fromNumber(value);
+    // Codes and very long integers are stored as text. Anything less plain was left as text on purpose.
+    const number = typeof value === 'string' && /^-?\d+$/.test(value) ? readNumber(value, '.') : undefined;
+    if (!number)
+      warnings.add('A sum or average left out values that are text. CAST them if they are numbers.');
+    return number;
+  };
+  const stepper = (direction: 1 | -1) => (running: Running, value: unknown) => {
+    const number = decimalOf(value);
+    if (!number) return running;
+    running.sum = add(running.sum, direction > 0 ? number : negate(number));
+    running.count += direction;
+    running.whole &&= typeof value !== 'number';
+    return running;
+  };
+  let lossReported = false;
+  const nearest = (sum: Decimal): number => {
+    const digits = lossReported ? undefined : lostDigits(sum);
+    if (digits)
+      warnings.add(`A sum has more digits than a REAL holds and was rounded. It is exactly ${digits}.`);
+    lossReported ||= digits !== undefined;
+    return toNumber(sum);
+  };
+  const results: Record<string, (running: Running) => bigint | number | null> = {
+    sum: ({ sum, count, whole }) =>
+      count === 0 ? null : whole && isInt64(sum.units) ? sum.units : nearest(sum),
+    total: ({ sum }) => nearest(sum),
+    avg: ({ sum, count }) => (count === 0 ? null : toNumber(divide(sum, BigInt(count), 0, 20))),
+  };
+  for (const [name, result] of Object.entries(results)) {
+    db.aggregate<Running>(name, {
+      start: () => ({ sum: ZERO, count: 0, whole: true }),
+      step: stepper(1),
+      inverse: stepper(-1),
+      result,
+      safeIntegers: true,
+      deterministic: true,
+    });
+  }
+}

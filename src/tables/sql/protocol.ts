@@ -1,0 +1,38 @@
+// What the engine and the SQL process say to each other.
+import type { Progress } from '../../base/call.js';
+import type { ErrorData } from '../../base/errors.js';
+import type { Profile } from '../csv/profile.js';
+
+export interface CsvTable {
+  name: string;
+  absolute: string;
+  profile: Profile;
+}
+
+export interface QueryJob {
+  source: { database: string } | { tables: CsvTable[] };
+  sql: string;
+  maxRows: number;
+}
+
+/** An integer that a JSON number cannot hold is a string of its digits. */
+export type SqlValue = string | number | null;
+
+export interface QueryResult {
+  columns: string[];
+  result: SqlValue[][];
+  /** Whether rows were left out or values cut short. A warning says which. */
+  truncated: boolean;
+  warnings: string[];
+}
+
+export type ChildMessage =
+  | { progress: Progress }
+  /** The tables are loaded, and the statement's own time begins. */
+  | { started: true }
+  | { result: QueryResult }
+  | { error: ErrorData };
+
+export const MAX_SQL_MEMORY = 2 ** 30;
+/** What the watchdog writes to stderr before it ends the process. */
+export const OUT_OF_MEMORY = 'over the memory limit';
