@@ -2,6 +2,8 @@
 import { z } from 'zod';
 import { DowserError } from '../base/errors.js';
 import { clip } from '../text/clip.js';
+import type { GuardRules } from '../workspace/guard.js';
+import { coerce, withLocation, withoutHostKeys, withOwnNames, type Properties } from './registry-intent.js';
 import type { Tool } from './tool.js';
 
 export type InputSchema = z.core.JSONSchema.ObjectSchema;
@@ -32,15 +34,34 @@ export function inputSchemaOf(input: z.ZodObject): InputSchema {
   return { additionalProperties: false, ...schema, type: 'object' };
 }
 
-/** Gives the arguments with their defaults, or throws an error that a model can act on. */
+const declared = new WeakMap<z.ZodObject, Properties>();
+
+function propertiesOf(input: z.ZodObject): Properties {
+  if (!declared.has(input)) declared.set(input, (inputSchemaOf(input).properties ?? {}) as Properties);
+  return declared.get(input)!;
+}
+
+/**
+ * Gives the arguments that were meant, with their defaults, or throws an error that a model can act on.
+ * With `rules`, a path may end in a line number. Give them for reads only: deleting `a.ts:40` must not delete `a.ts`.
+ */
 export function checkArguments(
   tool: Pick<Tool, 'name' | 'input'>,
-  args: Record<string, unknown>,
+  given: Record<string, unknown>,
+  rules?: GuardRules,
 ): Record<string, unknown> {
   const { shape, def } = tool.input;
-  const open = def.catchall !== undefined && !(def.catchall instanceof z.ZodNever);
-  const unknown = open ? [] : Object.keys(args).filter((name) => !Object.hasOwn(shape, name));
-  if (unknown.length > 0) throw refusal(tool, `unknown argument ${unknown.join(', ')}`);
+  const properties = propertiesOf(tool.input);
+  let args = withoutHostKeys(properties, given);
+  if (def.catchall === undefined || def.catchall instanceof z.ZodNever) {
+    args = withOwnNames(properties, args);
+    const unknown = Object.keys(args).filter((name) => !Object.hasOwn(shape, name));
+    if (unknown.length > 0) throw refusal(tool, `unknown argument ${unknown.join(', ')}`);
+  }
+  for (const [name, property] of Object.entries(properties)) {
+    if (args[name] !== undefined) args[name] = coerce(name, property, args[name]);
+  }
+  if (rules) args = withLocation(properties, args, rules);
 
   let parsed = tool.input.safeParse(args);
   if (!parsed.success && Object.values(args).includes(null)) {

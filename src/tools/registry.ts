@@ -78,7 +78,7 @@ export class Registry {
     let outcome: string;
     try {
       const tool = this.#find(name);
-      const input = checkArguments(tool, args);
+      const input = checkArguments(tool, args, takesLocations(tool) ? this.settings : undefined);
       const output = await this.run(
         name,
         caller,
@@ -186,6 +186,10 @@ export class Registry {
         'The server offers more with --toolsets or --plugin.',
     );
   }
+}
+
+function takesLocations({ annotations, fromPlugin }: Tool): boolean {
+  return !fromPlugin && typeof annotations !== 'function' && annotations.readOnlyHint;
 }
 
 /** Node remembers an `import()` that ran out of descriptors as failed for good, so only a restart mends that. */

@@ -57,6 +57,8 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Output = unknown>
   annotations: Annotations | ((settings: Settings) => Annotations);
   /** When the gate gives up on a call; a minute unless given. */
   deadlineSeconds?: number;
+  /** A plugin gives its paths a meaning of its own, so the gate leaves `file.ts:40` whole. */
+  fromPlugin?: boolean;
   run(args: z.output<Input>, context: ToolContext): Promise<Output>;
   /** A pure function from the handler's data to the reply. */
   render(output: Output, args: z.output<Input>): ToolReply;

@@ -1,6 +1,8 @@
 // The one gate between a path that a client typed and the file system.
 import { existsSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
 import paths from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { DowserError } from '../base/errors.js';
 import { isForeignShare, isInGit, loosely, nameFault, pathInside } from './path-rules.js';
 import { attempt, realPath } from './real-path.js';
@@ -82,15 +84,25 @@ function spell(workspace: string, path: string): string {
       `A path may have ${MAX_PATH_CHARS} characters; this one has ${path.length}.`,
     );
   }
+  path = anchored(workspace, path);
   const literal = paths.resolve(workspace, path);
   const fault = nameFault(paths, literal);
   if (fault)
     throw new DowserError('invalid_input', `${JSON.stringify(path)} is not a usable path: ${fault}.`);
-  // These mean a place elsewhere, unless a file really has such a name. A write would make a folder `~` or `C:`.
-  const elsewhere = paths.isAbsolute(path) ? undefined : /^(?:~|[a-z]:|file:)(?=[\\/])/i.exec(path)?.[0];
-  if (elsewhere && !existsSync(paths.join(workspace, elsewhere))) throw outside(path, false);
   if (paths.sep === '\\' || !path.includes('\\') || existsSync(literal)) return literal;
   return paths.resolve(workspace, path.replaceAll('\\', '/'));
+}
+
+/** Reads `~/` and `file://`, unless a folder really has such a name. A write would otherwise make a folder `~` or `C:`. */
+function anchored(workspace: string, path: string): string {
+  const anchor = paths.isAbsolute(path) ? undefined : /^(?:~|[a-z]:|file:)(?=[\\/])/i.exec(path)?.[0];
+  if (!anchor || existsSync(paths.join(workspace, anchor))) return path;
+  if (anchor === '~') return homedir() + path.slice(1);
+  try {
+    return fileURLToPath(path);
+  } catch {
+    throw outside(path, false);
+  }
 }
 
 function outside(path: string, byLink: boolean): DowserError {

@@ -1,7 +1,7 @@
 // Reads a range of lines from a file of any size, holding little more than the page that it returns.
 import { DowserError } from '../../base/errors.js';
 import { counted } from '../../text/amounts.js';
-import { codePointBoundary } from '../../text/clip.js';
+import { codePointBoundary, headWithin } from '../../text/clip.js';
 import { decoderFor, undecodable } from '../../text/codec.js';
 import { lineFeeds, mapLines, type Mark } from './line-map.js';
 import { chunksOf, type OpenFile } from '../../workspace/open-file.js';
@@ -12,8 +12,8 @@ interface RangeRequest {
   /** Where the first line starts, in code points from 1. */
   startColumn: number;
   lineCount: number;
-  /** What the lines may cost together, with their numbers. */
-  maxChars: number;
+  /** What the lines may cost together in UTF-8, with their numbers. */
+  maxBytes: number;
   encoding: string;
   /** The `encoding` argument, if one was given. */
   label?: string;
@@ -37,8 +37,8 @@ export interface LineRange {
 /** Prose paragraphs fit; minified code and data do not flood the page. */
 const LINE_CHARS = 2000;
 /** What a line's number and a clipped line's mark add. */
-const NUMBER_CHARS = 2;
-const MARK_CHARS = 50;
+const NUMBER_BYTES = 2;
+const MARK_BYTES = 50;
 /** Up to this size the lines are always counted, which takes some tens of milliseconds. */
 const COUNTED_BYTES = 32 << 20;
 
@@ -50,7 +50,7 @@ export async function readLineRange(file: OpenFile, request: RangeRequest): Prom
   const from = marks.findLast((mark) => mark.line < first) ?? { offset: 0, line: 1 };
 
   const lines: Line[] = [];
-  let room = request.maxChars;
+  let room = request.maxBytes;
   let reader: LineReader | undefined;
   for await (const { number, bytes, ends } of piecesOf(file, from, first, request)) {
     if (lines.length === lineCount) return { lines, total, nextLine: number };
@@ -59,7 +59,11 @@ export async function readLineRange(file: OpenFile, request: RangeRequest): Prom
     if (!ends) continue;
     const line = reader.line();
     reader = undefined;
-    room -= line.text.length + String(number).length + NUMBER_CHARS + (line.nextColumn ? MARK_CHARS : 0);
+    room -=
+      Buffer.byteLength(line.text) +
+      String(number).length +
+      NUMBER_BYTES +
+      (line.nextColumn ? MARK_BYTES : 0);
     if (room < 0) return { lines, total, nextLine: number };
     lines.push(line);
   }
@@ -112,7 +116,7 @@ class LineReader {
     this.#column = isFirst ? request.startColumn : 1;
     this.#toSkip = this.#column - 1;
     // Whoever asks for one line wants to see it.
-    this.#maxChars = request.lineCount === 1 ? request.maxChars - 2 * MARK_CHARS : LINE_CHARS;
+    this.#maxChars = request.lineCount === 1 ? request.maxBytes : LINE_CHARS;
   }
 
   add(bytes: Buffer, ends: boolean): void {
@@ -137,8 +141,9 @@ class LineReader {
         `Line ${this.number} of ${this.path} ends before start_column ${this.#column}. Give a smaller one.`,
       );
     }
-    if (whole.length <= this.#maxChars) return { number: this.number, text: whole };
-    const text = whole.slice(0, codePointBoundary(whole, this.#maxChars));
+    const head = whole.slice(0, codePointBoundary(whole, this.#maxChars));
+    const text = headWithin(head, this.request.maxBytes - 2 * MARK_BYTES);
+    if (text === whole) return { number: this.number, text };
     return { number: this.number, text, nextColumn: this.#column + [...text].length };
   }
 }

@@ -122,6 +122,10 @@ const searchTool = (name: string): Tool => searchTools.find((tool) => tool.name 
 
 /** Not through the registry, where the tool is absent when its toolset is off. */
 async function runTool(tool: Tool, args: Record<string, unknown>, context: ToolContext): Promise<ToolReply> {
-  const checked = checkArguments(tool, Object.fromEntries(Object.entries(args).filter(([, value]) => value)));
+  const checked = checkArguments(
+    tool,
+    Object.fromEntries(Object.entries(args).filter(([, value]) => value)),
+    context.settings,
+  );
   return tool.render(await tool.run(checked, context), checked);
 }

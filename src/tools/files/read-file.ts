@@ -1,6 +1,6 @@
 // The `read_file` tool.
 import { z } from 'zod';
-import { REPLY_CHARS } from '../../base/call.js';
+import { REPLY_BYTES } from '../../base/budget.js';
 import { DowserError } from '../../base/errors.js';
 import { byteSize } from '../../text/amounts.js';
 import { BARE_CR_NOTE, endsLinesInCr } from '../../text/bare-cr.js';
@@ -20,7 +20,7 @@ interface Image {
 /** Model services take images of up to 5 MB, counted in base64. */
 const MAX_IMAGE_BYTES = 3_750_000;
 /** Leaves room for the closing line. */
-const PAGE_CHARS = REPLY_CHARS - 500;
+const LINES_BYTES = REPLY_BYTES - 500;
 
 export const readFile = defineTool({
   name: 'read_file',
@@ -65,7 +65,7 @@ export const readFile = defineTool({
         startLine: args.start_line,
         startColumn: args.start_column,
         lineCount: args.line_count ?? Infinity,
-        maxChars: PAGE_CHARS,
+        maxBytes: LINES_BYTES,
         encoding,
         label: args.encoding,
         signal: context.signal,

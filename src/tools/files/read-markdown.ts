@@ -1,20 +1,20 @@
 // The `read_markdown` tool.
 import { z } from 'zod';
-import { REPLY_CHARS } from '../../base/call.js';
+import { REPLY_BYTES } from '../../base/budget.js';
 import { DowserError } from '../../base/errors.js';
 import type { Heading } from '../../text/markdown/outline.js';
 import { findSections } from '../../text/markdown/sections.js';
 import { BARE_CR_NOTE, endsLinesInCr } from '../../text/bare-cr.js';
-import { clip, codePointBoundary } from '../../text/clip.js';
+import { clip, headWithin } from '../../text/clip.js';
 import type { GuardedPath } from '../../workspace/guard.js';
 import { binaryFile, readWhole, withFile } from '../../workspace/open-file.js';
 import { defineTool, READ_ONLY, textReply } from '../tool.js';
 import { encoding } from './arguments.js';
 import { existingPath } from './existing.js';
 
-const OUTLINE_CHARS = 8000;
+const OUTLINE_BYTES = 8000;
 /** Beside one section, the outline is only for finding one's way. */
-const SHORT_OUTLINE_CHARS = 1500;
+const SHORT_OUTLINE_BYTES = 1500;
 const TITLE_CHARS = 120;
 
 export const readMarkdown = defineTool({
@@ -47,10 +47,11 @@ export const readMarkdown = defineTool({
   render({ lines, headings, section }) {
     if (lines.length === 0) return textReply('[The file is empty.]');
     const [first, last] = section ? [section.line, section.endLine] : [1, lines.length];
-    const outline = outlineText(headings, section ? SHORT_OUTLINE_CHARS : OUTLINE_CHARS);
+    const outline = outlineText(headings, section ? SHORT_OUTLINE_BYTES : OUTLINE_BYTES);
     const top = `Outline:\n${outline}\n\nLines ${first}-${last} of ${lines.length}:\n`;
     return textReply(
-      top + fitted(lines.slice(first - 1, last).join('\n'), first, REPLY_CHARS - top.length - 200),
+      top +
+        fitted(lines.slice(first - 1, last).join('\n'), first, REPLY_BYTES - Buffer.byteLength(top) - 200),
     );
   },
 });
@@ -76,18 +77,18 @@ function onlySection(headings: Heading[], query: string, path: string): Heading 
   if (found.length === 0) {
     throw new DowserError(
       'not_found',
-      `${path} has no section ${name}. Its outline:\n${outlineText(headings, OUTLINE_CHARS)}`,
+      `${path} has no section ${name}. Its outline:\n${outlineText(headings, OUTLINE_BYTES)}`,
     );
   }
   throw new DowserError(
     'invalid_input',
     `${name} fits ${found.length} sections of ${path}. Choose one by its line, as in section: "L${found[0].line}".\n` +
-      outlineText(found, SHORT_OUTLINE_CHARS),
+      outlineText(found, SHORT_OUTLINE_BYTES),
   );
 }
 
 /** Drops the deepest levels until the rest fits. */
-function outlineText(headings: Heading[], maxChars: number): string {
+function outlineText(headings: Heading[], maxBytes: number): string {
   if (headings.length === 0) return '(no headings)';
   const lineFor = ({ line, level, title }: Heading): string =>
     `${line}\t${'#'.repeat(level)} ${clip(title, TITLE_CHARS)}`;
@@ -97,8 +98,8 @@ function outlineText(headings: Heading[], maxChars: number): string {
     const lines = headings.filter(({ level }) => level <= deepest).map(lineFor);
     // The start of a long list says more than a document's title alone.
     if (lines.length === 1 && shown.length > 0) break;
-    let room = maxChars;
-    shown = lines.filter((line) => (room -= line.length + 1) >= 0);
+    let room = maxBytes;
+    shown = lines.filter((line) => (room -= Buffer.byteLength(line) + 1) >= 0);
     if (room >= 0) break;
   }
   if (shown.length < headings.length)
@@ -107,10 +108,11 @@ function outlineText(headings: Heading[], maxChars: number): string {
 }
 
 /** Cuts at a line's end where there is one. */
-function fitted(text: string, firstLine: number, maxChars: number): string {
-  if (text.length <= maxChars) return text;
-  const end = text.lastIndexOf('\n', maxChars);
-  const kept = text.slice(0, end < 0 ? codePointBoundary(text, maxChars) : end);
+function fitted(text: string, firstLine: number, maxBytes: number): string {
+  const head = headWithin(text, maxBytes);
+  if (head === text) return text;
+  const end = text.lastIndexOf('\n', head.length);
+  const kept = end < 0 ? head : text.slice(0, end);
   const next =
     end < 0 ? `${firstLine}, start_column=${[...kept].length + 1}` : firstLine + kept.split('\n').length;
   return `${kept}\n[Cut here. Name a section, or go on with read_file and start_line=${next}]`;

@@ -61,6 +61,7 @@ export function pluginRegistry(
         : MAY_CHANGE_ANYTHING;
       registry.add({
         ...tool,
+        fromPlugin: true,
         input: tool.input ?? z.object({}),
         annotations: { ...defaults, ...tool.annotations },
         run: async (args, context) => tool.run(args as never, forPlugin(context)),
