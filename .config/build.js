@@ -1,10 +1,12 @@
-// Compiles the TypeScript sources and the WebAssembly kernel into dist/.
+// Compiles the TypeScript sources and the WebAssembly kernel into dist/, and copies the grammars there.
 import { spawnSync } from 'node:child_process';
 import { createRequire } from 'node:module';
+import { copyGrammars } from './grammars.js';
 
 const { resolve } = createRequire(import.meta.url);
 const kernel = '--runtime stub --enable simd -O3 --noAssert --use abort= --outFile dist/kernel.wasm';
 
+copyGrammars();
 for (const command of [
   [resolve('assemblyscript/bin/asc.js'), 'src/text/kernel/index.ts', ...kernel.split(' ')],
   [resolve('typescript/bin/tsc')],

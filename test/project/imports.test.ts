@@ -36,6 +36,7 @@ const OWNERS: Record<string, string> = {
   pino: 'daemon',
   piscina: 'pool',
   undici: 'web',
+  'web-tree-sitter': 'index',
 };
 
 interface Edge {

@@ -1,0 +1,23 @@
+; C, and the part of C++ that is C. A loop macro in a function looks like a definition, hence `outer`.
+(function_definition declarator: (_) @declarator
+  (#not-match? @declarator "^(if|for|while|switch)\\b") (#set! outer)) @function
+(type_definition type: (struct_specifier !name body: (_)) declarator: (type_identifier) @name) @struct
+(type_definition type: (union_specifier !name body: (_)) declarator: (type_identifier) @name) @struct
+(type_definition type: (enum_specifier !name body: (_)) declarator: (type_identifier) @name) @enum
+(type_definition declarator: (_) @declarator) @alias
+(struct_specifier name: (_) @path body: (_)) @struct
+(union_specifier name: (_) @path body: (_)) @struct
+(enum_specifier name: (_) @path body: (_)) @enum
+(enumerator name: (_) @name) @constant
+(declaration (storage_class_specifier) @_storage declarator: (_) @declarator
+  (#eq? @_storage "extern") (#set! declaration)) @variable
+(declaration declarator: (_) @declarator) @variable
+(field_declaration declarator: (_) @declarator) @variable
+(preproc_def name: (_) @name) @macro
+(preproc_function_def name: (_) @name) @macro
+(translation_unit (compound_statement) @closure)
+(parameter_declaration declarator: (_) @declarator) @parameter
+
+(comment) @comment
+[(string_literal) (char_literal) (system_lib_string)] @is.prose
+(type_identifier) @is.type

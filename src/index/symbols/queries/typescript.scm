@@ -1,0 +1,61 @@
+; TypeScript and JavaScript.
+(function_declaration name: (_) @name) @function
+(generator_function_declaration name: (_) @name) @function
+(function_signature name: (_) @name (#set! declaration)) @function
+(class_declaration name: (_) @name) @class
+(abstract_class_declaration name: (_) @name) @class
+(interface_declaration name: (_) @name) @interface
+(enum_declaration name: (_) @name) @enum
+(type_alias_declaration name: (_) @name) @type
+(internal_module name: (_) @path) @namespace
+(module name: (identifier) @name) @namespace
+(method_definition name: (_) @name) @method
+(abstract_method_signature name: (_) @name (#set! declaration)) @method
+(method_signature name: (_) @name (#set! declaration) (#set! outer)) @method
+(public_field_definition name: (_) @name value: [(arrow_function) (function_expression)]) @method
+(public_field_definition name: (_) @name) @field
+(interface_body (property_signature name: (_) @name) @field)
+(type_alias_declaration value: (object_type (property_signature name: (_) @name) @field))
+(enum_body name: (_) @name @constant)
+(enum_assignment name: (_) @name) @constant
+
+; `const a = require('a')` defines nothing.
+(variable_declarator name: (_) @is.import value: [(call_expression) (member_expression) (await_expression)] @_value
+  (#match? @_value "^(require|await import)\\("))
+(variable_declarator name: (identifier) @name value: [(arrow_function) (function_expression) (generator_function)]) @function
+(variable_declarator name: (identifier) @name value: (class)) @class
+(lexical_declaration "const" (variable_declarator name: (identifier) @name) @constant)
+(variable_declarator name: (identifier) @name) @variable
+(export_statement (lexical_declaration (variable_declarator name: (object_pattern (shorthand_property_identifier_pattern) @name)) @constant))
+(pair key: (property_identifier) @name value: [(arrow_function) (function_expression)] (#set! outer)) @method
+
+; `A.prototype.b = function`, `exports.b = function`, `a.b = function`, `module.exports = class A`
+(assignment_expression
+  left: (member_expression object: (member_expression object: (_) @owner property: (_) @_prototype) property: (_) @name)
+  right: [(arrow_function) (function_expression)] (#eq? @_prototype "prototype")) @method
+(assignment_expression left: (member_expression object: (_) @_exports property: (_) @name)
+  right: [(arrow_function) (function_expression)] (#match? @_exports "^(module\\.)?exports$")) @function
+(assignment_expression left: (member_expression object: (identifier) @owner property: (_) @name)
+  right: [(arrow_function) (function_expression)] (#not-eq? @owner "module") (#set! outer)) @function
+(assignment_expression left: (_) @_exports right: (function_expression name: (_) @name) (#eq? @_exports "module.exports")) @function
+(assignment_expression right: (class name: (_) @name)) @class
+(return_statement (function_expression name: (_) @name) @function)
+(return_statement (class name: (_) @name) @class)
+
+[(arrow_function) (function_expression) (generator_function) (class_static_block) (for_statement) (for_in_statement)] @closure
+(required_parameter (accessibility_modifier) pattern: (identifier) @name) @property
+(required_parameter "readonly" pattern: (identifier) @name) @property
+(required_parameter pattern: (identifier) @parameter)
+(optional_parameter pattern: (identifier) @parameter)
+(arrow_function parameter: (_) @parameter)
+
+(comment) @comment
+(decorator) @attribute
+[(string_fragment) (regex) (hash_bang_line)] @is.prose
+[(import_statement) (export_clause)] @is.import
+[(extends_clause) (implements_clause) (extends_type_clause)] @is.extends
+(type_arguments) @is.other
+[(type_identifier) (type_query)] @is.type
+(new_expression constructor: (identifier) @is.call)
+(call_expression function: (identifier) @is.call)
+(decorator (identifier) @is.call)

@@ -1,0 +1,91 @@
+// Reads the parts of a definition that every language writes alike: its lines, its signature, its doc comment.
+import type { Block, Range } from './captures.js';
+import type { RegionMap } from './regions.js';
+
+const MAX_SIGNATURE = 160;
+/** What may stand before a definition on its line and belong to it: `export const`, `template <class T>`. */
+const MODIFIERS = /^[^{};(=]{0,80}$/;
+
+export class SourceText {
+  readonly #lineStarts = [0];
+  /** From the last line of a comment or an attribute to its first. */
+  readonly #leaders = new Map<number, number>();
+
+  constructor(
+    private readonly text: string,
+    private readonly regions: RegionMap,
+    leaders: readonly Range[],
+  ) {
+    for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) this.#lineStarts.push(at + 1);
+    for (const leader of leaders) {
+      const first = this.lineOf(leader.start);
+      const before = text.slice(this.#lineStarts[first - 1], leader.start);
+      if (/^\s*(?:template\s*)?$/.test(before)) this.#leaders.set(this.lastLineOf(leader), first);
+    }
+  }
+
+  lineOf(offset: number): number {
+    let [low, high] = [0, this.#lineStarts.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (this.#lineStarts[middle] <= offset) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  /** Some grammars count the line breaks after a node as part of it. */
+  lastLineOf({ start, end }: Range): number {
+    while (end > start + 1 && this.text.charCodeAt(end - 1) <= 32) end--;
+    return this.lineOf(end - 1);
+  }
+
+  /** The first line of a definition, with the comments and attributes right above it. */
+  firstLineOf({ start }: Range): number {
+    let line = this.lineOf(start);
+    while (this.#leaders.has(line - 1)) line = this.#leaders.get(line - 1)!;
+    return line;
+  }
+
+  /** The text before the name, where the modifiers are. */
+  head(block: Block): string {
+    return this.text.slice(Math.min(block.start, this.#signatureStart(block)), block.nameStart);
+  }
+
+  /** The definition up to its body or the end of its line, on one line and without comments. */
+  signature(block: Block): string {
+    const { text } = this;
+    const nameEnd = block.nameStart + block.name.length;
+    let [signature, depth] = ['', 0];
+    for (let at = this.#signatureStart(block); at < block.end && signature.length <= MAX_SIGNATURE; at++) {
+      let char = text[at];
+      if (this.regions.at(at) === 'prose') {
+        if (this.regions.at(at - 1) !== 'prose' && /^(?:\/[/*]|# |-- )/.test(text.slice(at, at + 3))) {
+          while (this.regions.at(at + 1) === 'prose' && at < block.end) at++;
+          char = ' ';
+        }
+      } else if (at >= nameEnd) {
+        if (depth <= 0 && (char === '\n' || char === ';' || (char === '{' && text[at + 1] !== '}'))) break;
+        if (
+          char === '(' ||
+          char === '[' ||
+          (char === '<' && /[\w\n]/.test(text[at + 1]) && /\w/.test(text[at - 1]))
+        )
+          depth++;
+        else if (char === ')' || char === ']' || (char === '>' && depth > 0 && !/[-=]/.test(text[at - 1])))
+          depth--;
+      }
+      if (char > ' ') signature += char;
+      else if (!/[ ([]/.test(signature.at(-1) ?? ' ')) signature += ' ';
+    }
+    if (signature.length > MAX_SIGNATURE) return `${signature.slice(0, MAX_SIGNATURE).toWellFormed()}…`;
+    return signature.replace(/,? ([)\]])/g, '$1').replace(/\s*(?:\{\}|[:=\\]|=>)?\s*$/, '');
+  }
+
+  #signatureStart({ start, nameStart }: Block): number {
+    const lineStart = this.#lineStarts[this.lineOf(nameStart) - 1];
+    if (start >= lineStart) return MODIFIERS.test(this.text.slice(lineStart, start)) ? lineStart : start;
+    // In C the return type may have the line above to itself.
+    return lineStart === nameStart && MODIFIERS.test(this.text.slice(start, nameStart)) ? start : lineStart;
+  }
+}

@@ -1,0 +1,65 @@
+// What the parser learns about a file, as plain data.
+
+export const SYMBOL_KINDS = [
+  'function',
+  'method',
+  'class',
+  'interface',
+  'struct',
+  'enum',
+  'type',
+  'module',
+  'macro',
+  'constant',
+  'variable',
+  'field',
+] as const;
+export type SymbolKind = (typeof SYMBOL_KINDS)[number];
+
+export const ROLES = ['call', 'import', 'extends', 'type', 'other'] as const;
+export type Role = (typeof ROLES)[number];
+
+/** `local` is a function or a type that is defined inside a function. */
+export type Visibility = 'public' | 'internal' | 'private' | 'local';
+
+/** Lines count from 1. */
+export interface ParsedSymbol {
+  name: string;
+  /** The enclosing types, joined by dots, or ''. */
+  owner: string;
+  /** The enclosing namespaces, joined by dots, or ''. */
+  namespace: string;
+  kind: SymbolKind;
+  /** The line of the name. */
+  line: number;
+  /** The first line of its doc comment, its attributes or itself. */
+  startLine: number;
+  endLine: number;
+  /** How many symbols enclose it. */
+  depth: number;
+  signature: string;
+  visibility: Visibility;
+  /** A prototype, an overload's signature or an abstract member: the body is elsewhere. */
+  declaration: boolean;
+}
+
+export interface ParsedFile {
+  /** In the order of the text, so each comes after those that enclose it. */
+  symbols: ParsedSymbol[];
+  /** What each stretch of the text is: see regions.ts. */
+  regions: number[];
+  /** For each local variable and parameter, the offset of its name and then that of its scope's end. */
+  locals: number[];
+}
+
+export function qualifiedName({ owner, name }: Pick<ParsedSymbol, 'owner' | 'name'>): string {
+  return owner ? `${owner}.${name}` : name;
+}
+
+/** The innermost symbol that holds the line. */
+export function enclosingSymbol<Found extends Pick<ParsedSymbol, 'startLine' | 'endLine'>>(
+  symbols: readonly Found[],
+  line: number,
+): Found | undefined {
+  return symbols.findLast(({ startLine, endLine }) => startLine <= line && line <= endLine);
+}
