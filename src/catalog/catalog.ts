@@ -4,7 +4,8 @@ import { basename } from 'node:path';
 import type { Logger } from '../base/log.js';
 import { parentOf } from '../base/sorted-paths.js';
 import { RULE_NAMES } from './ignore-rules.js';
-import type { FolderRequest } from './listing.js';
+import { HardLinks } from './hard-links.js';
+import { ownFolders } from '../workspace/own-folders.js';
 import { attempt } from '../workspace/real-path.js';
 import { walk, type Walk } from './walk.js';
 import { NO_WATCHER, startWatcher, type Watcher } from './watcher.js';
@@ -14,6 +15,8 @@ import { Folders, namesByFolder } from './folders.js';
 
 export interface CatalogOptions {
   root: string;
+  cacheDir?: string;
+  dataDir?: string;
   maxFiles: number;
   watch: boolean;
   offload: Walk['offload'];
@@ -32,12 +35,17 @@ export class Catalog {
   readonly files = new FileSet();
   readonly folders: Folders;
   readonly watcher: Watcher;
+  /** The cache and data folders, where they lie inside the root. They are no part of the workspace. */
+  readonly ownFolders: readonly string[];
   /** Whether the first walk is still to end. */
   firstWalk = true;
   readonly #listeners: ((changes: Change[]) => void)[] = [];
+  readonly #links: HardLinks;
   readonly #stop = new AbortController();
   #dirtyPaths = new Set<string>();
   #dirtyTrees = new Set(['']);
+  /** Paths inside ignored folders that had an event. They may be other names of the catalog's files. */
+  readonly #ignoredPaths = new Set<string>();
   #rootIdentity?: string;
   #running?: Promise<void>;
   #next?: Promise<void>;
@@ -51,7 +59,10 @@ export class Catalog {
       lost: (folder: string) => this.distrust(folder),
     };
     this.watcher = watch ? startWatcher(root, events) : NO_WATCHER;
-    this.folders = new Folders(root, this.files, this.watcher, maxFiles);
+    this.ownFolders = ownFolders({ ...options, workspace: root });
+    this.#links = new HardLinks(root, this.files, this.watcher);
+    const folderOptions = { root, maxFiles, ownFolders: this.ownFolders };
+    this.folders = new Folders(folderOptions, this.files, this.watcher, this.#links);
   }
 
   /** Whether each answer is preceded by a look at every file. */
@@ -62,6 +73,11 @@ export class Catalog {
 
   get rootExists(): boolean {
     return this.#rootIdentity !== undefined;
+  }
+
+  /** A sentence for each ignore file that is unreadable, too large or has a line that is not valid. */
+  get ruleProblems(): string[] {
+    return this.folders.ruleProblems();
   }
 
   /** Whether any of these files has changed, by the events so far, since the catalog gave them out. */
@@ -81,8 +97,9 @@ export class Catalog {
     let known = path;
     while (!this.folders.has(parentOf(known))) known = parentOf(known);
     // A recursive watch reports what happens inside ignored folders too.
-    if (known !== path && (this.files.leftOut.has(known) || known.endsWith('.git'))) return;
-    this.#dirtyPaths.add(known);
+    if (known !== path && (known.endsWith('.git') || this.ownFolders.includes(known))) return;
+    if (known === path || !this.files.leftOut.has(known)) this.#dirtyPaths.add(known);
+    else if (this.#ignoredPaths.size < MAX_INSPECTED) this.#ignoredPaths.add(path);
     this.#settleSoon();
   }
 
@@ -100,8 +117,7 @@ export class Catalog {
       root && `${root.dev} ${root.ino} ${root.birthtimeMs === root.ctimeMs ? '' : root.birthtimeMs}`;
     if (this.sweeps || identity !== this.#rootIdentity) this.#dirtyTrees.add('');
     this.#rootIdentity = identity;
-    if (!this.#running) for (const folder of this.folders.outdatedFolders()) this.#dirtyTrees.add(folder);
-    else this.#next ??= this.#afterRunning();
+    if (this.#running) this.#next ??= this.#afterRunning();
     await (this.#next ?? this.#start());
   }
 
@@ -109,14 +125,19 @@ export class Catalog {
     this.#stop.abort();
     clearTimeout(this.#timer);
     await Promise.allSettled([this.#running, this.#next]);
+    this.#links.close();
     await this.watcher.close();
+  }
+
+  get #dirty(): boolean {
+    return this.#dirtyPaths.size + this.#dirtyTrees.size + this.#ignoredPaths.size > 0;
   }
 
   #settleSoon(): void {
     if (this.#timer || this.#stop.signal.aborted) return;
     this.#timer = setTimeout(() => {
       this.#timer = undefined;
-      if (this.#dirtyPaths.size + this.#dirtyTrees.size === 0) return;
+      if (!this.#dirty) return;
       this.fresh().catch((error: unknown) => {
         if (!this.#stop.signal.aborted) this.options.log.warn({ err: error }, 'Updating the catalog failed');
       });
@@ -127,38 +148,40 @@ export class Catalog {
   async #afterRunning(): Promise<void> {
     await this.#running?.catch(() => undefined);
     this.#next = undefined;
-    for (const folder of this.folders.outdatedFolders()) this.#dirtyTrees.add(folder);
     await this.#start();
   }
 
   #start(): Promise<void> | undefined {
-    if (this.#dirtyPaths.size + this.#dirtyTrees.size + this.folders.blind.size === 0) return undefined;
-    return (this.#running = this.#round().finally(() => (this.#running = undefined)));
+    const relisted = new Set([...this.folders.unwatched, ...this.folders.withChangedRules()]);
+    if (!this.#dirty && relisted.size === 0) return undefined;
+    return (this.#running = this.#round(relisted).finally(() => (this.#running = undefined)));
   }
 
-  async #round(): Promise<void> {
+  async #round(relisted: Set<string>): Promise<void> {
     const [paths, trees] = [this.#dirtyPaths, this.#dirtyTrees];
     [this.#dirtyPaths, this.#dirtyTrees] = [new Set(), new Set()];
+    for (const path of this.#ignoredPaths) this.#links.sawEvent(path);
+    this.#ignoredPaths.clear();
     try {
       if (trees.has('')) {
-        await this.#walk([this.folders.request('')], true);
+        await this.#walk([''], true);
         this.firstWalk = false;
       } else {
-        await this.#update(paths, trees);
-        await this.#update(this.#otherNames(), new Set());
+        await this.#update(paths, relisted, trees);
+        await this.#update(this.#links.changedNames(), new Set(), new Set());
       }
     } catch (error) {
       this.#dirtyTrees.add('');
       throw error;
     } finally {
-      this.folders.changedLinks.clear();
       const changes = this.files.takeChanges();
+      for (const path of this.#links.endRound(changes)) this.touch(path);
       if (changes.length > 0) for (const listener of this.#listeners) listener(changes);
     }
   }
 
-  async #update(paths: Set<string>, trees: Set<string>): Promise<void> {
-    const relisted = new Set(this.folders.blind);
+  /** Looks at `paths`, lists the folders in `relisted` again, and walks `trees` whole. */
+  async #update(paths: Set<string>, relisted: Set<string>, trees: Set<string>): Promise<void> {
     // Where names ignore case, the old name of a renamed file still answers. Only a listing shows it gone.
     const relistAll = paths.size > MAX_INSPECTED || this.watcher.events !== 'ordered';
     for (const [folder, names] of namesByFolder(paths)) {
@@ -169,27 +192,18 @@ export class Catalog {
         const prefix = folder && `${folder}/`;
         for (const name of names) if (this.folders.has(prefix + name)) trees.add(prefix + name);
       } else {
-        for (const { path } of this.folders.inspect(folder, names)) trees.add(path);
+        for (const path of this.folders.inspect(folder, names)) trees.add(path);
       }
     }
-    const requests = (folders: Set<string>): FolderRequest[] =>
-      [...folders]
-        .filter((path) => this.folders.has(path) && !within(trees, path))
-        .map((path) => this.folders.request(path));
+    const requests = (folders: Set<string>): string[] =>
+      [...folders].filter((path) => this.folders.has(path) && !within(trees, path));
     // Level by level, so that each folder is listed under its parent's latest rules.
     for (const level of byDepth(relisted)) await this.#walk(requests(level), false);
     await this.#walk(requests(trees), true);
   }
 
-  /** The other paths of hard-linked files that just changed. */
-  #otherNames(): Set<string> {
-    const { changedLinks } = this.folders;
-    const files = changedLinks.size > 0 ? this.files.sorted().filter(({ ino }) => changedLinks.has(ino)) : [];
-    return new Set(files.map(({ path }) => path));
-  }
-
-  #walk(start: FolderRequest[], deep: boolean): Promise<void> {
-    const shallow = new Set(deep ? [] : start.map(({ path }) => path));
+  #walk(start: string[], deep: boolean): Promise<void> {
+    const shallow = new Set(deep ? [] : start);
     return walk(start, {
       ...this.options,
       signal: this.#stop.signal,

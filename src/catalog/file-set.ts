@@ -121,11 +121,11 @@ export class FileSet {
     return file ? [file] : path ? all.slice(...boundsOf(all, folderRange(path))) : all;
   }
 
-  /** The files whose path holds a text, found without visiting each entry. A line feed stands for a path's end. */
-  holding(text: string): FileEntry[] {
+  /** The files whose path contains a text, found without visiting each entry. A line feed stands for a path's end. */
+  containing(text: string): FileEntry[] {
     const all = this.sorted();
     if (this.#joined?.files !== all) this.#joined = new JoinedPaths(all);
-    return this.#joined.holding(text);
+    return this.#joined.containing(text);
   }
 
   #retire(file: FileEntry): void {

@@ -1,33 +1,44 @@
 // The folders of the workspace, each with its rules and its watch. Applies what listings found to the file set.
+import { join } from 'node:path';
 import { childOf, nameOf, parentOf } from '../base/sorted-paths.js';
-import { rulesAbove, stampOf, type FoundRules } from './ignore-files.js';
-import type { IgnoreRules } from './ignore-rules.js';
-import { eachEntry, inspectEntries, type Entries, type FolderRequest, type Listing } from './listing.js';
-import type { Watcher } from './watcher.js';
+import { faultOf } from '../workspace/failures.js';
 import { FileEntry } from './file-entry.js';
 import type { FileSet } from './file-set.js';
+import { isLinkedWorkTree } from './git-excludes.js';
+import type { HardLinks } from './hard-links.js';
+import { IgnoreFiles } from './ignore-files.js';
+import { inheritedBy, sameRules, type IgnoreRules } from './ignore-rules.js';
+import { eachEntry, inspectEntries, type Entries, type FolderListing } from './listing.js';
+import { RuleSources, stampReader } from './rule-sources.js';
+import type { Watcher } from './watcher.js';
 
 interface Folder {
   /** Undefined until it has been listed. */
   rules?: IgnoreRules;
-  children: Set<string>;
+  /** The paths of its entries. */
+  children: string[];
+}
+
+export interface FolderOptions {
+  root: string;
+  maxFiles: number;
+  /** Dowser's own folders inside the root, which are no part of the workspace. */
+  ownFolders: readonly string[];
 }
 
 export class Folders {
   /** Folders without a working watch, or whose listing failed for now. Each is listed before every answer. */
-  readonly blind = new Set<string>();
-  /** Inodes that changed under one of their several names, so that the other names need a look. */
-  readonly changedLinks = new Set<number>();
-  readonly #folders = new Map<string, Folder>([['', { children: new Set() }]]);
-  /** By folder, the unwatched files that its rules came from. */
-  readonly #outside = new Map<string, FoundRules['outside']>();
-  #above?: FoundRules;
+  readonly unwatched = new Set<string>();
+  readonly #folders = new Map<string, Folder>([['', { rules: undefined, children: [] }]]);
+  /** For the few folders whose rules came from unwatched or faulty files. */
+  readonly #sources = new Map<string, RuleSources>();
+  readonly #ignoreFiles = new IgnoreFiles();
 
   constructor(
-    private readonly root: string,
+    private readonly options: FolderOptions,
     private readonly files: FileSet,
     private readonly watcher: Watcher,
-    private readonly maxFiles: number,
+    private readonly links: HardLinks,
   ) {}
 
   has(folder: string): boolean {
@@ -38,90 +49,138 @@ export class Folders {
     return this.#folders.get(folder)?.rules !== undefined;
   }
 
-  /** How to list a folder whose parent is in the tree. */
-  request(path: string): FolderRequest {
-    if (path) return { path, inherited: this.#folders.get(parentOf(path))?.rules };
-    this.#above = rulesAbove(this.root);
-    return { path, inherited: this.#above.rules };
+  /** A sentence for each ignore file whose rules are not all in use. */
+  ruleProblems(): string[] {
+    return [...new Set([...this.#sources.values()].flatMap(({ problems }) => problems))];
   }
 
   /** The folders whose rules came from a file that has changed since. */
-  outdatedFolders(): string[] {
-    const sources = [...this.#outside, ['', this.#above?.outside ?? []] as const];
-    return sources
-      .filter(([, files]) => files.some(([path, stamp]) => stampOf(path) !== stamp))
-      .map(([path]) => path);
+  withChangedRules(): string[] {
+    const stampOf = stampReader();
+    return [...this.#sources].filter(([, sources]) => sources.changed(stampOf)).map(([path]) => path);
+  }
+
+  /** The rules in any folder, in the catalog or not. */
+  async rulesAt(folder: string): Promise<IgnoreRules | undefined> {
+    const way: string[] = [];
+    let known = folder;
+    for (; known && !this.isListed(known); known = parentOf(known)) way.push(known);
+    let rules = this.#folders.get(known)?.rules;
+    for (const path of way.reverse()) rules &&= await this.rulesIn(path, rules);
+    return rules;
+  }
+
+  /** The rules in a folder, given those in its parent. */
+  async rulesIn(
+    path: string,
+    parent: IgnoreRules,
+    ruleFiles?: string[],
+    sources?: RuleSources,
+  ): Promise<IgnoreRules> {
+    const inherited = path ? inheritedBy(parent, nameOf(path)) : parent;
+    if (ruleFiles?.length === 0) return inherited;
+    const absolute = join(this.options.root, path);
+    return this.#ignoreFiles.rulesIn(absolute, inherited, sources ?? new RuleSources(), ruleFiles);
+  }
+
+  /** Such a folder is another copy of the project, so it is left out like an ignored one. */
+  isNestedWorkTree({ path, ruleFiles }: FolderListing): boolean {
+    return path !== '' && ruleFiles.includes('.git') && isLinkedWorkTree(join(this.options.root, path));
   }
 
   watch(folder: string): void {
-    if (this.watcher.watch(folder)) this.blind.delete(folder);
-    else this.blind.add(folder);
+    if (this.watcher.watch(folder)) this.unwatched.delete(folder);
+    else this.unwatched.add(folder);
   }
 
   /** Takes a folder's listing. Gives the folders in it that need one too: all with `deep`, else new or changed ones. */
-  accept(listing: Listing, deep: boolean): FolderRequest[] {
-    const { path, fault, rules, outside } = listing;
+  async accept(listing: FolderListing, deep: boolean): Promise<string[]> {
+    const { path } = listing;
     const folder = this.#folders.get(path);
     if (!folder) return [];
-    if (fault || (path && !folder.rules && this.files.size >= this.maxFiles)) {
-      this.#fail(path, folder, fault);
+    const rules = listing.fault ?? (await this.#readRules(listing).catch(faultOf));
+    if (typeof rules === 'string') {
+      this.#fail(path, folder, rules);
       return [];
     }
-    const rulesChanged = !deep && JSON.stringify(rules) !== JSON.stringify(folder.rules);
+    const rulesChanged = !folder.rules || !sameRules(rules, folder.rules);
     folder.rules = rules;
-    if (outside?.length) this.#outside.set(path, outside);
-    else this.#outside.delete(path);
     this.files.remove(path);
-
-    const before = folder.children;
-    folder.children = new Set();
-    const further = this.#update(path, folder, listing, deep || rulesChanged);
-    for (const child of before) if (!folder.children.has(child)) this.#drop(child);
+    const { present, further } = this.#update(listing, rules, deep || rulesChanged);
+    this.#dropMissing(folder.children, present);
+    // A copy has no spare capacity.
+    folder.children = present.slice();
     return further;
   }
 
   /** Looks at some entries of a listed folder. Gives those that are folders, which may have been replaced. */
-  inspect(path: string, names: string[]): FolderRequest[] {
+  inspect(path: string, names: string[]): string[] {
     const folder = this.#folders.get(path);
     if (!folder?.rules) return [];
-    const paths = names.map((name) => childOf(path, name));
-    for (const child of paths) folder.children.delete(child);
-    const further = this.#update(path, folder, inspectEntries(this.root, path, names, folder.rules), true);
-    for (const child of paths) if (!folder.children.has(child)) this.#drop(child);
+    const asked = new Set(names.map((name) => childOf(path, name)));
+    const { present, further } = this.#update(
+      inspectEntries(this.options.root, path, names),
+      folder.rules,
+      true,
+    );
+    this.#dropMissing([...asked], present);
+    folder.children = folder.children.filter((child) => !asked.has(child)).concat(present);
     return further;
   }
 
-  #update(parent: string, folder: Folder, entries: Entries, deep: boolean): FolderRequest[] {
-    const further: FolderRequest[] = [];
-    eachEntry(parent, entries, (path, kind, stamp) => {
+  /** The rules in a listed folder, or the reason to leave it out. */
+  async #readRules(listing: FolderListing): Promise<IgnoreRules | 'gone' | 'work_tree' | 'overflow'> {
+    const { path, ruleFiles } = listing;
+    this.#sources.delete(path);
+    if (this.isNestedWorkTree(listing)) return 'work_tree';
+    if (path && !this.isListed(path) && this.files.size >= this.options.maxFiles) return 'overflow';
+    const sources = new RuleSources();
+    const parent = path
+      ? this.#folders.get(parentOf(path))?.rules
+      : await this.#ignoreFiles.rulesAbove(this.options.root, sources);
+    if (!parent) return 'gone';
+    const rules = await this.rulesIn(path, parent, ruleFiles, sources);
+    if (sources.stamps.size + sources.problems.length > 0) this.#sources.set(path, sources);
+    return rules;
+  }
+
+  #update(entries: Entries, rules: IgnoreRules, deep: boolean): { present: string[]; further: string[] } {
+    const [present, further]: string[][] = [[], []];
+    eachEntry(entries, rules, this.options.ownFolders, (path, kind, stamp) => {
       const known = this.files.get(path);
       // The entry's own string, so that each path is kept once.
-      folder.children.add(known?.path ?? path);
+      present.push(known?.path ?? path);
       if (kind === 'folder') {
         if (known) this.files.remove(path);
-        if (deep || !this.has(path)) further.push({ path, inherited: folder.rules });
-        if (!this.has(path)) this.#folders.set(path, { children: new Set() });
+        if (deep || !this.has(path)) further.push(path);
+        if (!this.has(path)) this.#folders.set(path, { rules: undefined, children: [] });
         return;
       }
       if (!known && this.has(path)) this.#drop(path);
-      if (kind !== 'file') return this.files.leaveOut(path, kind);
-      if (known?.matches(stamp)) return;
-      if (stamp.linked && (known || stamp.young)) this.changedLinks.add(stamp.ino);
-      this.files.put(new FileEntry(known?.path ?? path, stamp));
+      if (known && kind === 'file' && known.matches(stamp)) return;
+      if (stamp.linked) this.links.sawChange(stamp.ino);
+      if (kind === 'file') this.files.put(new FileEntry(known?.path ?? path, stamp));
+      else this.files.leaveOut(path, kind);
     });
-    return further;
+    return { present, further };
   }
 
-  #fail(path: string, folder: Folder, fault: Listing['fault']): void {
+  #fail(path: string, folder: Folder, reason: FolderListing['fault'] | 'work_tree' | 'overflow'): void {
     for (const child of folder.children) this.#drop(child);
-    folder.children.clear();
+    folder.children = [];
     folder.rules = undefined;
     // The root may come back, a passing fault may pass, and a work tree may become a plain folder, all unseen.
-    if (path === '' || fault === 'failed' || fault === 'work_tree') this.blind.add(path);
+    if (path === '' || reason === 'failed' || reason === 'work_tree') this.unwatched.add(path);
     else this.#drop(path);
-    if (fault === 'gone') this.files.remove(path);
-    else
-      this.files.leaveOut(path, !fault ? 'overflow' : fault === 'work_tree' ? 'ignored_dirs' : 'unreadable');
+    if (reason === 'gone') this.files.remove(path);
+    else if (reason === 'overflow') this.files.leaveOut(path, reason);
+    else this.files.leaveOut(path, reason === 'work_tree' ? 'ignored_dirs' : 'unreadable');
+  }
+
+  #dropMissing(paths: string[], present: string[]): void {
+    if (paths.length === 0) return;
+    const kept = new Set(present);
+    for (const path of paths) if (!kept.has(path)) this.#drop(path);
   }
 
   #drop(path: string): void {
@@ -130,8 +189,8 @@ export class Folders {
     if (!folder) return;
     for (const child of folder.children) this.#drop(child);
     this.#folders.delete(path);
-    this.#outside.delete(path);
-    this.blind.delete(path);
+    this.#sources.delete(path);
+    this.unwatched.delete(path);
     this.watcher.unwatch(path);
   }
 }

@@ -1,60 +1,66 @@
-// The ignore rules in force in a folder. They are plain data, so that any thread can apply them.
-import ignore, { type Ignore } from 'ignore';
+// The ignore rules in force in a folder, and how they pass to the folders in it.
+import type { GlobState } from './glob-set.js';
+import type { RuleList } from './rule-list.js';
 
-/** One ignore file. Its patterns see a path as `above + path.slice(base.length)`. */
+/** The ignore files, strongest first: any `.rgignore` overrules any `.ignore`, and that all of git's files. */
+export const IGNORE_FILES = ['.rgignore', '.ignore', '.gitignore'];
+export const GIT = IGNORE_FILES.indexOf('.gitignore');
+/** What marks the top of a repository. ripgrep counts Jujutsu's too. */
+export const REPOSITORY_MARKS = ['.git', '.jj'];
+/** The entries of a folder that can change the rules in it. */
+export const RULE_NAMES = new Set([...IGNORE_FILES, ...REPOSITORY_MARKS]);
+
+const ALWAYS_IGNORED = new Set(['node_modules', '.venv', '__pycache__', '.mypy_cache', '.pytest_cache']);
+
+/** One ignore file, as seen from one folder. */
 export interface Layer {
-  text: string;
-  /** Its folder below the root, with a closing `/`; empty for the root and above. */
-  base: string;
-  /** For a file above the root, the way from there to the root, with a closing `/`. */
-  above: string;
+  /** An index into IGNORE_FILES. */
+  kind: number;
+  list: RuleList;
+  /** After the way from the file's folder to this one, so that a name costs the same at any depth. */
+  state: GlobState;
 }
 
 export interface IgnoreRules {
-  /** From `.ignore` files, innermost first. They overrule git's. */
-  plain: Layer[];
-  /** Git's, innermost first; undefined outside a work tree. */
-  git?: Layer[];
+  /** Strongest first: by kind, and then from the innermost folder out. */
+  layers: Layer[];
+  inRepository: boolean;
+  /** In an ignored folder that was asked for by name, nothing is ignored until a repository begins. */
+  suspended: boolean;
 }
 
-const ALWAYS_IGNORED = new Set(['node_modules', '.venv', '__pycache__', '.mypy_cache', '.pytest_cache']);
-/** The entries of a folder that can change the rules in it. */
-export const RULE_NAMES = new Set(['.ignore', '.gitignore', '.git']);
+export const NO_RULES: IgnoreRules = { layers: [], inRepository: false, suspended: false };
 
-const compiled = new Map<string, Ignore>();
-const MAX_COMPILED = 500;
-
-function blank(): Ignore {
-  // As in ripgrep, case counts on every platform.
-  return ignore({ ignorecase: false, allowRelativePaths: true });
+export function layersIgnore(layers: Layer[], name: string, isFolder: boolean): boolean {
+  for (const { list, state } of layers) {
+    const rule = list.match(name, isFolder, state);
+    if (rule) return !rule.negated;
+  }
+  return false;
 }
 
-/** A new instance each time, since one remembers every path that it is asked about. */
-function matcherOf(text: string): Ignore {
-  if (compiled.size >= MAX_COMPILED) compiled.clear();
-  if (!compiled.has(text)) compiled.set(text, blank().add(text));
-  return blank().add(compiled.get(text)!);
+export function ignores({ layers, suspended }: IgnoreRules, name: string, isFolder: boolean): boolean {
+  return !suspended && ((isFolder && ALWAYS_IGNORED.has(name)) || layersIgnore(layers, name, isFolder));
 }
 
-/** Gives the test for the entries of `folder`, which is taken as not ignored itself. */
-export function ignoreTest(rules: IgnoreRules, folder: string): (name: string, isFolder: boolean) => boolean {
-  const prefix = folder && `${folder}/`;
-  const layers = [...rules.plain, ...(rules.git ?? [])].map(({ text, base, above }) => {
-    const seenAs = above + prefix.slice(base.length);
-    const matcher = matcherOf(text);
-    // Another file let this folder in, so this one must judge only the entries, not their ancestors.
-    if (seenAs && matcher.ignores(seenAs)) {
-      for (const { index } of seenAs.matchAll(/\//g))
-        matcher.add(`!/${seenAs.slice(0, index).replace(/[^/]+/g, '*')}/`);
-    }
-    return { seenAs, matcher };
-  });
-  return (name, isFolder) => {
-    if (isFolder && ALWAYS_IGNORED.has(name)) return true;
-    for (const { seenAs, matcher } of layers) {
-      const { ignored, unignored } = matcher.test(seenAs + name + (isFolder ? '/' : ''));
-      if (ignored || unignored) return ignored;
-    }
-    return false;
+/** What the folder `name` inherits. Most folders change nothing, and share their parent's object. */
+export function inheritedBy(rules: IgnoreRules, name: string): IgnoreRules {
+  const layers = rules.layers
+    .map((layer) => ({ ...layer, state: layer.list.globs.after(layer.state, `${name}/`) }))
+    .filter(({ state }) => state.key !== '');
+  const inherited = { ...rules, layers, suspended: rules.suspended || ignores(rules, name, true) };
+  return sameRules(rules, inherited) ? rules : inherited;
+}
+
+export function sameRules(a: IgnoreRules, b: IgnoreRules): boolean {
+  const same = ({ kind, list, state }: Layer, index: number): boolean => {
+    const other = b.layers[index];
+    return kind === other.kind && list === other.list && state.key === other.state.key;
   };
+  return (
+    a.inRepository === b.inRepository &&
+    a.suspended === b.suspended &&
+    a.layers.length === b.layers.length &&
+    a.layers.every(same)
+  );
 }

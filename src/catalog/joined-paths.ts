@@ -14,7 +14,7 @@ export class JoinedPaths {
   }
 
   /** It may give more files than hold the text, when a name has a line feed in it. */
-  holding(text: string): FileEntry[] {
+  containing(text: string): FileEntry[] {
     const found: FileEntry[] = [];
     for (let at = this.#text.indexOf(text), index = 0; at >= 0;) {
       while (this.#ends[index] < at) index++;

@@ -1,26 +1,15 @@
-// Lists folders and sorts their entries by the rules of what is in the workspace. Any thread can run this.
+// Lists folders, on any thread, and sorts their entries by the rules of what is in the workspace.
 import { lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { faultOf } from '../workspace/failures.js';
-import { childOf } from '../base/sorted-paths.js';
-import { isLinkedWorkTree, rulesIn, type FoundRules } from './ignore-files.js';
-import { ignoreTest, type IgnoreRules } from './ignore-rules.js';
 import { isInGit } from '../workspace/path-rules.js';
 import { isScratchName } from '../workspace/scratch-name.js';
-import { isSecret } from '../workspace/secrets.js';
+import { secretTest } from '../workspace/secrets.js';
+import { ignores, RULE_NAMES, type IgnoreRules } from './ignore-rules.js';
 
-const KINDS = [
-  'file',
-  'folder',
-  'ignored_files',
-  'ignored_dirs',
-  'secret',
-  'ignored_secret',
-  'symlink',
-  'special',
-  'unreadable',
-] as const;
-export type EntryKind = (typeof KINDS)[number];
+const KINDS = ['file', 'folder', 'secret', 'symlink', 'special', 'unreadable'] as const;
+const IGNORED_KINDS = ['ignored_files', 'ignored_dirs', 'ignored_secret'] as const;
+export type EntryKind = (typeof KINDS)[number] | (typeof IGNORED_KINDS)[number];
 
 /** What tells one state of a file from another. Size and mtime alone can survive an edit. */
 export interface Stamp {
@@ -28,39 +17,43 @@ export interface Stamp {
   mtimeMs: number;
   ctimeMs: number;
   ino: number;
-  /** The file changed so lately that a further write could leave the same stamp. */
+  /** A racy mtime: the file changed so lately that a further write could leave the same stamp. */
   young: boolean;
   /** It has other names, through which it can change without an event for this one. */
   linked: boolean;
 }
 
-export interface FolderRequest {
-  path: string;
-  /** The parent's rules; without them nothing is ignored. */
-  inherited?: IgnoreRules;
-}
-
 export interface Entries {
+  /** The folder that they are in. */
+  path: string;
   /** Joined by `/`: one string crosses between threads much faster than many. */
   names: string;
   /** FIELDS numbers for each name. */
   fields: number[];
 }
 
-export interface Listing extends Entries, Partial<FoundRules> {
-  path: string;
+export interface FolderListing extends Entries {
+  /** Those of RULE_NAMES that the folder holds. */
+  ruleFiles: string[];
   /** `failed` may pass, as when descriptors run out; `unreadable` stays until the folder changes. */
-  fault?: 'gone' | 'unreadable' | 'failed' | 'work_tree';
+  fault?: 'gone' | 'unreadable' | 'failed';
 }
 
 const FIELDS = 6;
 /** The kernel's clock ticks at least this often. Whole seconds betray a file system that ticks in one or two. */
 const [FINE_TICK_MS, COARSE_TICK_MS] = [25, 2000];
 
+/** Whether a file, read at some time since `readMs`, could have changed afterwards and still have this ctime. */
+export function isRacy(ctimeMs: number, readMs: number): boolean {
+  const tick = ctimeMs % 1000 === 0 ? COARSE_TICK_MS : FINE_TICK_MS;
+  return ctimeMs > readMs - tick && ctimeMs < Date.now() + tick;
+}
+
 /** Looks at some entries of a folder. Those that are gone, or are never shown, are left out. */
-export function inspectEntries(root: string, folder: string, names: string[], rules?: IgnoreRules): Entries {
-  const ignored = rules && ignoreTest(rules, folder);
+export function inspectEntries(root: string, folder: string, names: string[]): Entries {
   const prefix = join(root, folder, '/');
+  const isSecret = secretTest(folder);
+  const began = Date.now();
   const kept: string[] = [];
   const fields: number[] = [];
   for (const name of names) {
@@ -73,32 +66,35 @@ export function inspectEntries(root: string, folder: string, names: string[], ru
     } catch (error) {
       if (faultOf(error) === 'gone') continue;
     }
-    let kind: EntryKind;
+    let kind: (typeof KINDS)[number];
     if (!stats) kind = 'unreadable';
-    else if (stats.isDirectory()) kind = ignored?.(name, true) ? 'ignored_dirs' : 'folder';
-    else if (!stats.isFile()) kind = stats.isSymbolicLink() ? 'symlink' : 'special';
-    else if (isSecret(childOf(folder, name))) kind = ignored?.(name, false) ? 'ignored_secret' : 'secret';
-    else kind = ignored?.(name, false) ? 'ignored_files' : 'file';
+    else if (stats.isFile()) kind = isSecret(name) ? 'secret' : 'file';
+    else kind = stats.isDirectory() ? 'folder' : stats.isSymbolicLink() ? 'symlink' : 'special';
     const { size = 0, mtimeMs = 0, ctimeMs = 0, ino = 0, nlink = 1 } = stats ?? {};
-    const young = Math.abs(Date.now() - ctimeMs) < (ctimeMs % 1000 === 0 ? COARSE_TICK_MS : FINE_TICK_MS);
+    const flags = Number(isRacy(ctimeMs, began)) + (nlink > 1 && kind !== 'folder' ? 2 : 0);
     kept.push(name);
-    fields.push(KINDS.indexOf(kind), size, mtimeMs, ctimeMs, ino, Number(young) + (nlink > 1 ? 2 : 0));
+    fields.push(KINDS.indexOf(kind), size, mtimeMs, ctimeMs, ino, flags);
   }
-  return { names: kept.join('/'), fields };
+  return { path: folder, names: kept.join('/'), fields };
 }
 
+/** Without rules, nothing is ignored. The paths in `hidden` are passed over. */
 export function eachEntry(
-  folder: string,
-  { names, fields }: Entries,
+  { path: folder, names, fields }: Entries,
+  rules: IgnoreRules | undefined,
+  hidden: readonly string[],
   visit: (path: string, kind: EntryKind, stamp: Stamp) => void,
 ): void {
   if (names === '') return;
   const prefix = folder && `${folder}/`;
   names.split('/').forEach((name, index) => {
-    const at = index * FIELDS;
-    const flags = fields[at + 5];
     // Joining gives a flat string, which takes less memory and compares faster than a concatenation.
-    visit([prefix, name].join(''), KINDS[fields[at]], {
+    const path = [prefix, name].join('');
+    if (hidden.includes(path)) return;
+    const at = index * FIELDS;
+    const [kind, flags] = [fields[at], fields[at + 5]];
+    const ignored = rules && kind < IGNORED_KINDS.length && ignores(rules, name, KINDS[kind] === 'folder');
+    visit(path, ignored ? IGNORED_KINDS[kind] : KINDS[kind], {
       size: fields[at + 1],
       mtimeMs: fields[at + 2],
       ctimeMs: fields[at + 3],
@@ -109,20 +105,15 @@ export function eachEntry(
   });
 }
 
-function listFolder(root: string, { path, inherited }: FolderRequest): Listing {
-  const empty = { path, names: '', fields: [] };
+function listFolder(root: string, path: string): FolderListing {
   try {
     const names = readdirSync(join(root, path));
-    if (inherited && path && names.includes('.git') && isLinkedWorkTree(join(root, path))) {
-      return { ...empty, fault: 'work_tree' };
-    }
-    const found = inherited && rulesIn(root, path, inherited, names);
-    return { path, ...found, ...inspectEntries(root, path, names, found?.rules) };
+    return { ...inspectEntries(root, path, names), ruleFiles: names.filter((name) => RULE_NAMES.has(name)) };
   } catch (error) {
-    return { ...empty, fault: faultOf(error) };
+    return { path, names: '', fields: [], ruleFiles: [], fault: faultOf(error) };
   }
 }
 
-export function listFolders({ root, folders }: { root: string; folders: FolderRequest[] }): Listing[] {
+export function listFolders({ root, folders }: { root: string; folders: string[] }): FolderListing[] {
   return folders.map((folder) => listFolder(root, folder));
 }

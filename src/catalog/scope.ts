@@ -8,9 +8,10 @@ import { attempt } from '../workspace/real-path.js';
 import type { Catalog } from './catalog.js';
 import { FileEntry } from './file-entry.js';
 import type { FileSet, LeftOut } from './file-set.js';
+import { linkedSpelling, respell } from './linked-subdir.js';
 import { closest, withFolders } from './closest.js';
 import { extensionTest, globTest, type PathTest } from './filter.js';
-import { isWithin, walkLive, type LiveFiles } from './live-walk.js';
+import { walkLive, type LiveFiles } from './live-walk.js';
 
 /** Which files a search or a listing looks at. */
 export interface ScopeRequest {
@@ -53,12 +54,14 @@ export class Scope {
   private constructor(
     private readonly catalog: Catalog,
     private readonly request: ScopeRequest,
-    /** Relative to the root. */
+    /** Relative to the root. A link to a folder keeps its own name. */
     readonly subdir: string,
     private readonly isFile: boolean,
+    /** The same place, with no link in its path. */
+    readonly realSubdir = subdir,
   ) {
     this.range = isFile ? fileRange(subdir) : folderRange(subdir);
-    const byGlob = globTest(request.glob, isFile ? parentOf(subdir) : subdir);
+    const byGlob = globTest(catalog.root, request.glob, isFile ? parentOf(subdir) : subdir);
     const byExtension = extensionTest(request.extensions);
     this.test = byGlob && byExtension ? (path) => byExtension(path) && byGlob(path) : (byGlob ?? byExtension);
   }
@@ -67,9 +70,13 @@ export class Scope {
   static async resolve(catalog: Catalog, request: ScopeRequest, signal?: AbortSignal): Promise<Scope> {
     const { subdir = '.', allow_secrets: allowSecrets = false } = request;
     const whole = subdir === '.' || subdir.trim() === '';
-    const target = whole ? undefined : guardPath({ workspace: catalog.root, allowSecrets }, subdir);
+    const target = whole
+      ? undefined
+      : guardPath({ ...catalog.options, workspace: catalog.root, allowSecrets }, subdir);
     const stats = target && attempt(() => lstatSync(target.absolute));
-    const scope = new Scope(catalog, request, target?.relative ?? '', stats?.isDirectory() === false);
+    const [real, isFile] = [target?.relative ?? '', stats?.isDirectory() === false];
+    const spelled = (target && linkedSpelling(catalog.root, subdir, isFile)) ?? real;
+    const scope = new Scope(catalog, request, spelled, isFile, real);
     await catalog.fresh();
     if (target && !stats) {
       const near = closest(target.relative, withFolders(catalog.files.sorted()));
@@ -85,7 +92,16 @@ export class Scope {
         `The workspace ${catalog.root} is gone. Restore it, or start Dowser elsewhere.`,
       );
     }
-    await scope.#findLiveFiles(signal);
+    const unfiltered = { ...request, glob: undefined, extensions: undefined };
+    const behindLink = spelled === real ? undefined : new Scope(catalog, unfiltered, real, isFile);
+    await (behindLink ?? scope).#findLiveFiles(signal);
+    if (behindLink) {
+      scope.#live = respell(
+        { files: [...behindLink.files()], leftOut: behindLink.#leftOut() },
+        real,
+        spelled,
+      );
+    }
     return scope;
   }
 
@@ -111,8 +127,8 @@ export class Scope {
   files(): readonly FileEntry[] {
     const { test } = this;
     const { files } = this.catalog;
-    const holds = this.subdir === '' ? test?.holds?.trimStart() : undefined;
-    const own = holds ? files.holding(holds) : files.under(this.subdir);
+    const literal = this.subdir === '' ? test?.literal?.trimStart() : undefined;
+    const own = literal ? files.containing(literal) : files.under(this.subdir);
     const all = this.live
       ? [...new Map([...own, ...this.liveFiles].map((file) => [file.path, file])).values()].sort(byPath)
       : own;
@@ -143,28 +159,27 @@ export class Scope {
 
   async #findLiveFiles(signal?: AbortSignal): Promise<void> {
     const { files, folders } = this.catalog;
-    const { include_ignored, allow_secrets: allowSecrets = false } = this.request;
+    const { include_ignored: includeIgnored = false, allow_secrets: allowSecrets = false } = this.request;
     const { subdir } = this;
-    const walk = (paths: string[], overflow: string[]): Promise<LiveFiles> =>
-      walkLive(this.catalog, { paths, overflow, subdir, allowSecrets, signal });
     const file = files.get(subdir);
-    if (file ? file.size > MAX_SEARCHED_BYTES : !folders.isListed(subdir) && subdir !== '') {
-      let outer = subdir;
-      while (outer && !files.leftOut.has(outer)) outer = parentOf(outer);
-      if (files.leftOut.get(outer) === 'overflow' && !include_ignored) {
-        // Past the cap the usual rules still hold, unless they leave out the very place that was named.
-        this.#live = await walk([], [outer]);
-        if (!this.#live.leftOut.some(([path]) => isWithin(subdir, path))) return;
-      }
-      this.#live = await walk([subdir], []);
-    } else if (include_ignored || allowSecrets || files.overflows) {
-      const [paths, overflow]: string[][] = [[], []];
+    const paths: string[] = [];
+    if (file ? file.size > MAX_SEARCHED_BYTES : !folders.isListed(subdir) && subdir !== '')
+      paths.push(subdir);
+    else if (includeIgnored || allowSecrets || files.overflows) {
       for (const [path, reason] of files.leftOut) {
-        if (!this.#takes(reason) || !inRange(this.range, path)) continue;
-        (reason === 'overflow' && !include_ignored ? overflow : paths).push(path);
+        if (this.#takes(reason) && inRange(this.range, path)) paths.push(path);
       }
-      if (paths.length + overflow.length > 0) this.#live = await walk(paths, overflow);
     }
+    if (paths.length > 0)
+      this.#live = await walkLive(this.catalog, { paths, includeIgnored, allowSecrets, signal });
+  }
+
+  /** What the catalog says of a named subdir itself gives way to the live look at it. */
+  #leftOut(): LiveFiles['leftOut'] {
+    const own = [...this.catalog.files.leftOut].filter(
+      ([path, reason]) => !this.#takes(reason) && (path === '' || path !== this.subdir),
+    );
+    return [...own, ...this.#live.leftOut].filter(([path, reason]) => this.#wouldHold(path, reason));
   }
 
   /** A folder that was not entered may hold files that pass the filter, so its own name is not tested. */
@@ -177,12 +192,8 @@ export class Scope {
     const { files } = this.catalog;
     const skipped: Tally['skipped'] = {};
     const skip = (reason: SkipReason): void => void (skipped[reason] = (skipped[reason] ?? 0) + 1);
-    const own = [...files.leftOut].filter(
-      ([path, reason]) => !this.#takes(reason) && !(this.isFile && path === this.subdir),
-    );
-    for (const [path, reason] of [...own, ...this.#live.leftOut]) {
-      if (reason === 'overflow' || !this.#wouldHold(path, reason)) continue;
-      skip(reason === 'ignored_secret' ? 'secret' : reason);
+    for (const [, reason] of this.#leftOut()) {
+      if (reason !== 'overflow') skip(reason === 'ignored_secret' ? 'secret' : reason);
     }
     for (const file of [...files.unusual, ...this.liveFiles]) {
       if (!this.includes(file.path) || (this.isFile && this.live && !this.liveFiles.includes(file))) continue;

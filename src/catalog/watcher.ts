@@ -2,7 +2,7 @@
 //
 // chokidar's `add` and `change` events come after its own stat calls, too late for a search that follows a write.
 // Only `raw` is used, and the catalog keeps the one record of the tree.
-import { readFileSync, statfsSync } from 'node:fs';
+import { readFileSync, statfsSync, watch } from 'node:fs';
 import nativePath, { join, sep } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { FSWatcher } from 'chokidar';
@@ -26,6 +26,8 @@ export interface Watcher {
   /** Watches a folder anew, before it is listed. Gives false when that cannot be done. */
   watch(folder: string): boolean;
   unwatch(folder: string): void;
+  /** Watches one file, through all its names, where the system can. Gives the function that ends the watch. */
+  watchFile?(path: string): (() => void) | undefined;
   drain(): Promise<void>;
   close(): Promise<void>;
 }
@@ -102,6 +104,22 @@ class FolderWatcher implements Watcher {
     this.#folders.delete(join(this.root, folder));
     // Ending a watch queues an event that Node never shows.
     this.#count();
+  }
+
+  watchFile(path: string): (() => void) | undefined {
+    if (this.events === 'none') return undefined;
+    const changed = (): void => {
+      this.#count();
+      this.listener.changed(path);
+    };
+    const watcher = attempt(() => watch(join(this.root, path), changed).on('error', changed));
+    return (
+      watcher &&
+      (() => {
+        watcher.close();
+        this.#count();
+      })
+    );
   }
 
   /**

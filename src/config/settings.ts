@@ -8,6 +8,7 @@ export interface EngineSettings {
   /** The real, absolute path of the root. */
   workspace: string;
   cacheDir: string;
+  dataDir: string;
   rankedIndexBytes: number;
   /** The most memory that the n-gram index may take. Files beyond it are scanned. */
   indexBytes: number;
@@ -39,7 +40,6 @@ export interface Settings extends DaemonSettings {
   searchTimeoutSeconds: number;
   plugins: string[];
   toolsets: Toolset[];
-  dataDir: string;
   daemon: boolean;
   auditLog?: string;
   tavilyApiKey?: string;

@@ -12,9 +12,9 @@ import { daemonFiles, isRunning } from './address.js';
 /** A start takes a fraction of a second; this allows for a machine that is swapping. */
 const START_MS = 20_000;
 
-/** What Node, the system and git's global ignore file need. */
+/** What Node and the system need, and what tells git where its config is. */
 const INHERITED =
-  /^(?:PATH|HOME|USERPROFILE|SystemRoot|TMPDIR|TEMP|TMP|TZ|LANG|LC_ALL|XDG_CONFIG_HOME|LD_LIBRARY_PATH|ELECTRON_RUN_AS_NODE)$/i;
+  /^(?:PATH|HOME|USERPROFILE|SystemRoot|TMPDIR|TEMP|TMP|TZ|LANG|LC_ALL|XDG_CONFIG_HOME|GIT_CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)|HOMEDRIVE|HOMEPATH|LD_LIBRARY_PATH|ELECTRON_RUN_AS_NODE)$/i;
 
 export function daemonEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const kept = Object.entries(env).filter(([name]) => INHERITED.test(name));
@@ -60,11 +60,12 @@ function isAbandoned(lock: string): boolean {
 
 /** Resolves once the new daemon has published its address. */
 export async function launch(settings: DaemonSettings): Promise<void> {
-  const { workspace, cacheDir, indexBytes, rankedIndexBytes, maxFiles, csvCacheBytes, idleSeconds } =
+  const { workspace, cacheDir, dataDir, indexBytes, rankedIndexBytes, maxFiles, csvCacheBytes, idleSeconds } =
     settings;
   const own: DaemonSettings = {
     workspace,
     cacheDir,
+    dataDir,
     indexBytes,
     rankedIndexBytes,
     maxFiles,

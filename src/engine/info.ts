@@ -11,6 +11,7 @@ import type { EngineSettings } from '../config/settings.js';
 
 const MAX_LISTED = 15;
 const MAX_IGNORED = 40;
+const MAX_RULE_PROBLEMS = 5;
 
 /** The commonest keys, each with its number of files. */
 function commonest(files: readonly FileEntry[], keyOf: (path: string) => string): [string, number][] {
@@ -30,8 +31,8 @@ function watcherHealth({ sweeps, watcher, folders }: Catalog): WorkspaceInfo['wa
       freshness: 'Every finished write is seen: all files are checked before each answer.',
       advice,
     };
-  if (advice && folders.blind.size > 0) {
-    const freshness = `Every finished write is seen: ${folders.blind.size} folders have no watch, and are checked before each answer.`;
+  if (advice && folders.unwatched.size > 0) {
+    const freshness = `Every finished write is seen: ${folders.unwatched.size} folders have no watch, and are checked before each answer.`;
     return { state: 'sweeping', freshness, advice };
   }
   const late =
@@ -53,6 +54,7 @@ export async function workspaceInfo(
   await catalog.fresh();
   const files = catalog.files.sorted();
   const ignored = catalog.files.ignoredFolders().toSorted((a, b) => a.length - b.length);
+  const { ruleProblems } = catalog;
   const { layers, store } = indexer;
   const lines = ranked.info();
   const { workspace, ...own } = settings;
@@ -99,6 +101,10 @@ export async function workspaceInfo(
     notes: [
       ...(catalog.rootExists ? [] : ['The workspace folder is gone.']),
       ...(ignored.length > MAX_IGNORED ? [`ignored_dirs shows ${MAX_IGNORED} of ${ignored.length}.`] : []),
+      ...ruleProblems.slice(0, MAX_RULE_PROBLEMS).map((problem) => clip(problem, 500)),
+      ...(ruleProblems.length > MAX_RULE_PROBLEMS
+        ? [`${ruleProblems.length} ignore files have such faults.`]
+        : []),
       ...capNotes(engine),
       ...(store.trouble ? [store.trouble] : []),
     ],

@@ -38,6 +38,8 @@ export function createLocalEngine(
   const lanes = new Lanes();
   const catalog = new Catalog({
     root,
+    cacheDir: settings.cacheDir,
+    dataDir: settings.dataDir,
     maxFiles: settings.maxFiles,
     watch: background,
     offload: (folders) => lanes.quick({ servedMs: 0 }, 'listFolders', () => ({ root, folders })),
@@ -51,7 +53,7 @@ export function createLocalEngine(
   const corpus = createCorpus(searchable);
   const ranked = createRankedService({ ...shared, maxBytes: settings.rankedIndexBytes }, corpus);
   const files = createFileService(catalog, settings, background);
-  const logs = createLogService(root);
+  const logs = createLogService(settings);
   const tables = createTableService({ ...shared, cacheFolder, cacheBytes: settings.csvCacheBytes });
 
   async function search(request: SearchRequest, options: CallOptions): Promise<SearchReply> {

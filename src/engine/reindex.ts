@@ -17,19 +17,19 @@ export async function reindex(
   const walkedNow = catalog.firstWalk;
   const scope = await Scope.resolve(catalog, { subdir }, signal);
   if (!walkedNow && !catalog.sweeps) {
-    catalog.distrust(catalog.folders.has(scope.subdir) ? scope.subdir : parentOf(scope.subdir));
+    catalog.distrust(catalog.folders.has(scope.realSubdir) ? scope.realSubdir : parentOf(scope.realSubdir));
     await catalog.fresh();
   }
   // The old segments go on serving searches until their files are in new ones.
-  const read = await indexer.reindex(() => (full ? catalog.files.under(scope.subdir) : []), onProgress);
+  const read = await indexer.reindex(() => (full ? catalog.files.under(scope.realSubdir) : []), onProgress);
   return {
-    files: catalog.files.under(scope.subdir).length,
+    files: catalog.files.under(scope.realSubdir).length,
     files_indexed: read.length,
     bytes_indexed: read.reduce((sum, { size }) => sum + size, 0),
     index_bytes: indexer.store.bytes,
     seconds: Math.round(performance.now() - started) / 1000,
     notes: [
-      ...(scope.live && subdir
+      ...(scope.live && subdir && scope.subdir === scope.realSubdir
         ? [`${subdir} is ignored, so it is never indexed. Searches that name it scan it live.`]
         : []),
       ...capNotes(engine),

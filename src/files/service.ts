@@ -8,6 +8,7 @@ import type { EngineSettings } from '../config/settings.js';
 import { clip } from '../text/clip.js';
 import { clearLitter } from './edit/litter.js';
 import { protection } from '../workspace/guard.js';
+import { isOwn } from '../workspace/own-folders.js';
 import { isScratchName } from '../workspace/scratch-name.js';
 import type { FileMethods } from './api.js';
 import { closest, withFolders } from '../catalog/closest.js';
@@ -38,7 +39,9 @@ export function createFileService(
       async closestPaths({ path }) {
         await catalog.fresh();
         return closest(path, [
-          ...(await siblings(settings.workspace, path)),
+          ...(await siblings(settings.workspace, path)).filter(
+            (sibling) => !isOwn(catalog.ownFolders, sibling),
+          ),
           ...withFolders(catalog.files.sorted()),
         ]);
       },

@@ -2,15 +2,16 @@
 import type { Service } from '../base/call.js';
 import { WorkerPool } from '../pool/worker-pool.js';
 import { guardPath } from '../workspace/guard.js';
+import type { OwnFolderSettings } from '../workspace/own-folders.js';
 import { LOG_SECONDS, type LogMethods } from './api.js';
 import type { summariseLog } from './job.js';
 
-export function createLogService(workspace: string): Service<LogMethods> {
+export function createLogService(folders: OwnFolderSettings): Service<LogMethods> {
   const pool = new WorkerPool<{ summariseLog: typeof summariseLog }>('logs', { maxThreads: 2 });
   return {
     handlers: {
       async summariseLog({ path, allow_secrets, ...request }, options) {
-        const file = guardPath({ workspace, allowSecrets: allow_secrets }, path);
+        const file = guardPath({ ...folders, allowSecrets: allow_secrets }, path);
         return pool.run(
           'summariseLog',
           { ...request, file, deadline: Date.now() + LOG_SECONDS * 1000 },

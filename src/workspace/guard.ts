@@ -4,6 +4,7 @@ import { homedir } from 'node:os';
 import paths from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { DowserError } from '../base/errors.js';
+import { isOwn, ownFolderRefusal, ownFolders, type OwnFolderSettings } from './own-folders.js';
 import { isForeignShare, isInGit, loosely, nameFault, pathInside } from './path-rules.js';
 import { attempt, realPath } from './real-path.js';
 import { isSecret } from './secrets.js';
@@ -15,9 +16,7 @@ export interface GuardedPath {
   relative: string;
 }
 
-export interface GuardRules {
-  /** The real path of the root. */
-  workspace: string;
+export interface GuardRules extends OwnFolderSettings {
   allowSecrets: boolean;
 }
 
@@ -44,7 +43,8 @@ export function protection(relative: string, allowSecrets: boolean): 'git' | 'se
   return !allowSecrets && (isSecret(relative) || isSecret(loosely(relative))) ? 'secret' : undefined;
 }
 
-function guard({ workspace, allowSecrets }: GuardRules, path: string, keepLink: boolean): GuardedPath {
+function guard(rules: GuardRules, path: string, keepLink: boolean): GuardedPath {
+  const { workspace, allowSecrets } = rules;
   const typed = spell(workspace, path);
   const absolute = isForeignShare(paths, workspace, typed) ? typed : realPath(workspace, typed, keepLink);
   const typedRelative = pathInside(paths, workspace, typed);
@@ -56,6 +56,8 @@ function guard({ workspace, allowSecrets }: GuardRules, path: string, keepLink: 
   }
   const relative = absolute && pathInside(paths, workspace, absolute);
   if (absolute === undefined || relative === undefined) throw outside(path, typedRelative !== undefined);
+
+  if (isOwn(ownFolders(rules), relative)) throw ownFolderRefusal(path);
 
   // A link named `.env` holds secrets wherever it points, so both spellings are judged.
   const rule = protection(relative, allowSecrets) ?? protection(typedRelative ?? '', allowSecrets);
@@ -77,7 +79,7 @@ function guard({ workspace, allowSecrets }: GuardRules, path: string, keepLink: 
 }
 
 /** The absolute path that the client meant, before any link is followed. */
-function spell(workspace: string, path: string): string {
+export function spell(workspace: string, path: string): string {
   if (path.length > MAX_PATH_CHARS) {
     throw new DowserError(
       'limit',

@@ -2,10 +2,11 @@
 import { dirname } from 'node:path';
 import { DowserError } from '../../base/errors.js';
 import type { GuardedPath, GuardRules } from '../../workspace/guard.js';
-import { sweepNoted, type Folders } from './litter.js';
+import { sweepNoted } from './litter.js';
 import { withLock } from './lock.js';
 
-export interface EditRules extends GuardRules, Folders {
+export interface EditRules extends GuardRules {
+  cacheDir: string;
   maxFileBytes: number;
 }
 

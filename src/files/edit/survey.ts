@@ -4,6 +4,7 @@ import { lstat, opendir } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { DowserError } from '../../base/errors.js';
 import { protection, type GuardedPath, type GuardRules } from '../../workspace/guard.js';
+import { isOwn, ownFolderRefusal, ownFolders } from '../../workspace/own-folders.js';
 import { isScratchName } from '../../workspace/scratch-name.js';
 import type { ChangeOptions } from './change.js';
 
@@ -24,9 +25,12 @@ export async function survey(
   { recursive, signal }: ChangeOptions,
 ): Promise<Entry[]> {
   const entries: Entry[] = [{ below: '', stats: await lstat(source.absolute) }];
+  const own = ownFolders(rules);
   for (const { below, stats } of entries) {
     for (const side of destination ? [source, destination] : [source]) {
-      checkAllowed(rules, posix.join(side.relative, below), stats);
+      const path = posix.join(side.relative, below);
+      if (isOwn(own, path)) throw ownFolderRefusal(path);
+      checkAllowed(rules, path, stats);
     }
     if (!stats.isDirectory()) continue;
     signal?.throwIfAborted();

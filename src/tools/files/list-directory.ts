@@ -8,6 +8,7 @@ import { byteSize, counted } from '../../text/amounts.js';
 import { explained } from '../../workspace/failures.js';
 import { protection } from '../../workspace/guard.js';
 import { kindOf, type Kind } from '../../workspace/open-file.js';
+import { isOwn, ownFolders } from '../../workspace/own-folders.js';
 import { isScratchName } from '../../workspace/scratch-name.js';
 import { defineTool, listReply, READ_ONLY } from '../tool.js';
 import { existingFolder } from './existing.js';
@@ -46,8 +47,9 @@ export const listDirectory = defineTool({
     }
     const folder = await existingFolder(context, path);
     const entries = await explained(`list ${path}`, () => readdir(folder.absolute, { withFileTypes: true }));
+    const own = ownFolders(context.settings);
     const all = entries
-      .filter(({ name }) => !isScratchName(name))
+      .filter(({ name }) => !isScratchName(name) && !isOwn(own, posix.join(folder.relative, name)))
       .map((entry) => ({ name: entry.name, kind: kindOf(entry) }));
     const ahead = all
       .map((item) => ({ item, key: keyOf(item) }))

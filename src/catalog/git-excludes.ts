@@ -1,0 +1,91 @@
+// Finds a repository's excludes files. Git is asked once, and again only when a config file has changed.
+import { homedir } from 'node:os';
+import { basename, dirname, join, parse, resolve } from 'node:path';
+import { fieldsOf, git } from './git.js';
+import { RuleSources } from './rule-sources.js';
+
+interface Answer {
+  /** `core.excludesFile`, if it is set. */
+  file?: string;
+  /** Whether the config has an `includeIf`, which can make the answer differ between repositories. */
+  conditional: boolean;
+  /** Every file whose change could change the answer. */
+  sources: RuleSources;
+}
+
+const KEYS = String.raw`^(core\.excludesfile|include(if\..*)?\.path)$`;
+
+const textOf = (path: string): string => new RuleSources().read(path);
+const userFolder = (): string => join(process.env.XDG_CONFIG_HOME || join(home(), '.config'), 'git');
+const home = (): string => process.env.HOME || homedir();
+
+/** The folder that a `.git` file points to, or the `.git` folder itself. */
+function gitFolder(workTree: string): string {
+  const dotGit = join(workTree, '.git');
+  return resolve(workTree, /^gitdir: *(.*)/m.exec(textOf(dotGit))?.[1].trimEnd() ?? dotGit);
+}
+
+export function isLinkedWorkTree(folder: string): boolean {
+  return basename(dirname(gitFolder(folder))) === 'worktrees';
+}
+
+/** The config files that git reads if they exist, weakest first. */
+function userConfigs(): string[] {
+  const { GIT_CONFIG_SYSTEM: system = '/etc/gitconfig', GIT_CONFIG_GLOBAL: user } = process.env;
+  return [
+    system,
+    ...(user === undefined ? [join(userFolder(), 'config'), join(home(), '.gitconfig')] : [user]),
+  ];
+}
+
+async function ask(folder: string, configs: string[], head?: string): Promise<Answer> {
+  const answer: Answer = { conditional: false, sources: new RuleSources() };
+  const output = await git(folder, 'config', '-z', '--show-origin', '--path', '--get-regexp', KEYS);
+  for (const path of configs) answer.sources.track(path);
+  if (output === undefined) {
+    // Without git, this does what ripgrep does: it looks for the line, and follows no includes.
+    const lines = configs.flatMap((path) => textOf(path).match(/^[ \t]*excludesfile[ \t]*=.*/gim) ?? []);
+    const value = lines.at(-1)?.replace(/^[^=]*=|"/g, '');
+    return { ...answer, file: value?.trim().replace(/^~(?=\/)/, home) };
+  }
+  const fields = fieldsOf(output);
+  for (let at = 0; at < fields.length; at += 2) {
+    const origin = resolve(folder, fields[at].replace(/^file:/, ''));
+    const [key, value = ''] = fields[at + 1].split(/\n([^]*)/);
+    answer.sources.track(origin);
+    if (key === 'core.excludesfile') answer.file = value;
+    else answer.sources.track(resolve(dirname(origin), value));
+    answer.conditional ||= key.startsWith('includeif.');
+    if (head && key.startsWith('includeif.onbranch:')) answer.sources.track(head);
+  }
+  return answer;
+}
+
+export class GitExcludes {
+  /** By the folder in which git was asked. */
+  readonly #answers = new Map<string, Promise<Answer>>();
+
+  /** `info/exclude` and the user's excludes file, strongest first. Adds to `sources` what their places depend on. */
+  async filesOf(workTree: string, sources: RuleSources): Promise<string[]> {
+    const own = gitFolder(workTree);
+    const common = resolve(own, textOf(join(own, 'commondir')).trim());
+    const configs = [join(common, 'config'), join(own, 'config.worktree')];
+    for (const path of configs) sources.track(path);
+    // Most repositories leave this to the user's config, so one answer serves hundreds of submodules.
+    const hasSay = configs.some((path) => /excludesfile|include/i.test(textOf(path)));
+    let answer = hasSay ? undefined : await this.#ask(parse(process.execPath).root, userConfigs());
+    if (!answer || answer.conditional)
+      answer = await this.#ask(workTree, [...userConfigs(), ...configs], join(own, 'HEAD'));
+    sources.include(answer.sources);
+    return [join(common, 'info', 'exclude'), resolve(workTree, answer.file ?? join(userFolder(), 'ignore'))];
+  }
+
+  async #ask(folder: string, configs: string[], head?: string): Promise<Answer> {
+    const known = this.#answers.get(folder);
+    const answer = known && (await known.catch(() => undefined));
+    if (answer && !answer.sources.changed()) return answer;
+    // Another repository may have asked again meanwhile.
+    if (this.#answers.get(folder) === known) this.#answers.set(folder, ask(folder, configs, head));
+    return this.#answers.get(folder)!;
+  }
+}

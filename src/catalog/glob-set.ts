@@ -1,0 +1,171 @@
+// Matches many globs at once, in time linear in the path: the one matcher behind globs and ignore files.
+//
+// The globs share a trie, which is an NFA. The sets of its nodes that paths really reach become the states of a
+// DFA, built as they are met, so a unit of a path mostly costs one look-up.
+import {
+  ANYTHING,
+  CLOSE,
+  FOLDERS,
+  NOTHING,
+  OPEN,
+  OR,
+  STAR,
+  takes,
+  type Token,
+  type Units,
+} from './glob-syntax.js';
+
+/** Where matching stands after the start of a path. It can be kept, to go on from there with many endings. */
+export interface GlobState {
+  /** Equal for equal states of a set, and empty when no ending can match. */
+  readonly key: string;
+  /** The indexes of the globs that match here, the last first. */
+  readonly matches: readonly number[];
+  readonly nodes: readonly number[];
+}
+
+/** Past either size the DFA is forgotten and begun again, which keeps it within a few megabytes. */
+const [MAX_STATES, MAX_CELLS] = [4096, 200_000];
+const ASCII = 128;
+const NONE: readonly number[] = [];
+
+const mayBeEmpty = (token: Token): boolean => token.length > 1 && token[0] === '<';
+
+/**
+ * @example
+ * const set = new GlobSet([parseGlob('src/*.c', bytes)], bytes);
+ * set.after(set.start, 'src/main.c').matches; // [0]
+ */
+export class GlobSet {
+  readonly start: GlobState;
+  // By node: the token that leads to it, its first child, and its next sibling. Node 0 is the root, and means none.
+  readonly #tokens: Token[] = [NOTHING];
+  readonly #child = [0];
+  readonly #sibling = [0];
+  /** By node, the globs that end there. */
+  readonly #ends = new Map<number, number[]>();
+
+  #states: GlobState[] = [];
+  readonly #ids = new Map<string, number>();
+  /** By state and unit, the next state plus one. */
+  #asciiSteps = new Uint16Array(0);
+  readonly #otherSteps = new Map<number, number>();
+  #cells = 0;
+
+  constructor(
+    globs: Iterable<Token[]>,
+    private readonly units: Units,
+  ) {
+    const edges = new Map<string, number>();
+    let index = 0;
+    for (const tokens of globs) {
+      const end = this.#insert(tokens, edges);
+      if (!this.#ends.get(end)?.push(index)) this.#ends.set(end, [index]);
+      index++;
+    }
+    this.start = this.#stateOf(new Set([0]));
+  }
+
+  after(state: GlobState, text: string): GlobState {
+    const units = this.units(text);
+    let id = this.#idOf(state);
+    for (let at = 0; at < units.length; at++) {
+      const unit = units.charCodeAt(at);
+      const known =
+        unit < ASCII ? this.#asciiSteps[id * ASCII + unit] : this.#otherSteps.get(id * 65536 + unit);
+      id = known ? known - 1 : this.#step(id, unit);
+    }
+    return this.#states[id];
+  }
+
+  #add(parent: number | undefined, token: Token, child = 0): number {
+    const node = this.#tokens.push(token) - 1;
+    this.#child.push(child);
+    this.#sibling.push(parent === undefined ? 0 : this.#child[parent]);
+    if (parent !== undefined) this.#child[parent] = node;
+    return node;
+  }
+
+  /** A node with several parents, each of which reaches it through an empty child. */
+  #join(parents: number[]): number {
+    const node = this.#add(undefined, NOTHING);
+    for (const parent of parents) this.#add(parent, NOTHING, node);
+    return node;
+  }
+
+  #insert(tokens: Token[], edges: Map<string, number>): number {
+    const groups: { from: number; ends: number[] }[] = [];
+    let node = 0;
+    for (const token of tokens) {
+      if (token === OPEN) groups.push({ from: node, ends: [] });
+      else if (token === OR || token === CLOSE) {
+        const { from, ends } = token === OR ? groups.at(-1)! : groups.pop()!;
+        if (node !== from) ends.push(node);
+        node = token === CLOSE && ends.length > 0 ? this.#join(ends) : from;
+      } else {
+        const edge = `${node} ${token}`;
+        if (!edges.has(edge))
+          edges.set(edge, token === FOLDERS ? this.#folders(node) : this.#add(node, token));
+        node = edges.get(edge)!;
+      }
+    }
+    return node;
+  }
+
+  /** Nothing, or anything that ends with a slash. */
+  #folders(parent: number): number {
+    return this.#join([parent, this.#add(this.#add(this.#add(parent, FOLDERS), ANYTHING), '/')]);
+  }
+
+  /** The state of these nodes, and of all that they reach without a unit. */
+  #stateOf(reached: Set<number>): GlobState {
+    for (const node of reached) {
+      for (let child = this.#child[node]; child; child = this.#sibling[child]) {
+        if (mayBeEmpty(this.#tokens[child])) reached.add(child);
+      }
+    }
+    const nodes = [...reached].sort((a, b) => a - b);
+    const key = nodes.join();
+    const id = this.#ids.get(key);
+    if (id !== undefined) return this.#states[id];
+    const matches = nodes.flatMap((node) => this.#ends.get(node) ?? NONE).sort((a, b) => b - a);
+    return { key, nodes, matches: matches.length > 0 ? matches : NONE };
+  }
+
+  #idOf(state: GlobState): number {
+    let id = this.#ids.get(state.key);
+    if (id !== undefined) return id;
+    id = this.#states.push(state) - 1;
+    this.#ids.set(state.key, id);
+    this.#cells += state.nodes.length;
+    if (id * ASCII >= this.#asciiSteps.length) {
+      const grown = new Uint16Array(2 * (id + 1) * ASCII);
+      grown.set(this.#asciiSteps);
+      this.#asciiSteps = grown;
+    }
+    return id;
+  }
+
+  #step(id: number, code: number): number {
+    const [state, unit] = [this.#states[id], String.fromCharCode(code)];
+    if (this.#states.length >= MAX_STATES || this.#cells + this.#otherSteps.size >= MAX_CELLS) {
+      [this.#states, this.#cells] = [[], 0];
+      this.#ids.clear();
+      this.#otherSteps.clear();
+      this.#asciiSteps.fill(0);
+      id = this.#idOf(state);
+    }
+    const reached = new Set<number>();
+    for (const node of state.nodes) {
+      const token = this.#tokens[node];
+      if (token === ANYTHING || (token === STAR && unit !== '/')) reached.add(node);
+      for (let child = this.#child[node]; child; child = this.#sibling[child]) {
+        if (takes(this.#tokens[child], unit)) reached.add(child);
+      }
+    }
+    const next = this.#idOf(this.#stateOf(reached));
+    if (code < ASCII) this.#asciiSteps[id * ASCII + code] = next + 1;
+    else this.#otherSteps.set(id * 65536 + code, next + 1);
+    return next;
+  }
+}

@@ -1,0 +1,67 @@
+// Lines in gitignore's syntax, of which the last that matches decides: an ignore file, or ripgrep's -g flags.
+import { GlobSet, type GlobState } from './glob-set.js';
+import { bytes, GlobError, parseGlob, type GlobSyntax, type Token } from './glob-syntax.js';
+
+export interface Rule {
+  /** It began with `!`. */
+  negated: boolean;
+  foldersOnly: boolean;
+}
+
+export interface RuleLine extends GlobSyntax {
+  text: string;
+}
+
+/** Undefined for a comment or a blank line. The steps are those of ripgrep's `ignore` crate. */
+function readLine(text: string): (Rule & { glob: string }) | undefined {
+  const line = text.endsWith('\\ ') ? text : text.trimEnd();
+  if (line === '' || line.startsWith('#')) return undefined;
+  const negated = line.startsWith('!');
+  let glob = line.slice(Number(negated));
+  const rooted = glob.startsWith('/');
+  glob = glob.slice(Number(rooted));
+  const foldersOnly = glob.endsWith('/');
+  if (foldersOnly) glob = glob.replace(/\\?\/$/, '');
+  if (!rooted && !glob.includes('/') && glob !== '**') glob = `**/${glob}`;
+  return { negated, foldersOnly, glob: glob.endsWith('/**') ? `${glob}/*` : glob };
+}
+
+/**
+ * A rule judges only the entry that it matches, so a walk asks about each folder before it goes in.
+ *
+ * @example
+ * const list = new RuleList([{ text: '*.log' }, { text: '!keep.log', ignoreCase: true }]);
+ * list.match('logs/KEEP.log', false); // { negated: true, foldersOnly: false }
+ */
+export class RuleList {
+  readonly globs: GlobSet;
+  /** The lines that are not valid globs, and so have no effect. */
+  readonly invalid: { index: number; reason: string }[] = [];
+  readonly #rules: Rule[] = [];
+
+  constructor(lines: RuleLine[]) {
+    this.globs = new GlobSet(this.#parse(lines), bytes);
+  }
+
+  /** The rule that decides about a path, or about the rest of one after `from`. */
+  match(path: string, isFolder: boolean, from: GlobState = this.globs.start): Rule | undefined {
+    for (const index of this.globs.after(from, path).matches) {
+      if (isFolder || !this.#rules[index].foldersOnly) return this.#rules[index];
+    }
+    return undefined;
+  }
+
+  *#parse(lines: RuleLine[]): Generator<Token[]> {
+    for (const [index, line] of lines.entries()) {
+      const rule = readLine(line.text);
+      if (!rule) continue;
+      try {
+        yield parseGlob(rule.glob, bytes, line);
+        this.#rules.push({ negated: rule.negated, foldersOnly: rule.foldersOnly });
+      } catch (error) {
+        if (!(error instanceof GlobError)) throw error;
+        this.invalid.push({ index, reason: error.message });
+      }
+    }
+  }
+}
