@@ -38,6 +38,21 @@ function toolSection({ name, description, input, annotations }, defaults) {
   return `### ${code(name)}\n\n${prose(description)} ${effect}\n\n${args}`;
 }
 
+const LENIENCE = [
+  ['`"2"`, `"false"`, `"Regex"`, `404` for a text, JSON in a string', 'The declared type'],
+  ['An array for a comma list; one value for an array', 'The list'],
+  ['`null`, or `""` for anything but a text', 'Absent'],
+  ['`query`', '`keyword`, or else `question`, `sql` or `name`'],
+  ['`pattern`', '`keyword` with `mode: "regex"`'],
+  ['`path`', "The tool's own path argument"],
+  ['`~/...`, an absolute path or a `file:` URL', 'That path, if it lies in the workspace'],
+  [
+    '`a.ts:40`, `a.ts:40-60`, `a.ts#L40`, `a.ts(40,7)`',
+    'In a built-in tool that reads: the file, and those lines if it takes lines. A real name comes first',
+  ],
+  ['`wait_for_previous`, which Gemini CLI adds', 'Dropped'],
+];
+
 async function toolsPage() {
   const { settings } = await resolveSettings({ env: { MCP_ENV_FILE: '' }, given: { workspace: '.' } });
   const sections = [];
@@ -52,9 +67,13 @@ async function toolsPage() {
 \`--toolsets\` chooses which of these a server offers, \`dowser tools\` lists them, and \`dowser call\` tries one.
 
 - A reply's text and its \`structuredContent\` are each complete, since clients show a model only one of them.
-- A reply stays under 30,000 characters. One that was cut says so, and how to go on.
+  \`--replies text\` leaves \`structuredContent\` out.
+- A reply is at most 30,000 bytes of UTF-8 in each form, and a list's default page stays under 8,000. One that was cut says how to go on.
 - A failure is a reply with \`isError\`, whose text says what is wrong and what to try.
-- An unknown argument is refused. An optional argument that is \`null\` counts as absent.
+
+Every tool takes what a model plainly meant. Any other unknown argument is refused.
+
+${table(['Sent', 'Taken as'], LENIENCE)}
 
 ${sections.join('\n\n')}`;
 }

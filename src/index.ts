@@ -10,6 +10,7 @@ import { openEngine } from './daemon/open-engine.js';
 import { openFront } from './tools/front.js';
 import type { ToolListing } from './tools/registry.js';
 import type { ToolReply } from './tools/tool.js';
+import { WorkspaceSlot } from './tools/workspace-slot.js';
 
 export type * from './tools/plugins/api.js';
 export type { PromptMessage } from './tools/prompts/prompt.js';
@@ -41,8 +42,13 @@ export async function createServer(given: Partial<Settings> = {}): Promise<Dowse
     throw new DowserError('invalid_input', `There is no setting ${unknown}. The settings are: ${known}.`);
   }
   // A `.env` in the current folder belongs to the embedding program.
-  const { settings } = await resolveSettings({ given, env: { [ENV_FILE.variable]: '', ...process.env } });
-  const front = await openFront(settings, openEngine(settings, { log, background: true }), log);
+  const { settings, refusal } = await resolveSettings({
+    given,
+    env: { [ENV_FILE.variable]: '', ...process.env },
+  });
+  if (refusal) throw refusal;
+  const engine = openEngine(settings, { log, background: true });
+  const front = await openFront(settings, new WorkspaceSlot({ settings, engine }), log);
   const servers = new Set<Server>();
   let closing: Promise<void> | undefined;
   const whileOpen = async <T>(work: () => T | Promise<T>): Promise<T> => {

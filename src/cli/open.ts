@@ -5,6 +5,7 @@ import type { Connection } from '../client/connect.js';
 import type { Settings } from '../config/settings.js';
 import { openEngine } from '../daemon/open-engine.js';
 import type { Front } from '../tools/front.js';
+import { WorkspaceSlot, type Workspace } from '../tools/workspace-slot.js';
 import { reserveStdout } from './terminal.js';
 
 export interface ServerOptions {
@@ -12,12 +13,15 @@ export interface ServerOptions {
   command?: string;
 }
 
-/** The engine starts first, so that it warms up while the tools load. */
-export async function startFront(settings: Settings, background: boolean): Promise<Front> {
-  const engine = openEngine(settings, { log, background });
+export function openWorkspace(settings: Settings, background: boolean): Workspace {
+  return { settings, engine: openEngine(settings, { log, background }) };
+}
+
+/** The slot comes first, so that its engine warms up while the tools load. */
+export async function startFront(settings: Settings, slot: WorkspaceSlot): Promise<Front> {
   reserveStdout();
   const { openFront } = await import('../tools/front.js');
-  return openFront(settings, engine, log);
+  return openFront(settings, slot, log);
 }
 
 /** After this, only `print` and `write` of terminal.ts reach stdout. */
@@ -33,7 +37,7 @@ export async function openConnection(
   if (url !== undefined) return connect({ url, headers: authHeaders(settings) });
   if (command !== undefined) return connect({ command });
   const { instructionsFor } = await import('../mcp/instructions.js');
-  const front = await startFront(settings, background);
+  const front = await startFront(settings, new WorkspaceSlot(openWorkspace(settings, background)));
   return connectToFront(front, instructionsFor(front.registry));
 }
 

@@ -22,6 +22,9 @@ const FAILED = 2;
 const ENGINE_COMMANDS = ['search', 'reindex', 'status', 'stop'];
 const ENGINE_SETTINGS: (keyof Settings)[] = ['workspace', 'cacheDir', 'daemon', 'allowSecrets'];
 
+/** These may have no need of the current folder, and refuse it themselves where they have. */
+const ANY_FOLDER_COMMANDS = ['serve', 'config'];
+
 /** Resolves to the exit code. */
 export async function runProgram(argv: string[]): Promise<number> {
   let code = 0;
@@ -45,6 +48,7 @@ export async function runProgram(argv: string[]): Promise<number> {
       resolveSettings({ flags, env: process.env, given }),
       load(),
     ]);
+    if (resolved.refusal && !ANY_FOLDER_COMMANDS.includes(chosen.name())) throw resolved.refusal;
     const usesAll = !ENGINE_COMMANDS.includes(chosen.name());
     const missed = resolved.passedOver.filter((key) => usesAll || ENGINE_SETTINGS.includes(key));
     if (missed.length > 0) say(passedOverWarning(missed));
@@ -86,9 +90,9 @@ export async function runProgram(argv: string[]): Promise<number> {
   command('stop', "End this workspace's daemon", async () => (await import('./stop.js')).stop);
   command(
     'config <client>',
-    'Print an entry for claude, cursor, vscode, codex or gemini',
-    async () => (await import('./client-config.js')).clientConfig,
-  );
+    'Print an entry for claude, cursor, vscode, codex, gemini or claude-desktop',
+    async () => (await import('./config/command.js')).clientConfig,
+  ).option('--write', "Merge it into the client's file for this project");
   anyServer(command('tools', 'List the tools', async () => (await import('./tools.js')).listTools)).option(
     '--json',
     'Print the tools with their schemas',

@@ -6,6 +6,7 @@ import { inFlagWords } from './flag-words.js';
 import type { Invocation } from './program.js';
 import { printerFor } from './search-printer.js';
 import { print } from './terminal.js';
+import { warnOfUnreadInput } from './unread-input.js';
 import { withEngine } from './with-engine.js';
 
 interface SearchOptions {
@@ -59,6 +60,7 @@ export function search({
     timeout_ms: PAGE_TIMEOUT_MS,
   };
   const wanted = wholeNumber('--max-results', options.maxResults, 1) ?? Infinity;
+  warnOfUnreadInput();
   const printer = printerFor({ ...options, withContext: before + after > 0 });
 
   return withEngine(settings, async (engine) => {

@@ -1,18 +1,22 @@
 // `dowser serve`: runs the MCP server until it is told to stop, then answers the calls in flight.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { say, terminalLog } from '../base/stderr.js';
+import type { RootsListener } from '../mcp/roots.js';
 import type { Serving } from '../mcp/serving.js';
 import type { Front } from '../tools/front.js';
-import { startFront } from './open.js';
+import { WorkspaceSlot } from '../tools/workspace-slot.js';
+import { openWorkspace, startFront } from './open.js';
 import type { Invocation } from './program.js';
 import { write } from './terminal.js';
+import { UnnamedWorkspace } from './unnamed-workspace.js';
 
 /** How long calls in flight may take after a signal. Service managers commonly kill at 30 s. */
 const GRACE_MS = 15_000;
 const PARENT_CHECK_MS = 1000;
 
-export async function serve({ settings }: Invocation): Promise<number> {
+export async function serve({ settings, origins, refusal }: Invocation): Promise<number> {
   const overStdio = settings.transport === 'stdio';
+  if (refusal && !overStdio) throw refusal;
   const told = new Promise<void>((resolve) => {
     let signals = 0;
     // A second signal means now.
@@ -22,14 +26,16 @@ export async function serve({ settings }: Invocation): Promise<number> {
   });
   // One plugin's forgotten promise must not end every client's session.
   process.on('unhandledRejection', (error) => terminalLog.error({ err: error }, 'Unhandled rejection'));
+  const unnamed = overStdio && origins.workspace === 'default' ? new UnnamedWorkspace(settings) : undefined;
   const [front, start] = await Promise.all([
-    startFront(settings, true),
-    overStdio ? loadStdio() : loadHttp(),
+    startFront(settings, unnamed?.slot ?? new WorkspaceSlot(openWorkspace(settings, true))),
+    overStdio ? loadStdio(unnamed?.follow) : loadHttp(),
   ]);
   try {
     const serving = await start(front);
     await Promise.race([serving.ended, told]);
     await Promise.race([serving.close(), told.then(() => sleep(GRACE_MS))]);
+    if (unnamed?.refusal) throw unnamed.refusal;
     return 0;
   } finally {
     await front.close();
@@ -38,9 +44,9 @@ export async function serve({ settings }: Invocation): Promise<number> {
 
 type Start = (front: Front) => Serving | Promise<Serving>;
 
-async function loadStdio(): Promise<Start> {
+async function loadStdio(onRoots?: RootsListener): Promise<Start> {
   const { serveOverStdio } = await import('../mcp/stdio.js');
-  return (front) => serveOverStdio(front, process.stdin, write);
+  return (front) => serveOverStdio(front, process.stdin, write, onRoots);
 }
 
 async function loadHttp(): Promise<Start> {

@@ -1,5 +1,6 @@
 // The settings' flags on the command line, and --show-config.
 import type { Command } from 'commander';
+import { say } from '../base/stderr.js';
 import { DECLARATIONS, ENV_FILE, SETTINGS, describeDefault, spell } from '../config/declarations.js';
 import type { Resolved } from '../config/resolve.js';
 
@@ -14,7 +15,11 @@ export function addSettingFlags(program: Command): Record<string, string | undef
     const { variable, flag, switches, kind, about } = declaration;
     const help = `${about} (${variable}; default: ${describeDefault(declaration)})`;
     if (flag) {
-      add(flag, help, (text) => (flags[variable] = kind.repeats ? `${flags[variable] ?? ''},${text}` : text));
+      add(flag, help, (text) => {
+        if (declaration === SETTINGS.workspace && (flags[variable] ?? text) !== text)
+          say(`--workspace takes one folder, so ${flags[variable]} is left out. Give several with --root.`);
+        flags[variable] = kind.repeats ? `${flags[variable] ?? ''},${text}` : text;
+      });
     }
     if (switches?.on) add(switches.on, help, () => (flags[variable] = 'true'));
     if (switches?.off) {

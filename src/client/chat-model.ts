@@ -26,7 +26,14 @@ const REMEDIES: Record<number, string> = {
   429: 'The rate limit or the quota is used up. Try again later.',
 };
 
-export function openModel({ openaiApiKey: key, openaiBaseUrl, openaiModel: model }: Settings): Model {
+/** Gateways such as OpenRouter answer 200 before the model runs, and report its failure in the body or the choice. */
+interface Failing {
+  error?: string | { message?: string; code?: number | string };
+}
+
+export function openModel(settings: Settings): Model {
+  const { openaiApiKey: key, openaiBaseUrl, openaiModel: model } = settings;
+  const reasoning_effort = settings.openaiReasoningEffort as OpenAI.ReasoningEffort | undefined;
   if (!model) {
     throw new DowserError('invalid_input', 'Set OPENAI_MODEL to the name of a model that can call tools.');
   }
@@ -47,10 +54,15 @@ export function openModel({ openaiApiKey: key, openaiBaseUrl, openaiModel: model
   const { host } = new URL(client.baseURL);
 
   return async (messages, tools, signal) => {
-    let reply: Partial<ChatCompletion> | undefined;
+    let reply: (Partial<ChatCompletion> & Failing) | undefined;
     try {
-      const request = { model, messages, tools: tools.length > 0 ? tools : undefined };
+      const request = { model, messages, reasoning_effort, tools: tools.length > 0 ? tools : undefined };
       reply = await client.chat.completions.create(request, { signal });
+      const failure = reply?.error || (reply?.choices?.[0] as Failing | undefined)?.error;
+      if (failure) {
+        const details = typeof failure === 'string' ? { message: failure } : failure;
+        throw new APIError(Number(details.code) || undefined, details, undefined, undefined);
+      }
     } catch (error) {
       signal.throwIfAborted();
       const said = key ? messageOf(error).replaceAll(key, '[key]') : messageOf(error);
@@ -70,6 +82,7 @@ export function openModel({ openaiApiKey: key, openaiBaseUrl, openaiModel: model
 
 function remedy(error: unknown): string {
   if (error instanceof APIConnectionError) return 'Check OPENAI_BASE_URL and the network.';
+  if (/reasoning.effort/i.test(messageOf(error))) return 'Check OPENAI_REASONING_EFFORT, which sends it.';
   if (error instanceof APIError) return REMEDIES[error.status as number] ?? 'Try again later.';
   return 'Check OPENAI_BASE_URL and OPENAI_API_KEY.';
 }

@@ -4,9 +4,9 @@ import type {
   ChatCompletionMessageParam,
   ChatCompletionMessageToolCall,
 } from 'openai/resources/chat/completions';
-import { REPLY_CHARS } from '../base/call.js';
+import { REPLY_BYTES } from '../base/budget.js';
 import { DowserError, messageOf } from '../base/errors.js';
-import { clip } from '../text/clip.js';
+import { clip, headWithin } from '../text/clip.js';
 import type { Model } from './chat-model.js';
 
 /** The longest function name that OpenAI's API takes. */
@@ -67,8 +67,9 @@ export class Chat {
       const messages = [{ role: 'system' as const, content: instructions }, ...this.#history, ...pending];
       const { message, finish_reason } = await model(messages, functions, signal);
       const calls = message.tool_calls ?? [];
+      const said = textOf(message.content);
       if (calls.length === 0) {
-        const answer = finalAnswer(message.content || message.refusal, finish_reason);
+        const answer = finalAnswer(said || message.refusal, finish_reason);
         // Some services send an empty `tool_calls`, and others refuse to be sent one.
         this.#history.push(...pending, { ...message, content: answer, tool_calls: undefined });
         return answer;
@@ -79,7 +80,7 @@ export class Chat {
           `The model still wanted tools after ${maxRounds} rounds. Ask it to go on, or raise --max-rounds.`,
         );
       }
-      if (message.content) show(message.content);
+      if (said) show(said);
       // The message goes back whole: DeepSeek insists on seeing its `reasoning_content` again.
       pending.push(message);
       for (const call of calls) {
@@ -93,12 +94,14 @@ export class Chat {
   /** Never fails: a call without an answer would make the service refuse the rest of the conversation. */
   async #answer(call: ChatCompletionMessageToolCall, signal: AbortSignal): Promise<string> {
     const { callTool, confirm, show } = this.options;
-    const { name, arguments: json } =
+    const { name, arguments: given } =
       call.type === 'custom' ? { name: call.custom.name, arguments: call.custom.input } : call.function;
+    // Mistral's API allows an object here.
+    const json = typeof given === 'string' ? given : JSON.stringify(given ?? {});
     try {
       signal.throwIfAborted();
       const tool = this.#tools.get(name);
-      show(`→ ${tool?.name ?? name} ${clip(json ?? '', 300)}`);
+      show(`→ ${tool?.name ?? name} ${clip(json, 300)}`);
       if (!tool) throw new Error(`There is no such tool. Use one of: ${[...this.#tools.keys()].join(', ')}.`);
       const args = parseArguments(json);
       if (tool.annotations?.readOnlyHint !== true && !(await confirm(tool.name, args))) {
@@ -121,10 +124,10 @@ function asFunction(name: string, { description, inputSchema }: ChatTool): ChatC
   };
 }
 
-function parseArguments(json: string | undefined): Args {
+function parseArguments(json: string): Args {
   let args: unknown;
   try {
-    args = JSON.parse(json?.trim() || '{}');
+    args = JSON.parse(json.trim() || '{}');
   } catch (error) {
     throw new Error(`The arguments are not valid JSON (${messageOf(error)}). Call again.`, { cause: error });
   }
@@ -139,7 +142,16 @@ function replyText({ content = [], structuredContent }: ChatToolReply): string {
       text ?? uri ?? (resource && 'text' in resource ? String(resource.text) : `[${type} left out]`),
   );
   const text = parts.join('\n') || JSON.stringify(structuredContent ?? {});
-  return text.length > REPLY_CHARS ? `${clip(text, REPLY_CHARS)}\n[Cut here. Ask the tool for less.]` : text;
+  const head = headWithin(text, REPLY_BYTES);
+  return head === text ? text : `${head}…\n[Cut here. Ask the tool for less.]`;
+}
+
+/** Some services send a list of parts, with the model's thinking among them. */
+function textOf(content: string | { type?: string; text?: string; refusal?: string }[] | null): string {
+  if (!Array.isArray(content)) return typeof content === 'string' ? content : '';
+  return content
+    .map(({ type = '', text, refusal }) => (/think|reason/.test(type) ? '' : (text ?? refusal ?? '')))
+    .join('');
 }
 
 function finalAnswer(text: string | null | undefined, finish: string | null): string {

@@ -77,7 +77,7 @@ export const SETTINGS: { [Key in keyof Settings]-?: Declaration<NonNullable<Sett
     kind: kinds.path,
     default: () => process.cwd(),
     defaultText: 'the current folder',
-    about: 'The folder to serve. The home and root folders must be named',
+    about: 'The folder to serve. The home folder and those above it must be named',
   },
   serverName: {
     variable: 'MCP_SERVER_NAME',
@@ -92,6 +92,14 @@ export const SETTINGS: { [Key in keyof Settings]-?: Declaration<NonNullable<Sett
     kind: kinds.oneOf(['stdio', 'sse', 'streamable-http']),
     default: 'stdio',
     about: 'stdio, sse or streamable-http; the last two both serve /mcp and /sse',
+  },
+  replies: {
+    variable: 'DOWSER_REPLIES',
+    flag: '--replies <form>',
+    kind: kinds.oneOf(['both', 'text']),
+    default: 'both',
+    about: 'both, or text for hosts that would show a model only the JSON',
+    harmless: true,
   },
   host: {
     variable: 'MCP_HOST',
@@ -247,6 +255,11 @@ export const SETTINGS: { [Key in keyof Settings]-?: Declaration<NonNullable<Sett
   openaiApiKey: serviceKey('OPENAI_API_KEY', 'The key for dowser chat'),
   openaiBaseUrl: serviceUrl('OPENAI_BASE_URL', undefined, 'An OpenAI-compatible endpoint for dowser chat'),
   openaiModel: { variable: 'OPENAI_MODEL', kind: kinds.text, about: 'The model for dowser chat' },
+  openaiReasoningEffort: {
+    variable: 'OPENAI_REASONING_EFFORT',
+    kind: kinds.text,
+    about: 'The reasoning_effort that dowser chat sends, such as none or high',
+  },
 };
 
 export const DECLARATIONS = Object.entries(SETTINGS) as [keyof Settings, Declaration][];

@@ -1,11 +1,9 @@
 // Merges flags, the environment, the env file and the defaults, in that order of strength.
-import { realpathSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { dirname } from 'node:path';
-import { DowserError, systemCode } from '../base/errors.js';
+import { DowserError } from '../base/errors.js';
 import { DECLARATIONS, ENV_FILE, spell, type Declaration } from './declarations.js';
 import { readEnvFile } from './env-file.js';
 import type { Settings } from './settings.js';
+import { realFolder, refusalUnlessNamed } from './workspace-folder.js';
 
 export interface Sources {
   /** The text of each flag, under the name of its variable. */
@@ -24,6 +22,8 @@ export interface Resolved {
   envFile?: { path: string; named: boolean };
   /** The settings that a found `.env` held but may not supply. */
   passedOver: (keyof Settings)[];
+  /** Why the workspace, which nobody named, must not be opened. */
+  refusal?: DowserError;
 }
 
 /**
@@ -54,8 +54,9 @@ export async function resolveSettings({ flags = {}, env = {}, given = {} }: Sour
     if (offer) values[key] = parse(declaration, offer[1] ?? '', offer[0]);
     else values[key] = typeof fallback === 'function' ? (fallback as Derive)(settings) : fallback;
   }
-  settings.workspace = realWorkspace(settings.workspace, origins.workspace !== 'default');
-  return { settings, origins, envFile: file && { path: file.path, named: file.named }, passedOver };
+  settings.workspace = realWorkspace(settings.workspace);
+  const refusal = origins.workspace === 'default' ? refusalUnlessNamed(settings.workspace) : undefined;
+  return { settings, origins, envFile: file && { path: file.path, named: file.named }, passedOver, refusal };
 }
 
 type Derive = (earlier: Settings) => unknown;
@@ -71,30 +72,11 @@ function parse({ variable, flag, kind, secret }: Declaration, text: string, orig
   throw new DowserError('invalid_input', `${name}${where} is ${shown}. It must be ${kind.expects}.`);
 }
 
-function realWorkspace(folder: string, named: boolean): string {
+function realWorkspace(folder: string): string {
   const real = realFolder(folder);
-  if (real === undefined) {
-    throw new DowserError(
-      'invalid_input',
-      `The workspace ${folder} is not a folder. Check --workspace (MCP_WORKSPACE).`,
-    );
-  }
-  if (!named && (real === dirname(real) || real === realFolder(homedir()))) {
-    throw new DowserError(
-      'refused',
-      `Dowser was started in ${real}, the home or root folder, and will not index all of it unasked. ` +
-        'Name the project with --workspace (MCP_WORKSPACE).',
-    );
-  }
-  return real;
-}
-
-function realFolder(path: string): string | undefined {
-  try {
-    // The native call also settles letter case and short names, so one folder gets one daemon.
-    return statSync(path).isDirectory() ? realpathSync.native(path) : undefined;
-  } catch (error) {
-    if (systemCode(error)) return undefined;
-    throw error;
-  }
+  if (real !== undefined) return real;
+  throw new DowserError(
+    'invalid_input',
+    `The workspace ${folder} is not a folder. Check --workspace (MCP_WORKSPACE).`,
+  );
 }

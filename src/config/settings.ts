@@ -24,6 +24,7 @@ export interface DaemonSettings extends EngineSettings {
 export interface Settings extends DaemonSettings {
   serverName: string;
   transport: 'stdio' | 'sse' | 'streamable-http';
+  replies: 'both' | 'text';
   host: string;
   port: number;
   statelessHttp: boolean;
@@ -53,4 +54,5 @@ export interface Settings extends DaemonSettings {
   openaiApiKey?: string;
   openaiBaseUrl?: string;
   openaiModel?: string;
+  openaiReasoningEffort?: string;
 }

@@ -6,6 +6,7 @@ import type { Address } from './address.js';
 import {
   MAX_REPLY_BYTES,
   MAX_REQUEST_BYTES,
+  PING,
   encode,
   exceeds,
   readMessages,
@@ -25,8 +26,16 @@ export class Link {
   readonly closed: Promise<void>;
   readonly #waiting = new Map<number | undefined, Waiting>();
   #lastId = 0;
+  #patienceSeconds = Infinity;
+  #watchdog?: NodeJS.Timeout;
+  /** Counted in ticks and not by the clock, so that a laptop's sleep is no silence. */
+  #silentSeconds = 0;
 
-  private constructor(private readonly socket: Socket) {
+  private constructor(
+    private readonly socket: Socket,
+    private readonly pid: number,
+  ) {
+    socket.on('data', () => (this.#silentSeconds = 0));
     this.closed = new Promise((resolve) => socket.on('close', () => resolve()));
     socket.on('close', () => this.#waiting.forEach((call) => call.reject(new LinkLost())));
   }
@@ -35,7 +44,7 @@ export class Link {
   static open(address: Address, patienceMs: number): Promise<Link | 'absent' | 'silent'> {
     return new Promise((resolve) => {
       const socket = connect({ path: address.socket });
-      const link = new Link(socket);
+      const link = new Link(socket, address.pid);
       const timer = setTimeout(() => {
         resolve('silent');
         socket.destroy();
@@ -60,6 +69,12 @@ export class Link {
     return this.socket.writable;
   }
 
+  /** From now on, calls fail once the daemon has given no sign of life for this long. A slow call is no silence. */
+  giveUpAfter(seconds: number): this {
+    this.#patienceSeconds = seconds;
+    return this;
+  }
+
   async call(method: string, request: object, { signal, onProgress }: CallOptions = {}): Promise<unknown> {
     signal?.throwIfAborted();
     if (!this.alive) throw new LinkLost();
@@ -69,6 +84,7 @@ export class Link {
       throw new DowserError('limit', `The arguments are larger than ${MAX_REQUEST_BYTES} bytes. Send less.`);
     }
     this.socket.write(line);
+    this.#watchdog ??= setInterval(() => this.#tick(), 1000).unref();
     const cancel = (): void => {
       this.#waiting.get(id)?.reject(signal?.reason);
       this.socket.write(encode({ cancel: id }));
@@ -89,6 +105,23 @@ export class Link {
 
   close(): void {
     this.socket.destroy();
+  }
+
+  #tick(): void {
+    if (this.#waiting.size === 0) {
+      clearInterval(this.#watchdog);
+      this.#watchdog = undefined;
+    } else if (this.#silentSeconds++ === 0) {
+      this.socket.write(encode({ id: ++this.#lastId, method: PING, request: {} }));
+    } else if (this.#silentSeconds > this.#patienceSeconds) {
+      const cause = `The daemon (process ${this.pid}) does not answer: it is suspended or stuck.`;
+      for (const [id, call] of this.#waiting) {
+        call.reject(
+          new DowserError('unavailable', `${cause} Resume it, or run \`dowser stop\` and try again.`),
+        );
+        this.socket.write(encode({ cancel: id }));
+      }
+    }
   }
 
   #receive({ id, progress, error, value }: DaemonMessage): boolean {

@@ -16,6 +16,9 @@ export interface OpenOptions {
 
 /** A call that outlives this many daemons is probably what kills them. */
 const MAX_TRIES = 3;
+/** A daemon's main thread is never busy for longer. A shorter deadline for searches shortens the wait too. */
+const MAX_BUSY_SECONDS = 10;
+const SLACK_SECONDS = 3;
 
 /** Returns at once; the first calls wait for the engine. */
 export function openEngine(settings: Settings, options: OpenOptions): Engine {
@@ -70,7 +73,8 @@ class ReachedEngine implements Engine {
   async #choose(): Promise<Link | Engine> {
     if (this.settings.daemon) {
       try {
-        return await attach(this.settings);
+        const patience = Math.min(this.settings.searchTimeoutSeconds, MAX_BUSY_SECONDS) + SLACK_SECONDS;
+        return (await attach(this.settings)).giveUpAfter(patience);
       } catch (error) {
         this.options.log.warn(
           `No daemon can be had (${messageOf(error)}). Serving in this process, unshared.`,

@@ -37,6 +37,9 @@ export const MAX_REPLY_BYTES = 256 * 1024 * 1024;
 /** For each connection. Fronts have a lower limit of their own, by default. */
 export const MAX_CALLS = 4096;
 
+/** A method that the session answers by itself, to show that the daemon is alive. */
+export const PING = 'ping';
+
 export function encode(message: FrontMessage | DaemonMessage): string {
   return `${JSON.stringify(message)}\n`;
 }

@@ -9,6 +9,7 @@ import {
   MAX_CALLS,
   MAX_REPLY_BYTES,
   MAX_REQUEST_BYTES,
+  PING,
   encode,
   exceeds,
   readMessages,
@@ -63,7 +64,8 @@ export class Session {
     } else {
       if (typeof id !== 'number' || this.#calls.has(id)) return false;
       if (typeof method !== 'string' || typeof request !== 'object' || request === null) return false;
-      void this.#answer(id, method, request, progress === true);
+      if (method === PING) this.#send(encode({ id }));
+      else void this.#answer(id, method, request, progress === true);
     }
     return true;
   }

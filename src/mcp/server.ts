@@ -7,9 +7,10 @@ import { callerOf } from './caller.js';
 import { instructionsFor } from './instructions.js';
 import { serveCompletions, servePrompts } from './prompts.js';
 import { serveResources } from './resources.js';
+import { followRoots, type RootsListener } from './roots.js';
 
 /** `peer` says where the client is, for the audit log: `stdio`, or an address. */
-export function createMcpServer(front: Front, peer: string): Server {
+export function createMcpServer(front: Front, peer: string, onRoots?: RootsListener): Server {
   const { settings, registry, log } = front;
   const server = new Server(
     { name: settings.serverName, version: VERSION },
@@ -24,9 +25,14 @@ export function createMcpServer(front: Front, peer: string): Server {
   };
 
   server.setRequestHandler('tools/list', () => ({ tools: registry.list() as Tool[] }));
-  server.setRequestHandler('tools/call', async ({ params }, context) => ({
-    ...(await registry.call(params.name, params.arguments, caller(context))),
-  }));
+  const beforeCall = onRoots && followRoots(server, onRoots);
+  server.setRequestHandler(
+    'tools/call',
+    async ({ params }, context) =>
+      beforeCall?.(context) ?? {
+        ...(await registry.call(params.name, params.arguments, caller(context))),
+      },
+  );
   for (const serve of [serveResources, servePrompts, serveCompletions]) serve(server, front, caller);
   return server;
 }

@@ -17,7 +17,9 @@ export function tooLarge(maxBytes: number): string {
   return `The message is larger than ${maxBytes} bytes. Send less, or raise MCP_MAX_FILE_BYTES on the server.`;
 }
 
-/** A JSON-RPC error that belongs to no request. */
-export function protocolError(code: number, message: string): object {
-  return { jsonrpc: '2.0', id: null, error: { code, message } };
+/** A JSON-RPC error. It bears the id of the malformed request that it answers, or else its sender would wait for ever. */
+export function protocolError(code: number, message: string, request?: unknown): object {
+  const { id, result, error } = (request ?? {}) as Record<string, unknown>;
+  const isRequest = ['string', 'number'].includes(typeof id) && result === undefined && error === undefined;
+  return { jsonrpc: '2.0', id: isRequest ? id : null, error: { code, message } };
 }

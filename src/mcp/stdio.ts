@@ -4,7 +4,7 @@ import type { Readable } from 'node:stream';
 import {
   INVALID_REQUEST,
   PARSE_ERROR,
-  deserializeMessage,
+  parseJSONRPCMessage,
   type JSONRPCMessage,
   type Server,
   type Transport,
@@ -13,18 +13,34 @@ import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { splitLines } from '../base/lines.js';
 import type { Front } from '../tools/front.js';
 import { listenFollower, sendUpdate } from './resources.js';
+import type { RootsListener } from './roots.js';
 import { createMcpServer } from './server.js';
 import { maxMessageBytes, protocolError, tooLarge, type Serving } from './serving.js';
 
 /** Writes to the real stdout, and calls `done` when the text has left or never can. */
 type WriteOut = (text: string, done: () => void) => void;
 
+/** The line that answers one line: a request's answer, or all those of a batch. */
+interface Reply {
+  batched: boolean;
+  answers: object[];
+  /** Its unanswered requests, and one more while the line is being read. */
+  open: number;
+}
+
+/** The one revision of MCP that has JSON-RPC's batches. */
+const BATCH_REVISION = '2025-03-26';
+const ONE_MESSAGE = 'Each line must be one JSON-RPC 2.0 message.';
+
 class LineTransport implements Transport {
   onmessage?: (message: JSONRPCMessage) => void;
   onclose?: () => void;
   /** Sees each message before the SDK does. */
   observe?: (message: JSONRPCMessage) => void;
-  readonly #unanswered = new Set<unknown>();
+  /** By the request's id. */
+  readonly #unanswered = new Map<unknown, Reply>();
+  #written = Promise.resolve();
+  #takesBatches = false;
   #onAnswered?: () => void;
 
   constructor(
@@ -45,18 +61,16 @@ class LineTransport implements Transport {
   }
 
   send(message: JSONRPCMessage): Promise<void> {
-    return new Promise((resolve) => {
-      this.write(`${JSON.stringify(message)}\n`, () => {
-        if (!('method' in message)) this.#settle(message.id);
-        resolve();
-      });
-    });
+    if ('method' in message || !this.#unanswered.has(message.id)) return this.#write(message);
+    this.#settle(message.id, message);
+    return this.#written;
   }
 
-  /** Stops reading, and resolves once every request has its answer. */
-  drain(): Promise<void> {
+  /** Stops reading, and resolves once every request's answer has left. */
+  async drain(): Promise<void> {
     this.input.pause();
-    return new Promise((resolve) => (this.#unanswered.size > 0 ? (this.#onAnswered = resolve) : resolve()));
+    if (this.#unanswered.size > 0) await new Promise<void>((resolve) => (this.#onAnswered = resolve));
+    await this.#written;
   }
 
   close(): Promise<void> {
@@ -66,37 +80,74 @@ class LineTransport implements Transport {
 
   #receive(line: string): void {
     if (line.trim() === '') return;
+    let value: unknown;
+    try {
+      value = JSON.parse(line.trim());
+    } catch {
+      return this.#refuse(PARSE_ERROR, ONE_MESSAGE);
+    }
+    const batched = this.#takesBatches && Array.isArray(value) && value.length > 0;
+    const reply: Reply = { batched, answers: [], open: 1 };
+    for (const item of batched ? (value as unknown[]) : [value]) this.#accept(item, reply);
+    this.#advance(reply);
+  }
+
+  #accept(item: unknown, reply: Reply): void {
     let message: JSONRPCMessage;
     try {
-      message = deserializeMessage(line.trim());
-    } catch (error) {
-      const code = error instanceof SyntaxError ? PARSE_ERROR : INVALID_REQUEST;
-      return this.#refuse(code, 'Each line must be one JSON-RPC 2.0 message.');
+      message = parseJSONRPCMessage(item);
+    } catch {
+      return void reply.answers.push(protocolError(INVALID_REQUEST, ONE_MESSAGE, item));
     }
     if ('method' in message) {
-      if (message.method === 'notifications/cancelled') this.#settle(message.params?.requestId);
+      const { method, params } = message;
+      if (method === 'initialize') this.#takesBatches = params?.protocolVersion === BATCH_REVISION;
+      if (method === 'notifications/cancelled') this.#settle(params?.requestId);
       // A subscription is a request that stays open until the end.
-      else if ('id' in message && message.method !== 'subscriptions/listen') this.#unanswered.add(message.id);
+      else if ('id' in message && method !== 'subscriptions/listen' && !this.#unanswered.has(message.id)) {
+        this.#unanswered.set(message.id, reply);
+        reply.open++;
+      }
     }
     this.observe?.(message);
     this.onmessage?.(message);
   }
 
-  #refuse(code: number, message: string): void {
-    this.write(`${JSON.stringify(protocolError(code, message))}\n`, () => undefined);
+  /** Ends a request, which has no answer if it was cancelled. */
+  #settle(id: unknown, answer?: object): void {
+    const reply = this.#unanswered.get(id);
+    if (!reply) return;
+    this.#unanswered.delete(id);
+    if (answer) reply.answers.push(answer);
+    this.#advance(reply);
   }
 
-  #settle(id: unknown): void {
-    this.#unanswered.delete(id);
+  #advance(reply: Reply): void {
+    if (--reply.open > 0) return;
+    if (reply.answers.length > 0) void this.#write(reply.batched ? reply.answers : reply.answers[0]);
     if (this.#unanswered.size === 0) this.#onAnswered?.();
+  }
+
+  #refuse(code: number, message: string): void {
+    void this.#write(protocolError(code, message));
+  }
+
+  #write(value: object): Promise<void> {
+    return (this.#written = new Promise((resolve) => this.write(`${JSON.stringify(value)}\n`, resolve)));
   }
 }
 
-export function serveOverStdio(front: Front, input: Readable, write: WriteOut): Serving {
+/** With `onRoots`, the client is asked for its roots. */
+export function serveOverStdio(
+  front: Front,
+  input: Readable,
+  write: WriteOut,
+  onRoots?: RootsListener,
+): Serving {
   const transport = new LineTransport(input, write, maxMessageBytes(front.settings));
   let server: Server | undefined;
   transport.observe = listenFollower(front, (uri) => sendUpdate(server, uri));
-  const handle = serveStdio(() => (server = createMcpServer(front, 'stdio')), {
+  const handle = serveStdio(() => (server = createMcpServer(front, 'stdio', onRoots)), {
     transport,
     onerror: (error) => front.log.warn(error.message),
   });

@@ -1,7 +1,6 @@
 // A front: one process's settings and tools, on top of an engine that may be shared.
 import type { Logger } from '../base/log.js';
 import type { Settings } from '../config/settings.js';
-import type { Engine } from '../engine/api.js';
 import { builtInPrompts } from './prompts/index.js';
 import type { Prompt } from './prompts/prompt.js';
 import { Registry } from './registry.js';
@@ -9,10 +8,12 @@ import { builtInResources } from './resources/index.js';
 import type { Resource } from './resources/resource.js';
 import { Subscriptions } from './resources/subscriptions.js';
 import { LOAD_TOOLSET } from './toolsets.js';
+import type { WorkspaceSlot } from './workspace-slot.js';
 
 export interface Front {
+  /** As the process started. Tools get those of the workspace that is being served. */
   settings: Settings;
-  engine: Engine;
+  slot: WorkspaceSlot;
   log: Logger;
   registry: Registry;
   resources: Resource[];
@@ -23,23 +24,23 @@ export interface Front {
 }
 
 /**
- * Takes over `engine`, and closes it if the front cannot be opened.
+ * Takes over `slot`, and closes it if the front cannot be opened.
  *
  * @example
- * const front = await openFront(settings, openEngine(settings, { log, background: true }), log);
+ * const front = await openFront(settings, new WorkspaceSlot({ settings, engine }), log);
  */
-export async function openFront(settings: Settings, engine: Engine, log: Logger): Promise<Front> {
-  const releases: (() => void | Promise<void>)[] = [() => engine.close()];
+export async function openFront(settings: Settings, slot: WorkspaceSlot, log: Logger): Promise<Front> {
+  const releases: (() => void | Promise<void>)[] = [() => slot.close()];
   const close = async (): Promise<void> => {
     for (const release of releases.splice(0).reverse()) await release();
   };
   try {
-    const registry = new Registry(settings, engine, log);
+    const registry = new Registry(settings, slot, log);
     const toolsets = await Promise.all(settings.toolsets.map((name) => LOAD_TOOLSET[name]()));
     for (const tool of toolsets.flat()) registry.add(tool);
     const subscriptions = new Subscriptions(registry);
     const [resources, prompts] = [builtInResources(registry), builtInPrompts(registry)];
-    const front = { settings, engine, log, registry, resources, subscriptions, prompts, close };
+    const front = { settings, slot, log, registry, resources, subscriptions, prompts, close };
     if (settings.plugins.length > 0) {
       const { loadPlugins } = await import('./plugins/load.js');
       await loadPlugins(front, (release) => releases.push(release));

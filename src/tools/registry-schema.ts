@@ -34,6 +34,26 @@ export function inputSchemaOf(input: z.ZodObject): InputSchema {
   return { additionalProperties: false, ...schema, type: 'object' };
 }
 
+/** A maximum from here up stops only mistakes. */
+const FAR_MAXIMUM = 100_000;
+
+/** Some hosts strip `default` and `maximum`, so each description says them too, where a model could not guess. */
+export function withLimitsInWords(schema: InputSchema): InputSchema {
+  for (const property of Object.values((schema.properties ?? {}) as Properties)) {
+    const { default: usual, maximum = Infinity, description = '' } = property;
+    const words = description.split(/[^\w]+/);
+    const obvious = [undefined, false, 0, '', '.', '*'].includes(usual as string);
+    const said = /\bdefault\b/i.test(description) && words.includes(String(usual));
+    const facts = [
+      !obvious && !said && `default ${String(usual)}`,
+      maximum < FAR_MAXIMUM && !words.includes(String(maximum)) && `max ${maximum}`,
+    ].filter(Boolean);
+    if (facts.length > 0)
+      property.description = `${description.replace(/\.$/, '')} (${facts.join(', ')})`.trim();
+  }
+  return schema;
+}
+
 const declared = new WeakMap<z.ZodObject, Properties>();
 
 function propertiesOf(input: z.ZodObject): Properties {
@@ -46,7 +66,7 @@ function propertiesOf(input: z.ZodObject): Properties {
  * With `rules`, a path may end in a line number. Give them for reads only: deleting `a.ts:40` must not delete `a.ts`.
  */
 export function checkArguments(
-  tool: Pick<Tool, 'name' | 'input'>,
+  tool: Pick<Tool, 'name' | 'input' | 'fromPlugin'>,
   given: Record<string, unknown>,
   rules?: GuardRules,
 ): Record<string, unknown> {
@@ -59,7 +79,10 @@ export function checkArguments(
     if (unknown.length > 0) throw refusal(tool, `unknown argument ${unknown.join(', ')}`);
   }
   for (const [name, property] of Object.entries(properties)) {
-    if (args[name] !== undefined) args[name] = coerce(name, property, args[name]);
+    // A plugin's schema may read a value in its own way.
+    if (args[name] === undefined || (tool.fromPlugin && z.safeParse(shape[name], args[name]).success))
+      continue;
+    args[name] = coerce(name, property, args[name]);
   }
   if (rules) args = withLocation(properties, args, rules);
 

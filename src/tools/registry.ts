@@ -3,13 +3,13 @@ import type { CallOptions } from '../base/call.js';
 import { DowserError, messageOf } from '../base/errors.js';
 import type { Logger } from '../base/log.js';
 import type { Settings } from '../config/settings.js';
-import type { Engine } from '../engine/api.js';
 import { clip } from '../text/clip.js';
 import { guardPath } from '../workspace/guard.js';
 import { openAudit, type Audit } from './registry-audit.js';
-import { withinBudget } from './registry-budget.js';
-import { checkArguments, inputSchemaOf, type InputSchema } from './registry-schema.js';
+import { asText, withinBudget } from './registry-budget.js';
+import { checkArguments, inputSchemaOf, withLimitsInWords, type InputSchema } from './registry-schema.js';
 import { textReply, type Annotations, type Tool, type ToolContext, type ToolReply } from './tool.js';
+import type { WorkspaceSlot } from './workspace-slot.js';
 
 /** A tool as `tools/list` shows it. */
 export interface ToolListing {
@@ -39,7 +39,7 @@ export class Registry {
 
   constructor(
     private readonly settings: Settings,
-    private readonly engine: Engine,
+    private readonly slot: WorkspaceSlot,
     private readonly log: Logger,
   ) {
     if (settings.auditLog) this.#audit = openAudit(settings.auditLog, log);
@@ -63,29 +63,33 @@ export class Registry {
   }
 
   list(): ToolListing[] {
-    return (this.#listing ??= [...this.#tools.values()].map(({ name, description, input, annotations }) => ({
-      name,
-      description,
-      inputSchema: inputSchemaOf(input),
-      annotations: typeof annotations === 'function' ? annotations(this.settings) : annotations,
-    })));
+    return (this.#listing ??= [...this.#tools.values()].map(
+      ({ name, description, input, annotations, fromPlugin }) => ({
+        name,
+        description,
+        inputSchema: fromPlugin ? inputSchemaOf(input) : withLimitsInWords(inputSchemaOf(input)),
+        annotations: typeof annotations === 'function' ? annotations(this.settings) : annotations,
+      }),
+    ));
   }
 
   /** Never rejects: a failure is a reply with `isError`. */
   async call(name: string, args: Record<string, unknown> = {}, caller: Caller = {}): Promise<ToolReply> {
+    const reply = await this.#call(name, args, caller);
+    return this.settings.replies === 'text' ? asText(reply) : reply;
+  }
+
+  async #call(name: string, args: Record<string, unknown> = {}, caller: Caller): Promise<ToolReply> {
     const started = performance.now();
     let reply: ToolReply;
     let outcome: string;
     try {
       const tool = this.#find(name);
-      const input = checkArguments(tool, args, takesLocations(tool) ? this.settings : undefined);
-      const output = await this.run(
-        name,
-        caller,
-        (context) => tool.run(input, context),
-        tool.deadlineSeconds,
-      );
-      reply = withinBudget(tool.render(output, input));
+      const work = async (context: ToolContext): Promise<ToolReply> => {
+        const input = checkArguments(tool, args, takesLocations(tool) ? context.settings : undefined);
+        return tool.render(await tool.run(input, context), input);
+      };
+      reply = withinBudget(await this.run(name, caller, work, tool.deadlineSeconds));
       outcome = reply.isError ? 'error' : 'ok';
     } catch (error) {
       const expected = error instanceof DowserError;
@@ -147,7 +151,7 @@ export class Registry {
           reject(reason);
           controller.abort(reason);
         };
-        Promise.resolve(work(this.context(caller, controller.signal))).then(resolve, reject);
+        this.withContext(caller, controller.signal, work).then(resolve, reject);
       });
     } finally {
       this.#running--;
@@ -165,16 +169,25 @@ export class Registry {
     );
   }
 
-  context(caller: Caller, signal: AbortSignal): ToolContext {
-    return {
-      settings: this.settings,
-      engine: this.engine,
-      signal,
-      log: caller.log ?? this.log,
-      progress: (progress) => caller.onProgress?.(progress),
-      resolve: (path) => guardPath(this.settings, path),
-      call: (tool, args) => this.call(tool, args, { ...caller, signal }),
-    };
+  /** Runs `work` on the workspace that is being served, with no limit or deadline. */
+  withContext<Output>(
+    caller: Caller,
+    signal: AbortSignal,
+    work: (context: ToolContext) => Output | Promise<Output>,
+  ): Promise<Output> {
+    return this.slot.use(({ settings, engine }) => {
+      // The caller may have given up while the workspace was chosen.
+      signal.throwIfAborted();
+      return work({
+        settings,
+        engine,
+        signal,
+        log: caller.log ?? this.log,
+        progress: (progress) => caller.onProgress?.(progress),
+        resolve: (path) => guardPath(settings, path),
+        call: (tool, args) => this.#call(tool, args, { ...caller, signal }),
+      });
+    });
   }
 
   #find(name: string): Tool {

@@ -57,7 +57,7 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Output = unknown>
   annotations: Annotations | ((settings: Settings) => Annotations);
   /** When the gate gives up on a call; a minute unless given. */
   deadlineSeconds?: number;
-  /** A plugin gives its paths a meaning of its own, so the gate leaves `file.ts:40` whole. */
+  /** The gate leaves alone a plugin's descriptions, and any value that its schema takes, `file.ts:40` too. */
   fromPlugin?: boolean;
   run(args: z.output<Input>, context: ToolContext): Promise<Output>;
   /** A pure function from the handler's data to the reply. */

@@ -1,10 +1,12 @@
 // Fits Markdown pages into a budget, keeping the sections that say most about the query.
-import { clip } from '../text/clip.js';
+import { headWithin } from '../text/clip.js';
 import { queryTerms, termHits } from './terms.js';
 
 const GAP = '[…]\n\n';
 /** A clipped section shorter than this says nothing. */
 const SMALLEST_PIECE = 300;
+
+const bytes = (text: string): number => Buffer.byteLength(text);
 
 /** Splits `budget` evenly, handing what short items do not need to the longer ones. */
 export function shares(lengths: number[], budget: number): number[] {
@@ -17,22 +19,22 @@ export function shares(lengths: number[], budget: number): number[] {
   return given;
 }
 
-/** At most `budget` characters of `markdown`, in their own order, with `[…]` where some are left out. */
+/** At most `budget` bytes of `markdown`, in their own order, with `[…]` where some are left out. */
 export function excerpt(markdown: string, query: string, budget: number): string {
-  if (markdown.length <= budget) return markdown;
+  if (bytes(markdown) <= budget) return markdown;
   const words = queryTerms(query);
   const parts = sections(markdown);
   const count = (text: string): number => termHits(words, text).reduce((sum, hits) => sum + hits, 0);
   // A term in the heading counts three times.
   const scores = parts.map((part) => count(part) + 2 * count(part.split('\n', 1)[0]));
   const kept = parts.map(() => '');
-  let left = budget - GAP.length;
+  let left = budget - bytes(GAP);
   for (const index of [...parts.keys()].sort((a, b) => scores[b] - scores[a])) {
-    const room = left - GAP.length;
-    if (parts[index].length <= room) kept[index] = parts[index];
+    const room = left - bytes(GAP);
+    if (bytes(parts[index]) <= room) kept[index] = parts[index];
     else if (room >= SMALLEST_PIECE) kept[index] = opening(parts[index], room);
     else continue;
-    left = room - kept[index].length;
+    left = room - bytes(kept[index]);
   }
   return kept.map((text, index) => text || (index === 0 || kept[index - 1] ? GAP : '')).join('');
 }
@@ -52,7 +54,7 @@ function sections(markdown: string): string[] {
 /** The start of a section, with any code block that the cut fell in closed again. */
 function opening(section: string, room: number): string {
   const closing = '\n```';
-  const text = clip(section, room - closing.length - '\n\n'.length);
+  const text = `${headWithin(section, room - bytes(`…${closing}\n\n`))}…`;
   return `${text}${text.split('\n').filter(isFence).length % 2 ? closing : ''}\n\n`;
 }
 

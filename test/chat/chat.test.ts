@@ -62,6 +62,37 @@ describe('the command', () => {
     ]);
   });
 
+  test('shows a reply that is a list of parts, and sends the reasoning effort that is set', async () => {
+    const content = [
+      { type: 'thinking', thinking: [{ type: 'text', text: 'Hm.' }] },
+      { type: 'text', text: 'Four' },
+      { type: 'text', text: '.' },
+    ];
+    const call = { id: 'c', function: { name: 'read_file', arguments: { file_path: 'src/pool.ts' } } };
+    endpoint.answer(
+      completion({ content, tool_calls: [call] }, 'tool_calls'),
+      completion({ content }, 'stop'),
+    );
+    const result = await dowser.cli(['chat', 'How large?'], {
+      env: { ...env, OPENAI_REASONING_EFFORT: 'none' },
+    });
+    expect(result).toMatchObject({ code: 0, stdout: 'Four.\n' });
+    expect(sent('tool')).toEqual([expect.stringContaining('size = 4')]);
+    expect(endpoint.requests[0].json.reasoning_effort).toBe('none');
+  });
+
+  test.each([
+    [{ error: { code: 402, message: 'Buy credits' } }, /Buy credits.*no balance/],
+    [{ error: 'Model is loading' }, /Model is loading/],
+    [
+      { choices: [{ message: { content: 'Fo' }, error: { code: 502, message: 'Provider left' } }] },
+      /Provider left/,
+    ],
+  ])("gives the service's own message for HTTP 200 with %j", async (body, message) => {
+    endpoint.answer({ body });
+    expect(await chat(['Hi'])).toMatchObject({ code: 2, stdout: '', stderr: expect.stringMatching(message) });
+  });
+
   test('runs a tool that may change things only after a yes', async () => {
     const start = (goal: string): [string, object] => ['agent', { action: 'start', goal }];
     endpoint.answer(calls(start('refused'), start('allowed'), start('unanswered')), says('Done.'));
@@ -191,7 +222,7 @@ describe('the loop', () => {
     [422, /OPENAI_MODEL/],
     [429, /rate limit/],
     [500, /Try again later/],
-    [200, /not a chat completion/],
+    [200, /failed \(Bad \[key\]\)/],
   ])('explains HTTP %i without showing the key', async (status, remedy) => {
     endpoint.answer({
       status,

@@ -45,6 +45,20 @@ test.runIf(posix)('a call in flight when the daemon dies is repeated', async () 
   expect(await answer).toBe(1);
 });
 
+test.runIf(posix)('a suspended daemon is named as the cause, and serves again once resumed', async () => {
+  const server = await useDowser(FILES).serve({ ...SHARED, env: { DOWSER_SEARCH_TIMEOUT: '1' } });
+  const pid = await pidOf(server);
+  process.kill(pid, 'SIGSTOP');
+  try {
+    expect(await server.error('search_text', { keyword: 'needle' })).toMatch(
+      `(process ${pid}) does not answer`,
+    );
+  } finally {
+    process.kill(pid, 'SIGCONT');
+  }
+  expect(await pidOf(server)).toBe(pid);
+});
+
 test('stop saves the index and returns once the daemon is gone; attached fronts start another', async () => {
   const dowser = useDowser(FILES);
   const server = await dowser.serve(SHARED);

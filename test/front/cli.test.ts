@@ -169,39 +169,20 @@ describe('tools and call', () => {
   });
 });
 
-describe('config', () => {
-  test('prints an entry that starts the same server from any folder', async () => {
-    const { stdout } = await run('config', 'claude', '--allow-write', '--toolsets', 'host');
-    const { command, args } = JSON.parse(stdout).mcpServers.dowser;
-    const config = execFileSync(command, [...args, '--show-config'], {
-      cwd: dowser.sandbox.home,
-      encoding: 'utf8',
-    });
-    for (const line of [
-      `MCP_WORKSPACE=${dowser.sandbox.root} `,
-      'MCP_ALLOW_WRITE=true ',
-      'DOWSER_TOOLSETS=host ',
-    ]) {
-      expect(config).toContain(line);
-    }
+describe('warnings', () => {
+  const found = 'lib/b.py:1:needle --force 内存\n';
+  test.runIf(process.platform === 'linux')('piped input is not read, and stays for the script', async () => {
+    const piped = { stdout: found, stderr: expect.stringMatching(/input is not read.*dowser grep/) };
+    const search = (options: object) => dowser.cli(['search', 'force'], { daemon: true, ...options });
+    expect(await search({ input: 'force\n' })).toMatchObject(piped);
+    expect(await search({ through: ['sh', '-c', 'echo force | "$@"', 'sh'] })).toMatchObject(piped);
+    expect((await search({})).stderr).not.toContain('input');
+    const script = await search({ through: ['sh', '-c', '"$@"; cat', 'sh'], input: 'next\n' });
+    expect(script.stdout).toBe(`${found}next\n`);
   });
 
-  const url = 'http://127.0.0.1:8000/mcp';
-  const headers = { 'X-MCP-Auth-Token': 'YOUR_TOKEN' };
-  test.each([
-    ['cursor', { mcpServers: { dowser: { url, headers } } }],
-    ['vscode', { servers: { dowser: { type: 'http', url, headers } } }],
-    ['gemini', { mcpServers: { dowser: { httpUrl: url, headers } } }],
-    ['codex', `[mcp_servers.dowser]\nurl = "${url}"\nhttp_headers = { "X-MCP-Auth-Token" = "YOUR_TOKEN" }\n`],
-  ])('for %s over HTTP', async (client, entry) => {
-    const { stdout } = await run('config', client, '--transport', 'streamable-http', '--auth-token', 'hush');
-    expect(typeof entry === 'string' ? stdout : JSON.parse(stdout)).toEqual(entry);
-  });
-
-  test('names the clients that it knows', async () => {
-    expect(await run('config', 'emacs')).toMatchObject({
-      code: 2,
-      stderr: expect.stringContaining('claude, cursor'),
-    });
+  test('a second --workspace names --root', async () => {
+    const twice = await run('search', 'force', '--workspace', 'lib', '--workspace', '.');
+    expect(twice).toMatchObject({ stdout: found, stderr: expect.stringMatching(/lib is left out.*--root/) });
   });
 });

@@ -1,7 +1,7 @@
 // Tools that misbehave, or take their time, on demand.
 import { setTimeout as sleep } from 'node:timers/promises';
 
-export function register({ tool, z }) {
+export function register({ tool, z }, settings) {
   const state = {};
   const add = (name, shape, run, more) =>
     tool({ name, description: name, input: z.object(shape), run, ...more });
@@ -12,6 +12,12 @@ export function register({ tool, z }) {
     await sleep(ms, undefined, { signal });
     return `waited ${id}`;
   });
+  add('workspace', {}, () => settings.workspace);
+  add(
+    'echo',
+    { path: z.string(), tags: z.preprocess((text) => text.split(','), z.array(z.string())) },
+    (args) => args,
+  );
   add('state', { id: z.string() }, ({ id }) => state[id] ?? 'unknown');
   add('steps', {}, async (_, { progress }) => {
     for (const done of [1, 2, 2, 3]) {

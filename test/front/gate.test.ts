@@ -145,3 +145,46 @@ test('a broken or oversized line is refused, and the session goes on', async () 
     { id: 2, result: {} },
   ]);
 });
+
+test.each([
+  [
+    '2025-03-26',
+    [
+      { id: 3, error: { code: -32600 } },
+      { id: 2, result: {} },
+      { id: 1, result: {} },
+    ],
+  ],
+  ['2025-06-18', { id: null, error: { code: -32600 } }],
+])('under %s a batch gets %j, and a malformed request its own id', async (revision, answer) => {
+  const { child, output, done } = useDowser().spawn(WITH_FIXTURE);
+  child.stdin.write(asLines(initialize(revision)));
+  await until(() => output.stdout);
+  const initialized = { jsonrpc: '2.0', method: 'notifications/initialized' };
+  const batch = [
+    toolCall(1, 'wait', { id: 'a', ms: 100 }),
+    initialized,
+    toolCall(2, 'state', { id: 'b' }),
+    { id: 3 },
+  ];
+  child.stdin.end(asLines({ jsonrpc: '2.0', id: 'x', method: 'ping', params: 5 }, batch));
+  expect(parseLines((await done).stdout)).toMatchObject([
+    { id: 0 },
+    { id: 'x', error: { code: -32600 } },
+    answer,
+  ]);
+});
+
+test('--replies text leaves the JSON out, and descriptions hold the limits that hosts strip', async () => {
+  const server = await useDowser({ 'a.txt': 'hello\n' }).serve({ flags: ['--replies', 'text'] });
+  expect(await server.call('search_text', { keyword: 'hello' })).toMatchObject({
+    text: expect.stringMatching(/^a\.txt/),
+    data: undefined,
+  });
+  const { tools } = await server.client.listTools();
+  const { max_results, mode } = tools.find(({ name }) => name === 'search_text')!.inputSchema
+    .properties as any;
+  expect(max_results.description).toMatch(/\b20\b.*1,?000/);
+  expect(mode.description).toContain('default literal');
+  expect(JSON.stringify(tools).length).toBeLessThan(18_000);
+});

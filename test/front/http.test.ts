@@ -22,6 +22,11 @@ describe('with a token', () => {
     }
   });
 
+  test('the error for a malformed request bears its id', async () => {
+    const { body } = await send(`${url}/mcp`, token, { jsonrpc: '2.0', id: 7, method: 5 });
+    expect(JSON.parse(body)).toMatchObject({ id: 7, error: { code: -32600 } });
+  });
+
   test('it may come in its own header or as a bearer token', async () => {
     expect(JSON.parse((await send(`${url}/healthz`, token)).body).status).toBe('ok');
     expect((await send(`${url}/mcp`, { authorization: 'bearer s3cret' }, initialize())).status).toBe(200);

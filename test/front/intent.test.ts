@@ -67,6 +67,13 @@ describe('arguments', () => {
   });
 });
 
+test('a plugin gets untouched what its own schema takes', async () => {
+  expect(await ws.server.data('echo', { path: 'ten.txt:2', tags: 'a,b' })).toEqual({
+    path: 'ten.txt:2',
+    tags: ['a', 'b'],
+  });
+});
+
 describe('paths', () => {
   const read = (file_path: string, args = {}) => ws.server.text('read_file', { file_path, ...args });
 
@@ -98,6 +105,37 @@ describe('paths', () => {
 });
 
 describe('replies in Chinese', () => {
+  test("a folder's default page stays under 8,000 bytes", async () => {
+    ws.box.write(
+      Object.fromEntries(Array.from({ length: 150 }, (_, n) => [`many/${'名'.repeat(70)}${n}`, ''])),
+    );
+    for (const [args, limit] of [
+      [{}, 8000],
+      [{ max_results: 150 }, 30_000],
+    ] as const) {
+      const { data, text } = await ws.server.call('list_directory', { path: 'many', ...args });
+      expect(Math.max(bytes(data), bytes(text))).toBeLessThan(limit);
+      expect(bytes(data)).toBeGreaterThan(limit * 0.8);
+      expect(text).toContain(data.next_cursor);
+    }
+  });
+
+  test('a task too large for one reply comes page by page', async () => {
+    const [steps, note] = [['步'.repeat(12_000), '😀'.repeat(3000)], '注'.repeat(8000)];
+    const pages = [await ws.server.data('agent', { action: 'start', goal: '目标', steps, note })];
+    const { task_id } = pages[0];
+    while (pages.at(-1).next_cursor)
+      pages.push(await ws.server.data('agent', { action: 'get', task_id, cursor: pages.at(-1).next_cursor }));
+    const texts = pages.flatMap((page) => [
+      page.goal,
+      ...page.steps.map((step: any) => step.text),
+      ...page.notes,
+    ]);
+    expect(texts.join('')).toBe(['目标', ...steps, note].join(''));
+    expect(Math.max(...pages.map(bytes))).toBeLessThanOrEqual(30_000);
+    expect((await ws.server.data('agent', { action: 'list' })).result).toEqual([pages[0]]);
+  });
+
   test.each([
     ['many lines', `${'字'.repeat(99)}\n`.repeat(300), {}],
     ['one line', '字'.repeat(30_000), { line_count: 1 }],

@@ -19,6 +19,7 @@ const FLOORS = [
 
 /** Types may be imported anywhere. zod has no owner, as it is the language in which inputs are declared. */
 const OWNERS: Record<string, string> = {
+  '@decimalturn/toml-patch': 'cli',
   '@eslint-community/regexpp': 'text',
   '@modelcontextprotocol/client': 'client',
   '@modelcontextprotocol/node': 'mcp',
@@ -30,6 +31,7 @@ const OWNERS: Record<string, string> = {
   'csv-parse': 'tables',
   defuddle: 'web',
   flexsearch: 'index',
+  'jsonc-parser': 'cli',
   linkedom: 'web',
   'markdown-it': 'text',
   openai: 'client',

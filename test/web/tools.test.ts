@@ -60,6 +60,7 @@ test('web_search fits 50 long results into a reply, and says that it cut them', 
     max_results: 50,
   });
   expect(data.result).toHaveLength(50);
+  expect(Buffer.byteLength(JSON.stringify(data))).toBeLessThan(30_000);
   expect(text).toContain('Cut to fit');
 });
 

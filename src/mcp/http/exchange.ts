@@ -1,6 +1,11 @@
 // Reading a request's body, and refusing a request.
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { PARSE_ERROR, isJsonContentType } from '@modelcontextprotocol/server';
+import {
+  INVALID_REQUEST,
+  PARSE_ERROR,
+  isJsonContentType,
+  parseJSONRPCMessage,
+} from '@modelcontextprotocol/server';
 import { protocolError, tooLarge } from '../serving.js';
 
 /** A request that is turned away. The server's one handler sends it. */
@@ -10,6 +15,8 @@ export class Refusal extends Error {
     message: string,
     readonly headers: Record<string, string> = {},
     readonly code = -32000,
+    /** The malformed message, for its id. */
+    readonly request?: unknown,
   ) {
     super(message);
   }
@@ -19,8 +26,11 @@ export function sendJson(response: ServerResponse, status: number, body: object,
   response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
 }
 
-export function sendRefusal(response: ServerResponse, { status, message, headers, code }: Refusal): void {
-  sendJson(response, status, protocolError(code, message), headers);
+export function sendRefusal(
+  response: ServerResponse,
+  { status, message, headers, code, request }: Refusal,
+): void {
+  sendJson(response, status, protocolError(code, message, request), headers);
 }
 
 export function requireMethod(request: IncomingMessage, ...methods: string[]): void {
@@ -44,10 +54,14 @@ export async function readJson(request: IncomingMessage, maxBytes: number): Prom
     });
     request.on('end', resolve).on('error', () => reject(new Refusal(400, 'The body was cut short.')));
   });
+  let body: unknown;
   try {
-    return JSON.parse(Buffer.concat(chunks).toString());
+    body = JSON.parse(Buffer.concat(chunks).toString());
+    if (!Array.isArray(body)) parseJSONRPCMessage(body);
+    return body;
   } catch {
-    throw new Refusal(400, 'The body is not valid JSON.', {}, PARSE_ERROR);
+    if (body === undefined) throw new Refusal(400, 'The body is not valid JSON.', {}, PARSE_ERROR);
+    throw new Refusal(400, 'The body is not a JSON-RPC 2.0 message.', {}, INVALID_REQUEST, body);
   }
 }
 

@@ -2,7 +2,7 @@
 import { lstat, readdir } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { z } from 'zod';
-import { REPLY_CHARS } from '../../base/call.js';
+import { jsonBytes, PAGE_BYTES, REPLY_BYTES, takeWithin } from '../../base/budget.js';
 import { DowserError } from '../../base/errors.js';
 import { byteSize, counted } from '../../text/amounts.js';
 import { explained } from '../../workspace/failures.js';
@@ -22,8 +22,9 @@ interface Item {
   protected?: true;
 }
 
-/** Leaves room for the longest path and cursor. */
-const PAGE_CHARS = REPLY_CHARS - 6000;
+const USUAL_ITEMS = 200;
+/** For the reply's other fields, and a cursor with the longest name. */
+const FRAME_BYTES = 1000;
 
 /** Folders sort first. A cursor is the last key of a page, so files that come and go do not shift the next one. */
 const keyOf = ({ name, kind }: Item): string => `${kind === 'directory' ? 'd' : 'f'}/${name}`;
@@ -35,7 +36,13 @@ export const listDirectory = defineTool({
   annotations: READ_ONLY,
   input: z.strictObject({
     path: z.string().default('.').describe('Relative to the workspace root.'),
-    max_results: z.int().min(1).max(1000).default(200).describe('The size of a page.'),
+    max_results: z
+      .int()
+      .min(1)
+      .max(1000)
+      .optional()
+      .meta({ default: USUAL_ITEMS })
+      .describe('The size of a page.'),
     cursor: z.string().optional().describe('next_cursor of the page before.'),
   }),
   async run({ path, max_results, cursor = '' }, context) {
@@ -67,11 +74,18 @@ export const listDirectory = defineTool({
           : undefined;
       return { ...item, size: stats?.size };
     };
-    let room = PAGE_CHARS;
-    const page = await Promise.all(ahead.slice(0, max_results).map(describe));
-    const result = page.filter((item) => (room -= JSON.stringify(item).length + 1) >= 0);
+    const room = (max_results ? REPLY_BYTES : PAGE_BYTES) - FRAME_BYTES - jsonBytes(folder.relative);
+    const page = await Promise.all(ahead.slice(0, max_results ?? USUAL_ITEMS).map(describe));
+    const result = takeWithin(page, room);
     const next_cursor = result.length < ahead.length ? ahead[result.length - 1].key : undefined;
-    return { path: folder.relative || '.', result, total: all.length, next_cursor };
+    return {
+      path: folder.relative || '.',
+      result,
+      total: all.length,
+      total_exact: true,
+      next_cursor,
+      notes: [],
+    };
   },
   render(listing) {
     const lines = [`${listing.path}/ has ${counted(listing.total, 'item')}`, ...listing.result.map(lineFor)];

@@ -4,6 +4,7 @@ import { isAbsolute } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { DowserError, messageOf, systemCode } from '../../base/errors.js';
 import * as kinds from '../../config/kinds.js';
+import type { Settings } from '../../config/settings.js';
 import type { Front } from '../front.js';
 import type { Register } from './api.js';
 import { pluginRegistry } from './plugin-registry.js';
@@ -26,10 +27,7 @@ export async function loadPlugins(
       ),
     );
     try {
-      // A copy, so that no plugin changes the permissions of the built-in tools by accident.
-      await within(LOAD_SECONDS, async () =>
-        (await importRegister(name))(registry, structuredClone(front.settings)),
-      );
+      await within(LOAD_SECONDS, async () => (await importRegister(name))(registry, settingsFor(front)));
       // A schema that cannot be listed should fail now, under its plugin's name.
       front.registry.list();
     } catch (cause) {
@@ -38,6 +36,19 @@ export async function loadPlugins(
       });
     }
   }
+}
+
+/** A copy, so that no plugin changes the permissions of the built-in tools by accident. Its workspace follows the roots. */
+function settingsFor({ settings, slot }: Front): Settings {
+  return {
+    ...structuredClone(settings),
+    get workspace() {
+      return (slot.latest?.settings ?? settings).workspace;
+    },
+    set workspace(value) {
+      Object.defineProperty(this, 'workspace', { value, writable: true });
+    },
+  };
 }
 
 async function importRegister(name: string): Promise<Register> {

@@ -16,12 +16,9 @@ type Version = (context: ToolContext) => unknown;
 export class Subscriptions {
   readonly #byUri = new Map<string, Set<{ listener: Listener }>>();
   readonly #closed = new AbortController();
-  /** Polls take no place among the calls, or many subscriptions would crowd those out. */
-  readonly context: ToolContext;
 
-  constructor(registry: Registry) {
+  constructor(private readonly registry: Registry) {
     setMaxListeners(MAX_SUBSCRIBED_URIS, this.#closed.signal);
-    this.context = registry.context({}, this.#closed.signal);
   }
 
   /** Gives the function that ends the subscription. A listener that is added twice hears of a change once. */
@@ -63,7 +60,8 @@ export class Subscriptions {
   /** A failure counts as a version: a resource that can no longer be read has changed. */
   async #ask(version: Version): Promise<string> {
     try {
-      return JSON.stringify(await version(this.context));
+      // Polls take no place among the calls, or many subscriptions would crowd those out.
+      return JSON.stringify(await this.registry.withContext({}, this.#closed.signal, version));
     } catch (error) {
       return messageOf(error);
     }

@@ -1,10 +1,11 @@
 // What each of the `agent` tool's actions takes and does.
-import { REPLY_CHARS } from '../../base/call.js';
+import { jsonBytes, PAGE_BYTES } from '../../base/budget.js';
 import { DowserError } from '../../base/errors.js';
 import type { Task, Tasks } from '../../tasks/store.js';
+import { pageOf, type TaskPage } from './page.js';
 
-/** A task always fits in one reply, also as the only entry of a list. */
-const TASK_CHARS = REPLY_CHARS - 500;
+/** A task in ASCII always fits in one reply, also as the only entry of a list. */
+const TASK_CHARS = 29_500;
 /** Room that steps and notes must leave, so that a full task can still be completed. */
 const RESULT_RESERVE = 2000;
 
@@ -22,9 +23,11 @@ interface Fields {
 }
 
 export interface TaskList {
-  result: Task[];
+  result: TaskPage[];
   total: number;
+  total_exact: true;
   next_cursor?: string;
+  notes: string[];
 }
 
 const TAKES: Record<Action, (keyof Fields)[]> = {
@@ -32,12 +35,12 @@ const TAKES: Record<Action, (keyof Fields)[]> = {
   add_step: ['task_id', 'steps', 'note'],
   progress: ['task_id', 'note', 'step'],
   complete: ['task_id', 'result', 'note', 'step'],
-  get: ['task_id'],
+  get: ['task_id', 'cursor'],
   list: ['cursor'],
   delete: ['task_id'],
 };
 
-export function act(tasks: Tasks, action: Action, fields: Fields): Task | TaskList {
+export function act(tasks: Tasks, action: Action, fields: Fields): TaskPage | TaskList {
   // Passing over an argument would lose what the caller meant to store.
   const stray = Object.keys(fields).find((name) => !TAKES[action].includes(name as keyof Fields));
   if (stray)
@@ -51,7 +54,7 @@ export function act(tasks: Tasks, action: Action, fields: Fields): Task | TaskLi
   if (action === 'list') return list(tasks, Number(fields.cursor ?? 0));
   const task = action === 'start' ? tasks.draft(need('goal')) : tasks.get(need('task_id'));
   if (action === 'delete') tasks.delete(task.task_id);
-  if (action === 'delete' || action === 'get') return task;
+  if (action === 'delete' || action === 'get') return pageOf(task, Number(fields.cursor ?? 0));
 
   if (action === 'add_step') {
     if (need('steps').length === 0) throw invalid('Action "add_step" needs at least one step.');
@@ -63,7 +66,7 @@ export function act(tasks: Tasks, action: Action, fields: Fields): Task | TaskLi
   if (action !== 'start') task.updated_at = new Date().toISOString();
   checkSize(task, action === 'complete' ? TASK_CHARS : TASK_CHARS - RESULT_RESERVE);
   tasks.save(task);
-  return task;
+  return pageOf(task);
 }
 
 function record(task: Task, { steps = [], step, note }: Fields): void {
@@ -92,14 +95,15 @@ function checkSize(task: Task, limit: number): void {
 }
 
 function list(tasks: Tasks, offset: number): TaskList {
-  const page: TaskList = { result: [], total: tasks.count() };
-  let size = 0;
+  const page: TaskList = { result: [], total: tasks.count(), total_exact: true, notes: [] };
+  // Less a little for the other fields.
+  let room = PAGE_BYTES - 200;
   for (const task of tasks.list(offset)) {
-    size += JSON.stringify(task).length + 1;
-    if (size > TASK_CHARS && page.result.length > 0) {
+    room -= jsonBytes(task) + 1;
+    if (room < 0 && page.result.length > 0) {
       return { ...page, next_cursor: String(offset + page.result.length) };
     }
-    page.result.push(task);
+    page.result.push(pageOf(task));
   }
   return page;
 }

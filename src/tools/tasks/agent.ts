@@ -1,14 +1,13 @@
 // The `agent` tool: a to-do list for each workspace that outlives any one conversation.
 import { join } from 'node:path';
 import { z } from 'zod';
-import { REPLY_CHARS } from '../../base/call.js';
 import { workspaceFolder } from '../../config/workspace-key.js';
 import { clip } from '../../text/clip.js';
 import { defineTool, listReply, recordReply } from '../tool.js';
 import { act, ACTIONS, type TaskList } from './actions.js';
 
 const GOAL_CHARS_IN_LIST = 200;
-const text = z.string().trim().min(1).max(REPLY_CHARS);
+const text = z.string().trim().min(1).max(30_000);
 
 export const agent = defineTool({
   name: 'agent',
@@ -26,9 +25,9 @@ export const agent = defineTool({
     result: text.optional(),
     cursor: z
       .string()
-      .regex(/^\d{1,9}$/, 'Give the next_cursor of an earlier list')
+      .regex(/^\d{1,9}$/, 'Give the next_cursor of an earlier reply')
       .optional()
-      .describe("The last list's next_cursor"),
+      .describe('next_cursor of the last list or get'),
   }),
   async run({ action, ...fields }, { settings }) {
     const { withTasks } = await import('../../tasks/store.js');

@@ -1,6 +1,6 @@
 // The `get_docs` tool.
 import { z } from 'zod';
-import { REPLY_CHARS } from '../../base/call.js';
+import { REPLY_BYTES } from '../../base/budget.js';
 import { DowserError } from '../../base/errors.js';
 import { clip } from '../../text/clip.js';
 import { DOC_SITES, docSite } from '../../web/doc-sites.js';
@@ -53,11 +53,11 @@ function render({ pages, more, notes }: Docs, query: string): string {
   const bodies = pages.map((page) => ('markdown' in page ? page.markdown : ''));
   const frame = pages.map((page) => `${heading(page)}${CUT_NOTE}\n\n${SEPARATOR}`).join('') + footer;
   const room = shares(
-    bodies.map((body) => body.length),
-    REPLY_CHARS - 1 - frame.length,
+    bodies.map((body) => Buffer.byteLength(body)),
+    REPLY_BYTES - 1 - Buffer.byteLength(frame),
   );
   const texts = pages.map((page, index) => {
-    const note = room[index] < bodies[index].length ? `${CUT_NOTE}\n\n` : '';
+    const note = room[index] < Buffer.byteLength(bodies[index]) ? `${CUT_NOTE}\n\n` : '';
     return `${heading(page)}${note}${excerpt(bodies[index], query, room[index])}`.trimEnd();
   });
   return [...texts, footer].filter(Boolean).join(SEPARATOR);

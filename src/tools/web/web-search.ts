@@ -1,13 +1,14 @@
 // The `web_search` tool.
 import { z } from 'zod';
-import { REPLY_CHARS } from '../../base/call.js';
-import { clip } from '../../text/clip.js';
+import { jsonBytes, PAGE_BYTES, REPLY_BYTES } from '../../base/budget.js';
+import { headWithin } from '../../text/clip.js';
 import type { WebResults } from '../../web/provider.js';
 import { defineTool, listReply, type ToolReply } from '../tool.js';
 import { READS_THE_WEB, webQuery } from './shared.js';
 
+const USUAL_RESULTS = 10;
 /** What is left of each snippet when the full ones do not fit in a reply. */
-const SHORT_SNIPPET_CHARS = 200;
+const SHORT_SNIPPET_BYTES = 200;
 
 export const webSearch = defineTool({
   annotations: READS_THE_WEB,
@@ -19,21 +20,29 @@ export const webSearch = defineTool({
       .enum(['auto', 'bing', 'tavily'])
       .default('auto')
       .describe('auto: Tavily if its key is set, else Bing'),
-    max_results: z.int().min(1).default(10).describe('At most 50 from Bing, 20 from Tavily'),
+    max_results: z
+      .int()
+      .min(1)
+      .optional()
+      .meta({ default: USUAL_RESULTS })
+      .describe('At most 50 from Bing, 20 from Tavily'),
   }),
   async run({ query, provider, max_results }, { settings, signal }) {
     const { searchWeb } = await import('../../web/search.js');
-    return searchWeb(settings, provider, { text: query, maxResults: max_results }, signal);
+    return searchWeb(settings, provider, { text: query, maxResults: max_results ?? USUAL_RESULTS }, signal);
   },
-  render: (found) => render(withinBudget(found)),
+  render: (found, { max_results }) => render(withinBudget(found, max_results ? REPLY_BYTES : PAGE_BYTES)),
 });
 
-function withinBudget(found: WebResults): WebResults {
-  const fits = (data: WebResults): boolean => JSON.stringify(data).length < REPLY_CHARS;
+function withinBudget(found: WebResults, maxBytes: number): WebResults {
+  const fits = (data: WebResults): boolean => jsonBytes(data) < maxBytes;
   if (fits(found)) return found;
-  const result = found.result.map((item) => ({ ...item, snippet: clip(item.snippet, SHORT_SNIPPET_CHARS) }));
+  const result = found.result.map((item) => {
+    const head = headWithin(item.snippet, SHORT_SNIPPET_BYTES);
+    return { ...item, snippet: head === item.snippet ? head : `${head}…` };
+  });
   const note = (): string =>
-    `Cut to fit: ${result.length} of ${found.result.length} results, with shorter snippets. Ask for fewer, or narrow the query.`;
+    `Cut to fit: ${result.length} of ${found.result.length} results, with shorter snippets. Give a small max_results, or narrow the query.`;
   const cut = (): WebResults => ({ ...found, result, notes: [...found.notes, note()] });
   while (!fits(cut())) result.pop();
   return cut();

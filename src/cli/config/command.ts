@@ -1,0 +1,82 @@
+// `dowser config CLIENT`: an entry for an AI client's configuration file, which carries the flags given with it.
+import { basename, delimiter, join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { DowserError } from '../../base/errors.js';
+import { say } from '../../base/stderr.js';
+import { DECLARATIONS, spell } from '../../config/declarations.js';
+import type { Resolved } from '../../config/resolve.js';
+import type { Settings } from '../../config/settings.js';
+import { authHeaders } from '../open.js';
+import type { Invocation } from '../program.js';
+import { print } from '../terminal.js';
+import { CLIENTS, type Client, type Entry } from './clients.js';
+import { formatOf } from './formats.js';
+import { stablePath } from './stable-path.js';
+import { writeEntry } from './write.js';
+
+export async function clientConfig({
+  args: [name],
+  options: { write },
+  ...resolved
+}: Invocation<{ write?: boolean }>): Promise<number> {
+  const { settings, origins, refusal } = resolved;
+  const client = Object.entries(CLIENTS).find(([key]) => key === name.toLowerCase())?.[1];
+  if (!client) throw invalid(`There is no client "${name}". Choose ${Object.keys(CLIENTS).join(', ')}.`);
+  const { file, table, projectless } = client;
+  if (write && projectless)
+    throw invalid(`${name} has no file for a project. Leave out --write, and paste the entry.`);
+  if (refusal && (write || projectless)) throw refusal;
+
+  // With --write, the workspace says which project's file is meant.
+  const pinned = projectless || (origins.workspace === 'flag' && !write);
+  const local = settings.transport === 'stdio';
+  const entry = local
+    ? localEntry(client, resolved, pinned ? settings.workspace : client.folderVariable)
+    : remoteEntry(client, settings);
+  if (write) {
+    const path = join(settings.workspace, file);
+    await writeEntry(path, table, settings.serverName, entry);
+    say(`Wrote the entry "${settings.serverName}" to ${path}.`);
+  } else {
+    await print(formatOf(file).print(table, settings.serverName, entry));
+    say(`Add this to ${file}${projectless ? '' : ' in your project, or let --write do it'}.`);
+  }
+  if (client === CLIENTS.codex) say("Codex reads a project's file once you have trusted the project.");
+  if (client === CLIENTS.claude && local) say('For Claude Desktop, run: dowser config claude-desktop');
+  if (client.prefersJson && !local) say('Start the server with --replies text, or the model is shown JSON.');
+  return 0;
+}
+
+/** Full paths to Node and Dowser, since clients often start servers without the shell's PATH. */
+function localEntry(client: Client, { settings, origins, envFile }: Resolved, workspace?: string): Entry {
+  const args = [stablePath(fileURLToPath(new URL('../main.js', import.meta.url)), [process.argv[1]])];
+  if (workspace) args.push('--workspace', workspace);
+  if (client.prefersJson && origins.replies !== 'flag') args.push('--replies', 'text');
+  if (envFile?.named) args.push('--env-file', envFile.path);
+  for (const [key, { flag, switches, secret }] of DECLARATIONS) {
+    if (origins[key] !== 'flag' || key === 'workspace' || secret) continue;
+    const words = flag
+      ? [flag.split(' ')[0], spell(settings[key])]
+      : [switches?.[settings[key] ? 'on' : 'off']];
+    args.push(...(words as string[]));
+  }
+  const onPath = (process.env.PATH ?? '')
+    .split(delimiter)
+    .map((folder) => resolve(folder, basename(process.execPath)));
+  return { command: stablePath(process.execPath, onPath), args, ...client.local };
+}
+
+function remoteEntry({ file, remote }: Client, settings: Settings): Entry {
+  if (!remote) throw invalid(`${file} takes only servers on stdio. Leave out --transport.`);
+  const { host, port, authToken, allowedHosts } = settings;
+  const name = /^(?:0\.0\.0\.0|::)$/.test(host)
+    ? (allowedHosts[0] ?? '127.0.0.1')
+    : host.replace(/^.*:.*$/, '[$&]');
+  // The entry may be committed, so it never holds the token itself.
+  const headers = authToken === undefined ? undefined : authHeaders({ ...settings, authToken: 'YOUR_TOKEN' });
+  return remote(`http://${name}:${port}/mcp`, headers);
+}
+
+function invalid(message: string): DowserError {
+  return new DowserError('invalid_input', message);
+}

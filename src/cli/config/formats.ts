@@ -1,0 +1,70 @@
+// The two formats of clients' files. Each edits one entry in place, so that comments and layout stay.
+import { isDeepStrictEqual } from 'node:util';
+import { parse as parseToml, patch } from '@decimalturn/toml-patch';
+import { applyEdits, modify, parse as parseJson, printParseErrorCode, type ParseError } from 'jsonc-parser';
+import type { Entry } from './clients.js';
+
+export type Document = Record<string, Record<string, Entry | undefined> | undefined>;
+
+export interface Format {
+  /** A file that holds only this entry. */
+  print(table: string, name: string, entry: Entry): string;
+  /** Throws on a syntax error. */
+  parse(text: string): Document;
+  set(text: string, table: string, name: string, entry: Entry): string;
+}
+
+const lineEnd = (text: string): string => (text.includes('\r\n') ? '\r\n' : '\n');
+
+const json: Format = {
+  print: (table, name, entry) => `${JSON.stringify({ [table]: { [name]: entry } }, null, 2)}\n`,
+  parse(text) {
+    const errors: ParseError[] = [];
+    const document: unknown = parseJson(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+    if (errors.length === 0) return (document === undefined ? {} : document) as Document;
+    const [{ error, offset }] = errors;
+    throw new Error(`${printParseErrorCode(error)} on line ${text.slice(0, offset).split('\n').length}`);
+  },
+  set(text, table, name, entry) {
+    const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
+    const formattingOptions = { insertSpaces: indent[0] === ' ', tabSize: indent.length, eol: lineEnd(text) };
+    const edit = (keys: string[], value: unknown): string =>
+      (text = applyEdits(text, modify(text, [table, name, ...keys], value, { formattingOptions })));
+    const earlier = json.parse(text)[table]?.[name];
+    if (!earlier) return edit([], entry);
+    for (const key of Object.keys({ ...entry, ...earlier })) {
+      if (!isDeepStrictEqual(earlier[key], entry[key])) edit([key], entry[key]);
+    }
+    return text;
+  },
+};
+
+const tomlKey = (key: string): string => (/^\w+$/.test(key) ? key : JSON.stringify(key));
+
+/** JSON's strings, numbers and arrays are valid TOML. */
+function tomlPairs(table: object): string[] {
+  return Object.entries(table).flatMap(([key, value]: [string, unknown]) => {
+    if (value === undefined) return [];
+    const isTable = typeof value === 'object' && !Array.isArray(value);
+    return `${tomlKey(key)} = ${isTable ? `{ ${tomlPairs(value!).join(', ')} }` : JSON.stringify(value)}`;
+  });
+}
+
+const toml: Format = {
+  print: (table, name, entry) =>
+    `[${table}.${/^[\w-]+$/.test(name) ? name : JSON.stringify(name)}]\n${tomlPairs(entry).join('\n')}\n`,
+  parse: (text) => parseToml(text) as Document,
+  set(text, table, name, entry) {
+    const document = toml.parse(text);
+    // A new entry reads best as a table at the end, which TOML forbids only after `mcp_servers = { ... }`.
+    if (!document[table]?.[name] && !new RegExp(`^\\s*["']?${table}["']?\\s*=`, 'm').test(text)) {
+      const added = `${text.endsWith('\n') ? '' : '\n'}\n${toml.print(table, name, entry)}`;
+      return text + added.replaceAll('\n', lineEnd(text));
+    }
+    return patch(text, { ...document, [table]: { ...document[table], [name]: entry } });
+  },
+};
+
+export function formatOf(file: string): Format {
+  return file.endsWith('.toml') ? toml : json;
+}

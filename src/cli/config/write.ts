@@ -1,0 +1,59 @@
+// Merges an entry into a client's file. A file that is not understood is left as it is.
+import { mkdir, readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { DowserError, messageOf } from '../../base/errors.js';
+import { unlessMissing } from '../../workspace/failures.js';
+import { mergeEntry, type Entry } from './clients.js';
+import { formatOf } from './formats.js';
+
+export async function writeEntry(file: string, table: string, name: string, entry: Entry): Promise<void> {
+  try {
+    // The file is often a link into a repository of dotfiles.
+    const real = (await unlessMissing(realpath(file))) ?? file;
+    const bytes = await unlessMissing(readFile(real));
+    const whole = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
+    const bom = whole.startsWith('\ufeff') ? '\ufeff' : '';
+    await replace(real, bom + merged(file, whole.slice(bom.length), table, name, entry));
+  } catch (cause) {
+    const fault = messageOf(cause).replace(/\s+/g, ' ');
+    throw new DowserError(
+      'invalid_input',
+      `${file} was not changed: ${fault}. Mend it, or leave out --write and paste the entry.`,
+      { cause },
+    );
+  }
+}
+
+function merged(file: string, text: string, table: string, name: string, entry: Entry): string {
+  const format = formatOf(file);
+  if (text.trim() === '') return format.print(table, name, entry);
+  const document = format.parse(text);
+  const parts = { 'the file': document, [table]: document?.[table], [name]: document?.[table]?.[name] };
+  for (const [label, part] of Object.entries(parts)) {
+    if (part !== undefined && (typeof part !== 'object' || part === null || Array.isArray(part)))
+      throw new Error(`${label} is not an object`);
+  }
+  const wanted = mergeEntry(document[table]?.[name] ?? {}, entry);
+  const edited = format.set(text, table, name, wanted);
+  // With a key that stands twice, the editor changes the first and clients read the last.
+  const written = format.parse(edited)[table]?.[name];
+  if (
+    Object.keys(wanted).some(
+      (key) => !isDeepStrictEqual(...structuredClone<[unknown, unknown]>([written?.[key], wanted[key]])),
+    )
+  )
+    throw new Error(`${table} or ${name} stands in it twice`);
+  return edited;
+}
+
+async function replace(file: string, text: string): Promise<void> {
+  const draft = `${file}.${process.pid}.tmp`;
+  await mkdir(dirname(file), { recursive: true });
+  try {
+    await writeFile(draft, text, { flag: 'wx', mode: (await unlessMissing(stat(file)))?.mode });
+    await rename(draft, file);
+  } finally {
+    await rm(draft, { force: true });
+  }
+}
