@@ -37,12 +37,18 @@ export function inputSchemaOf(input: z.ZodObject): InputSchema {
 /** A maximum from here up stops only mistakes. */
 const FAR_MAXIMUM = 100_000;
 
-/** Some hosts strip `default` and `maximum`, so each description says them too, where a model could not guess. */
-export function withLimitsInWords(schema: InputSchema): InputSchema {
+/**
+ * Some hosts strip `default` and `maximum`, so each description says them too, where a model could not guess.
+ * Bounds that only stop mistakes are left out, since every conversation pays for this list. Calls are still checked.
+ */
+export function forModels(schema: InputSchema): InputSchema {
   for (const property of Object.values((schema.properties ?? {}) as Properties)) {
     const { default: usual, maximum = Infinity, description = '' } = property;
+    for (const node of [property, (property.items ?? {}) as typeof property]) {
+      for (const keyword of ['minLength', 'maxLength', 'pattern', 'minItems']) delete node[keyword];
+    }
     const words = description.split(/[^\w]+/);
-    const obvious = [undefined, false, 0, '', '.', '*'].includes(usual as string);
+    const obvious = [undefined, false, 0, 1, '', '.', '*'].includes(usual as string);
     const said = /\bdefault\b/i.test(description) && words.includes(String(usual));
     const facts = [
       !obvious && !said && `default ${String(usual)}`,

@@ -7,7 +7,7 @@ import { clip } from '../text/clip.js';
 import { guardPath } from '../workspace/guard.js';
 import { openAudit, type Audit } from './registry-audit.js';
 import { asText, withinBudget } from './registry-budget.js';
-import { checkArguments, inputSchemaOf, withLimitsInWords, type InputSchema } from './registry-schema.js';
+import { checkArguments, inputSchemaOf, forModels, type InputSchema } from './registry-schema.js';
 import { textReply, type Annotations, type Tool, type ToolContext, type ToolReply } from './tool.js';
 import type { WorkspaceSlot } from './workspace-slot.js';
 
@@ -67,7 +67,7 @@ export class Registry {
       ({ name, description, input, annotations, fromPlugin }) => ({
         name,
         description,
-        inputSchema: fromPlugin ? inputSchemaOf(input) : withLimitsInWords(inputSchemaOf(input)),
+        inputSchema: fromPlugin ? inputSchemaOf(input) : forModels(inputSchemaOf(input)),
         annotations: typeof annotations === 'function' ? annotations(this.settings) : annotations,
       }),
     ));

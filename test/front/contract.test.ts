@@ -75,9 +75,9 @@ describe.each(pairs)('$transport, client $name', ({ transport, name, sdk }) => {
   });
 
   test('reports failures as isError', async () => {
-    const reply = await call('search_text', { query: 'main' });
+    const reply = await call('search_text', { needle: 'main' });
     expect(reply.isError).toBe(true);
-    expect(reply.content[0].text).toMatch(/unknown argument query.*Valid arguments: keyword/);
+    expect(reply.content[0].text).toMatch(/unknown argument needle.*Valid arguments: keyword/);
     expect((await call('nothing')).content[0].text).toContain('no tool named nothing');
   });
 
