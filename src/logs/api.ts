@@ -4,6 +4,8 @@ import type { LogGroup } from './groups.js';
 /** How long a log is read before what was found so far is reported. Clients commonly give up after a minute. */
 export const LOG_SECONDS = 50;
 
+export const DEFAULT_GROUPS = 20;
+
 export interface LogRequest {
   /** As the client spelled it. */
   path: string;

@@ -1,26 +1,29 @@
-// One error in a log, and which of the lines after it are its stack trace: Java, Python, Node, .NET and Go.
+// One error in a log, and which of the lines after it are its stack trace: see frames.ts for the languages.
+import { CAUSE, isFrame } from './frames.js';
 import { levelOf, LEVELS, mentionsError } from './levels.js';
+import { Trace } from './trace.js';
 
 const PYTHON_START = /^\s*Traceback \(most recent call last\):/;
 const PYTHON_CHAIN = /^(?:During handling of the above exception|The above exception was the direct cause)/;
-const JAVA_CAUSE = /^\s*(?:Caused by|Suppressed): /;
-const FRAME = /^\s+(?:at \S|File ".*", line \d|\.\.\. \d+ (?:more|common)|\S+\.go:\d)/;
 const EXCEPTION =
   /^(?:Exception in thread ".*?" |Uncaught |Unhandled exception\. )?[\w$.]*(?:Error|Exception)(?: \[\w+\])?(?::|$)/;
+/** As Rails and PHP name an exception under the logger's own line. */
+const OTHER_EXCEPTION = /^[A-Z][\w:]+ \(.*\):$|^(?:Next )?[\w\\]+(?:Error|Exception): /;
+/** Lines between frames that say nothing of their own, in .NET and PHP. */
+const CONNECTIVE = /^\s*--- End of |^Stack trace:$|^\[stacktrace\]$/;
+const GO_CALL = /^\S+\(.*\)$|^created by /;
 const RECORD = new RegExp(
   String.raw`^\s*[[(]?(?:\d{4}[-/]\d\d|\d\d:\d\d:\d\d|[A-Z][a-z]{2} +\d+ \d\d:|(?:${LEVELS.toUpperCase()})\b)`,
 );
 
-/** A trace's start says where it was thrown and its end says why, so the middle of a long one goes. */
-const HEAD_LINES = 12;
-const TAIL_LINES = 8;
-const MIDDLE_CAUSES = 5;
+/** So many frames tell a trace from every other. */
+const MAX_FRAMES = 300;
 /** How many blank or unindented lines may stand between a message and its next frame. */
 const GAP_LINES = 6;
 
 export const startsTrace = (text: string): boolean => PYTHON_START.test(text) || EXCEPTION.test(text);
-export const isFrame = (text: string): boolean => FRAME.test(text);
 
+const typeIn = (exception: string): string => /[\w$.\\]+(?:::\w+)*/.exec(exception)?.[0] ?? '';
 const indentOf = (text: string): number => text.length - text.trimStart().length;
 
 export class Entry {
@@ -28,13 +31,12 @@ export class Entry {
   exception?: string;
   /** Whether the keyword is anywhere in the entry. */
   hasKeyword = false;
-  readonly #head: string[] = [];
-  readonly #middle: string[] = [];
-  readonly #tail: string[] = [];
-  #omitted = 0;
+  readonly trace = new Trace();
+  readonly frames: string[] = [];
+  /** The type of the exception that the trace names last, which in Java is the root cause. */
+  cause = '';
   /** Lines that belong to the trace only if more of it follows. */
   #gap: string[] = [];
-  #hasFrames = false;
   #inPython: boolean;
   /** Whether a trace may start on the next line, as after a logger's own line or between chained exceptions. */
   #expectsTrace: boolean;
@@ -52,6 +54,7 @@ export class Entry {
   ) {
     this.#inPython = this.#isBareTraceback = PYTHON_START.test(text);
     this.#expectsTrace = !startsTrace(text);
+    if (!this.#expectsTrace) this.cause = typeIn(text);
     this.#indent = indentOf(text);
     this.hasKeyword = keyword?.test(example) ?? false;
   }
@@ -67,8 +70,9 @@ export class Entry {
     if (RECORD.test(text)) return false;
     if (text.trim() === '') return this.#gap.push(text) <= GAP_LINES;
     if (this.#belongs(text)) {
-      for (const line of [...this.#gap, text]) if (line.trim()) this.#add(line);
-      this.#gap = [];
+      for (const line of this.#gap) if (line.trim()) this.#add(line);
+      this.#add(text);
+      this.#gap.length = 0;
       return true;
     }
     const standsAlone = startsTrace(text) || levelOf(text) || mentionsError(text) || this.keyword?.test(text);
@@ -78,46 +82,48 @@ export class Entry {
   /** Takes a whole trace, as a JSON record holds it. */
   takeAll(lines: string[]): void {
     for (const line of lines) this.#add(line);
+    this.frames.push(...lines.filter(isFrame).slice(0, MAX_FRAMES));
     this.exception = lines.find((line) => EXCEPTION.test(line));
-  }
-
-  stack(): string[] {
-    const gap = this.#omitted > 0 ? [`… ${this.#omitted} lines left out`] : [];
-    return [...this.#head, ...gap, ...this.#middle, ...this.#tail];
+    this.cause = typeIn(this.exception ?? '');
   }
 
   #belongs(text: string): boolean {
+    if (isFrame(text)) {
+      if (this.frames.length < MAX_FRAMES) this.frames.push(text);
+      this.#expectsTrace = false;
+      return true;
+    }
+    const hasFrames = this.frames.length > 0;
     const expected = this.#expectsTrace && this.#gap.every((line) => line.trim() === '');
     if (PYTHON_START.test(text)) {
       if (expected) [this.#inPython, this.#expectsTrace] = [true, false];
       return expected;
     }
-    if (FRAME.test(text)) {
-      [this.#hasFrames, this.#expectsTrace] = [true, false];
-      return true;
-    }
     if (PYTHON_CHAIN.test(text)) {
       this.#gap = this.#gap.filter((line) => line.trim() === '');
-      return (this.#expectsTrace = this.#hasFrames);
+      return (this.#expectsTrace = hasFrames);
     }
-    if (JAVA_CAUSE.test(text)) return true;
-    if (indentOf(text) > this.#indent) return this.#gap.length === 0 && (this.#hasFrames || !levelOf(text));
+    if (CAUSE.test(text)) {
+      this.cause = typeIn(text.replace(CAUSE, ''));
+      return true;
+    }
+    if (CONNECTIVE.test(text)) return true;
+    if (indentOf(text) > this.#indent) return this.#gap.length === 0 && (hasFrames || !levelOf(text));
     // Python names the exception after the frames, the others before them.
-    if (this.#inPython || (expected && EXCEPTION.test(text))) {
+    if (this.#inPython || (expected && (EXCEPTION.test(text) || OTHER_EXCEPTION.test(text)))) {
+      this.cause = typeIn(text);
       [this.exception, this.#inPython, this.#expectsTrace] = [text, false, false];
       return true;
     }
+    // Go's functions stand unindented between its frames, and may be named `panic` or `Error`.
+    if (GO_CALL.test(text) && /^goroutine |\.go:\d/.test(this.#gap.at(-1) ?? this.frames.at(-1) ?? ''))
+      return true;
     // Node prints an error's own fields in braces after the frames.
-    return text === '}' && this.#hasFrames;
+    return text === '}' && hasFrames;
   }
 
   #add(line: string): void {
     this.hasKeyword ||= this.keyword?.test(line) ?? false;
-    if (this.#head.length < HEAD_LINES) this.#head.push(line);
-    else if (this.#tail.push(line) > TAIL_LINES) {
-      const dropped = this.#tail.shift()!;
-      if (!JAVA_CAUSE.test(dropped)) this.#omitted++;
-      else if (this.#middle.push(dropped) > MIDDLE_CAUSES && this.#middle.shift()) this.#omitted++;
-    }
+    this.trace.add(line);
   }
 }

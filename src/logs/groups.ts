@@ -1,7 +1,9 @@
-// Counts a log's entries by their masked message, in bounded memory.
+// Counts a log's entries by their template and their trace, in bounded memory.
 import { clip } from '../text/clip.js';
 import type { Entry } from './entry.js';
 import { mask } from './mask.js';
+import { areAlike, blend, covers, shapeOf, withoutEachWord } from './template.js';
+import { fingerprint } from './trace.js';
 
 export interface LogGroup {
   pattern: string;
@@ -12,10 +14,28 @@ export interface LogGroup {
   stack?: string[];
 }
 
-/** Real logs have some hundreds of patterns. With the two lengths below, this holds the groups to about 30 MB. */
+interface Group extends LogGroup {
+  /** The masked message of its first entry. */
+  message: string;
+}
+
+/** Groups with one trace or, where there is none, with one shape. */
+interface Family {
+  groups: Group[];
+  /** Whether its one group takes every message of the shape. */
+  merged?: boolean;
+}
+
+/** Real logs have some hundreds of patterns. With the two lengths below, this holds the groups to about 50 MB. */
 export const MAX_GROUPS = 5000;
 const MESSAGE_CHARS = 400;
 const FRAME_CHARS = 200;
+/** How many different values show that a part varies: if it looks like a value, and if it is a plain word. */
+const MIN_VALUES = 3;
+const MIN_WORDS = 8;
+/** A new message is compared with this many others of its trace. */
+const MAX_COMPARED = 20;
+const MAX_REMEMBERED_CHARS = 4_000_000;
 
 /** A slice of a string keeps the whole string alive, and ours are cut from large blocks of the log. */
 const detached = (text: string): string => Buffer.from(text).toString();
@@ -24,38 +44,116 @@ export class Groups {
   total = 0;
   /** Entries that came after the table was full, and fit none of its patterns. */
   ungrouped = 0;
-  readonly #groups = new Map<string, LogGroup>();
+  #size = 0;
+  readonly #families = new Map<string, Family>();
+  /** The group of each recent pattern and trace, since most entries repeat an earlier one. */
+  readonly #recent = new Map<string, Group>();
+  #recentChars = 0;
 
   add(entry: Entry): void {
     this.total++;
     // Cut after masking too, or ids of different lengths would move the cut.
     const parts = entry.summary().map((part) => clip(mask(clip(part, 4 * MESSAGE_CHARS)), MESSAGE_CHARS));
     const pattern = parts.join(' | ');
-    const group = this.#groups.get(pattern);
-    if (group) {
-      group.count++;
-      group.last_line = entry.line;
-      if (!group.stack) exemplify(group, entry);
-    } else if (this.#groups.size < MAX_GROUPS) {
-      const [own, { line }] = [detached(pattern), entry];
-      const fresh = { pattern: own, count: 1, first_line: line, last_line: line, example: '' };
-      exemplify(fresh, entry);
-      this.#groups.set(own, fresh);
-    } else {
-      this.ungrouped++;
+    const key = entry.frames.length > 0 ? `${pattern}\n${entry.cause}${entry.frames.join('')}` : pattern;
+    let group = this.#recent.get(key);
+    // A group that was merged into another has no count.
+    if (!group?.count) {
+      group = this.#place(entry, pattern, parts[0]);
+      if (!group) return void this.ungrouped++;
+      this.#remember(key, group);
     }
+    group.count++;
+    group.last_line = entry.line;
+    if (!group.stack) exemplify(group, entry);
   }
 
-  /** The most frequent first, then the earliest. */
+  /** The most frequent first, then the earliest. Call it when the log has ended. */
   sorted(): LogGroup[] {
-    return [...this.#groups.values()].sort((a, b) => b.count - a.count);
+    const all = [...this.#families.values()]
+      .flatMap((family) => family.groups)
+      .filter((group) => group.count > 0);
+    const byRest = new Map<string, Group[]>();
+    for (const group of all.filter(({ stack }) => !stack)) {
+      for (const rest of withoutEachWord(shapeOf(group.pattern))) {
+        if (!byRest.get(rest)?.push(group)) byRest.set(rest, [group]);
+      }
+    }
+    for (const alike of byRest.values()) {
+      const left = alike.filter((group) => group.count > 0);
+      if (left.length >= MIN_WORDS) merge(left);
+    }
+    const sorted = all
+      .filter((group) => group.count > 0)
+      .sort((a, b) => b.count - a.count || a.first_line - b.first_line);
+    return sorted.map(({ pattern, count, first_line, last_line, example, stack }) => ({
+      pattern,
+      count,
+      first_line,
+      last_line,
+      example,
+      ...(stack && { stack }),
+    }));
+  }
+
+  #place(entry: Entry, pattern: string, message: string): Group | undefined {
+    const traced = entry.frames.length > 0;
+    const name = traced ? `${entry.cause}\n${fingerprint(entry.frames)}` : shapeOf(pattern);
+    const family = this.#families.get(name) ?? { groups: [] };
+    const { groups } = family;
+    let group = traced
+      ? groups.slice(0, MAX_COMPARED).find((each) => areAlike(each.message, message))
+      : undefined;
+    group ??= family.merged ? groups[0] : groups.find((each) => each.pattern === pattern);
+    if (!group && !traced && groups.length + 1 >= MIN_VALUES) {
+      this.#size -= groups.length - 1;
+      group = merge(groups);
+      Object.assign(family, { groups: [group], merged: true });
+    }
+    if (group) {
+      if (!covers(group.pattern, pattern))
+        group.pattern = detached(clip(blend(group.pattern, pattern), 2 * MESSAGE_CHARS + 3));
+      return group;
+    }
+    if (this.#size === MAX_GROUPS) return undefined;
+    this.#size++;
+    const { line } = entry;
+    group = {
+      pattern: detached(pattern),
+      message: detached(message),
+      count: 0,
+      first_line: line,
+      last_line: line,
+      example: '',
+    };
+    if (groups.push(group) === 1) this.#families.set(detached(name), family);
+    return group;
+  }
+
+  #remember(key: string, group: Group): void {
+    if ((this.#recentChars += key.length) > MAX_REMEMBERED_CHARS) {
+      this.#recent.clear();
+      this.#recentChars = key.length;
+    }
+    this.#recent.set(detached(key), group);
   }
 }
 
+/** Moves the entries of all into the earliest. */
+function merge(groups: Group[]): Group {
+  const [first, ...others] = groups.toSorted((a, b) => a.first_line - b.first_line);
+  for (const other of others) {
+    first.pattern = blend(first.pattern, other.pattern);
+    first.count += other.count;
+    first.last_line = Math.max(first.last_line, other.last_line);
+    other.count = 0;
+  }
+  return first;
+}
+
 /** The example is the first entry, or the first that has a trace. */
-function exemplify(group: LogGroup, entry: Entry): void {
-  const stack = entry.stack();
-  if (group.example && stack.length === 0) return;
-  group.example = detached(clip(entry.example.trim(), MESSAGE_CHARS));
-  if (stack.length > 0) group.stack = stack.map((line) => detached(clip(line, FRAME_CHARS)));
+function exemplify(group: Group, { example, trace }: Entry): void {
+  if (group.example && trace.lines.length === 0) return;
+  group.example = detached(clip(example.trim(), MESSAGE_CHARS));
+  if (trace.lines.length > 0) group.stack = trace.shown().map((line) => detached(clip(line, FRAME_CHARS)));
 }

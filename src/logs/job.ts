@@ -1,16 +1,18 @@
 // The worker's job for `search_log_error`: streams a log, gzipped or not, through the scanner.
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { REPLY_CHARS, type Progress } from '../base/call.js';
+import { jsonBytes, PAGE_BYTES, REPLY_BYTES, takeWithin } from '../base/budget.js';
+import type { Progress } from '../base/call.js';
 import { DowserError, systemCode } from '../base/errors.js';
-import { MAX_GROUPS } from './groups.js';
+import { MAX_GROUPS, type LogGroup } from './groups.js';
 import { LogScanner, MAX_LINE_CHARS } from './scanner.js';
+import { briefly } from './trace.js';
 import { counted } from '../text/amounts.js';
 import { BARE_CR_NOTE, endsLinesInCr } from '../text/bare-cr.js';
 import { fileEncoding, TextDecoder } from '../text/codec.js';
 import type { GuardedPath } from '../workspace/guard.js';
 import { binaryFile, chunksOf, withFile, type OpenFile } from '../workspace/open-file.js';
-import type { LogRequest, LogSummary } from './api.js';
+import { DEFAULT_GROUPS, type LogRequest, type LogSummary } from './api.js';
 
 type LogJob = Pick<LogRequest, 'keyword' | 'encoding' | 'max_groups'> & {
   file: GuardedPath;
@@ -24,8 +26,8 @@ const READ_BYTES = 1 << 20;
 /** An array of records, or a record spread over lines. */
 const JSON_DOCUMENT = /^\s*(?:\[\s*\{|\{\r?\n)/;
 const PROGRESS_MS = 500;
-/** Leaves room for the counts and notes. */
-const GROUP_CHARS = REPLY_CHARS - 6000;
+/** For the counts and notes. */
+const RESERVED_BYTES = 1000;
 
 export function summariseLog(job: LogJob, report: (progress: Progress) => void): Promise<LogSummary> {
   return withFile(job.file, async (file) => {
@@ -77,16 +79,36 @@ function bytesOf(file: OpenFile): AsyncIterable<Buffer> {
   return pipeline(packed, createGunzip({ chunkSize: PIECE_BYTES }), () => undefined);
 }
 
+/** Traces are shortened, the rarest first, before any group is left out. */
+function fit(groups: LogGroup[], room: number): { result: LogGroup[]; shortened: boolean } {
+  const fitted = [...groups];
+  let over = jsonBytes(groups) - room;
+  for (let at = groups.length - 1; at >= 0 && over > 0; at--) {
+    const { stack } = groups[at];
+    // The commonest error keeps its whole trace, unless that would take most of the room.
+    if (!stack || (at === 0 && jsonBytes(groups[0]) < room / 2)) continue;
+    const brief = briefly(stack);
+    if (brief.length >= stack.length) continue;
+    fitted[at] = { ...groups[at], stack: brief };
+    over -= jsonBytes(stack) - jsonBytes(brief);
+  }
+  const result = takeWithin(fitted, room);
+  return { result, shortened: result.some((group, at) => group !== groups[at]) };
+}
+
 function summarise(scanner: LogScanner, path: string, job: LogJob, stopped: string | undefined): LogSummary {
   const { errors, others, lines, clippedLines, start = '' } = scanner;
   const groups = errors.total === 0 ? others : errors;
   const all = groups.sorted();
-  let room = GROUP_CHARS;
-  const result = all.slice(0, job.max_groups).filter((group) => (room -= JSON.stringify(group).length) >= 0);
+  const budget = job.max_groups === DEFAULT_GROUPS ? PAGE_BYTES : REPLY_BYTES;
+  const { result, shortened } = fit(all.slice(0, job.max_groups), budget - RESERVED_BYTES - jsonBytes(path));
+  const isFull = budget === REPLY_BYTES && result.length < job.max_groups;
   const notes = [
     stopped && `Only the first ${counted(lines, 'line')} were read: ${stopped}.`,
     result.length < all.length &&
-      `${result.length} of ${all.length} patterns are shown. Give a keyword${room < 0 ? '' : ' or raise max_groups'} to see others.`,
+      `${result.length} of ${all.length} patterns are shown. Give a keyword${isFull ? '' : ' or raise max_groups'} to see others.`,
+    shortened &&
+      `Traces were shortened to fit. Give a keyword${budget === REPLY_BYTES ? '' : ' or raise max_groups'} to see more of them.`,
     groups.ungrouped > 0 &&
       `${groups.ungrouped} entries are counted but not grouped: the log has over ${MAX_GROUPS} patterns. Give a keyword.`,
     others.total > 0 &&

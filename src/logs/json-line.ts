@@ -9,7 +9,26 @@ interface JsonRecord {
   stack: string[];
 }
 
-const LEVEL = ['levelname', 'level_name', 'level', 'severity', 'log.level', 'lvl', 'LogLevel', 'Level', '@l'];
+const LEVEL = [
+  'levelname',
+  'level_name',
+  'level',
+  'severity',
+  'log.level',
+  'lvl',
+  'LogLevel',
+  'Level',
+  '@l',
+  'logLevel',
+  'loglevel',
+  'log_level',
+  'levelName',
+  'Severity',
+  'severityText',
+  'SeverityText',
+  'severity_text',
+  'LEVEL',
+];
 const MESSAGE = ['msg', 'message', 'Message', 'event', 'short_message', '@m', '@mt'];
 const ERROR = ['err', 'error', 'exception', 'Exception', 'error.message', '@x'];
 const STACK = [

@@ -1,6 +1,7 @@
 // Finds the errors in a log that arrives in pieces. Only lines that hold a hint of an error are looked at singly.
 import { stripVTControlCharacters } from 'node:util';
-import { Entry, isFrame, startsTrace } from './entry.js';
+import { Entry, startsTrace } from './entry.js';
+import { isFrame } from './frames.js';
 import { Groups } from './groups.js';
 import { parseFields, readRecord, wrappedLine } from './json-line.js';
 import { ERROR_HINTS, levelOf, mentionsError } from './levels.js';

@@ -221,3 +221,163 @@ describe('search_log_error', () => {
     );
   });
 });
+
+describe('levels', () => {
+  const layouts = [
+    '2016-09-28 04:30:31, LEVEL                  CBS    TEXT',
+    '2024-05-01 10:00:00 LEVEL TEXT',
+    '2024-05-01 10:00:00.123 +02:00 [main] LEVEL TEXT',
+    '5/1/2024 10:00:00 AM web shop LEVEL TEXT',
+    '2024-05-01 10:00:00,123 - shop.db - LEVEL - TEXT',
+    '2024-05-01T10:00:00,"LEVEL",shop,"TEXT"',
+    '2024-05-01 10:00:00|LEVEL|Shop|TEXT',
+    'May  1 10:00:00 router daemon.LEVEL shop: TEXT',
+    '[10:00:00] Shop.exe LEVEL: 0 : TEXT',
+    '[LEVEL   :  Loader] TEXT',
+    'LEVEL\t5/1/2024 10:00:00\tTEXT',
+    'LEVEL TEXT',
+    'time=10:00 LogLevel=LEVEL TEXT',
+  ];
+  test.each(layouts)('in %j, a line is judged by its own, in any case', (layout) => {
+    for (const spell of [(name) => name, (name) => name.toLowerCase(), (name) => name.toUpperCase()]) {
+      const found = (level, text) => scan(layout.replace('LEVEL', spell(level)).replace('TEXT', text)).length;
+      const mild = ['Info', 'Warning', 'Debug'].map((level) => found(level, 'Failed with ERROR [error] 5'));
+      const severe = ['Error', 'Critical', 'Fatal'].map((level) => found(level, 'Disk gone, see INFO'));
+      expect([mild, severe].join(' ')).toBe('0,0,0 1,1,1');
+    }
+  });
+
+  test.each([
+    ['10:00:00 Entering critical section', 0],
+    ['10:00:00 Alert sent to the team', 0],
+    ['10:00:00 Sending debug report failed', 1],
+    ['10:00:00 could not get info from peer: connection failed', 1],
+    ['2024-05-01 10:00:00 UTC [7] LOG:  archive command failed', 0],
+    ['ERRO[0003] no route', 1],
+  ])('%j has %i errors', (line, count) => expect(scan(line)).toHaveLength(count));
+});
+
+describe('groups', () => {
+  const names = 'ann bob carol dave erin frank grace heidi ivan judy mary-jo'.split(' ');
+  const counts = (lines: string[]) =>
+    scan(lines.join('\n')).map(({ count, pattern }) => `${count} ${pattern}`);
+  const python = (message: string, file: string) =>
+    `ERROR ${message}\nTraceback (most recent call last):\n  File "/srv/${file}.py", line 3, in get\n    load()\nKeyError: 'id'`;
+
+  test('messages over one trace are one group, and one message over two traces is two', () => {
+    const profiles = names.map((name) => python(`Server Error: /profile/${name}`, 'views'));
+    const others = [python('Server Error: /profile/ann', 'cart'), python('nightly mail bounced', 'views')];
+    expect(counts([...others, ...profiles])).toEqual([
+      "11 ERROR Server Error: /profile/<*> | KeyError: 'id'",
+      "1 ERROR Server Error: /profile/ann | KeyError: 'id'",
+      "1 ERROR nightly mail bounced | KeyError: 'id'",
+    ]);
+  });
+
+  test.each([
+    'ERROR Not found: /profile/NAME/photo',
+    "ERROR no mailbox 'NAME' here",
+    'ERROR denied owner=NAME home=/home/NAME',
+    'ERROR Failed password for NAME from NAME',
+    'ERROR could not greet NAME today',
+    'ERROR 用户“NAME”登录失败',
+  ])('%j is one template', (template) => {
+    const lines = names.map((name) => template.replaceAll('NAME', name));
+    expect(counts(lines)).toEqual([`11 ${template.replaceAll('NAME', '<*>')}`]);
+  });
+
+  test('a few different faults stay apart', () => {
+    const faults = [
+      'disk is full',
+      'disk is gone',
+      'disk is slow',
+      'GET /cart/a',
+      'GET /pay/a',
+      'GET /mail/a',
+    ];
+    expect(counts(faults.map((fault) => `ERROR ${fault}`))).toHaveLength(6);
+  });
+
+  const traces = {
+    Python: [
+      'Traceback (most recent call last):',
+      '  File "/v/lib/python3.11/site-packages/django/N.py", line 5, in inner\n    return go()',
+      '  File "/srv/shop/views.py", line 9, in own\n    price(cart)',
+      'ValueError: no',
+    ],
+    Java: [
+      'a.BadException: no',
+      '\tat org.springframework.N.run(N.java:1)',
+      '\tat com.shop.Cart.own(Cart.java:9)',
+    ],
+    'an unknown library': [
+      'a.BadException: no',
+      '\tat net.rare.N.run(N.java:1)',
+      '\tat com.shop.Cart.own(Cart.java:9)',
+    ],
+    Node: [
+      'TypeError: no',
+      '    at next (/app/node_modules/N/index.js:1:2)',
+      '    at own (/app/cart.js:9:1)',
+    ],
+    Go: [
+      'panic: no\n\ngoroutine 1 [running]:',
+      'panic({0x1, 0x2})\n\t/usr/local/go/src/runtime/N.go:1 +0x1',
+      'main.own(0x1)\n\t/app/cart.go:9 +0x1d',
+    ],
+    '.NET': [
+      'System.InvalidOperationException: no',
+      '   at Microsoft.AspNetCore.N.Invoke()\n--- End of stack trace from previous location ---',
+      '   at Shop.Cart.Own() in C:\\src\\Cart.cs:line 9',
+    ],
+    Ruby: [
+      "a.rb:1:in 'x': no (RuntimeError)",
+      "\tfrom /usr/gems/N/lib/a.rb:1:in 'call'",
+      "\tfrom /app/cart.rb:9:in 'own'",
+    ],
+    Rails: [
+      'FATAL -- :\nNoMethodError (no):',
+      "rack (3.0.8) lib/N.rb:1:in `call'",
+      "app/models/cart.rb:9:in `own'",
+    ],
+    PHP: [
+      'PHP Fatal error:  Uncaught Exception: no in /app/a.php:1\nStack trace:',
+      '#1 /app/vendor/N/Error.php(12): Pipe->handle()',
+      "#2 /app/src/Cart.php(9): Cart->own('x')",
+    ],
+  };
+  const longTrace = ([start, library, own, end = '']: string[]) => {
+    const frames = (from: string) =>
+      names.flatMap((a) => [...'xyz'].map((b) => library.replace('N', from + a + b)));
+    return [start, ...frames('p'), own, ...frames('q'), end].join('\n');
+  };
+
+  test.each(Object.entries(traces))("a long trace of %s keeps the application's frame", (_, parts) => {
+    const groups = scan(longTrace(parts));
+    expect(groups).toHaveLength(1);
+    expect(groups[0].stack!.join('\n')).toContain(parts[2]);
+    expect(groups[0].stack!.length).toBeLessThan(35);
+  });
+
+  const ws = sharedServer({
+    'all.log': Object.values(traces).map(longTrace).join('\nINFO next\n'),
+    'zh.log': names
+      .flatMap((a) => names.map((b) => `ERROR ${a}${b}${'数据库连接失败'.repeat(60)}`))
+      .join('\n'),
+  });
+
+  test('a reply that is short of room shortens traces first, and counts bytes', async () => {
+    const { data } = await ws.server.call('search_log_error', { log_path: 'all.log' });
+    expect(data.result.filter(({ stack }) => /\bown\b/i.test(stack.join()))).toHaveLength(9);
+    expect(data.notes.join()).toMatch(/shortened/);
+    for (const [args, limit] of [
+      [{}, 8000],
+      [{ max_groups: 200 }, 30_000],
+    ] as const) {
+      const reply = await ws.server.call('search_log_error', { log_path: 'zh.log', ...args });
+      for (const form of [reply.text, JSON.stringify(reply.data)])
+        expect(Buffer.byteLength(form)).toBeLessThan(limit);
+      expect(reply.data.notes[0]).toMatch(/of 121 patterns are shown/);
+    }
+  });
+});

@@ -1,4 +1,4 @@
-import { chmodSync, statSync } from 'node:fs';
+import { chmodSync, linkSync, statSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { findMatches, splice } from '../../src/files/edit/splice.js';
@@ -173,4 +173,19 @@ test('in GBK, matches are those of the decoded text', () => {
     expect(Buffer.concat(after)).toEqual(gbk(chars.join('').replaceAll(wanted, 'aa')));
   };
   fc.assert(fc.property(fc.array(char, { maxLength: 12 }), char, check), runs(500));
+});
+
+test.each([
+  { action: 'replace', old_text: 'old', new_text: 'new' },
+  { action: 'replace', old_text: 'old', new_text: 'new', dry_run: true },
+  { action: 'write', content: 'new\n', overwrite: true },
+  { action: 'copy', path: 'source.txt', overwrite: true },
+])('%j says that it breaks a hard link', async (request) => {
+  const path = `linked${++files}.txt`;
+  ws.box.write({ [path]: 'old\r\n', 'source.txt': 'new' });
+  linkSync(ws.box.path(path), ws.box.path(`${path}.twin`));
+  const target = request.path ? { destination: path } : { path };
+  const { text, data } = await ws.server.call('file_operation', { ...request, ...target });
+  for (const said of [text, data.note]) expect(said).toMatch(/2 hard links.*keep the old contents/);
+  expect(String(ws.read(`${path}.twin`))).toBe('old\r\n');
 });

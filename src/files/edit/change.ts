@@ -1,4 +1,5 @@
 // What all changes to files share: their options, their report and the locks.
+import type { Stats } from 'node:fs';
 import { dirname } from 'node:path';
 import { DowserError } from '../../base/errors.js';
 import type { GuardedPath, GuardRules } from '../../workspace/guard.js';
@@ -31,6 +32,21 @@ export interface Change {
   sha256?: string;
   diff?: string;
   note?: string;
+}
+
+/** Adds to the report's note. */
+export function noting(change: Change, ...notes: (string | false | undefined)[]): Change {
+  const note = [change.note, ...notes].filter(Boolean).join(' ');
+  return note ? { ...change, note } : change;
+}
+
+/** A file is replaced by a rename, so that it is never half written, and that parts it from its other names. */
+export function hardLinkNote(path: GuardedPath, old: Stats | undefined): string | undefined {
+  if (!old || old.nlink < 2) return undefined;
+  return (
+    `${path.relative} is one of ${old.nlink} hard links to a file. This change breaks the link: ` +
+    'the other names keep the old contents. Change them too, or link them again.'
+  );
 }
 
 /**

@@ -6,7 +6,14 @@ import { encode, fileEncoding, isUtf16, namedEncoding, TextDecoder } from '../..
 import { guardPath, type GuardedPath } from '../../workspace/guard.js';
 import { assertRegular, binaryFile, readWhole, withFile } from '../../workspace/open-file.js';
 import { putInPlace, writeNew } from './atomic.js';
-import { exclusively, type Change, type ChangeOptions, type EditRules } from './change.js';
+import {
+  exclusively,
+  hardLinkNote,
+  noting,
+  type Change,
+  type ChangeOptions,
+  type EditRules,
+} from './change.js';
 import { changedMeanwhile, checkExpected, checkWritable, entryAt, needsOverwrite } from './checks.js';
 import { describeNearest } from './nearest.js';
 import { shortDiff } from './short-diff.js';
@@ -51,15 +58,16 @@ export function writeText(
       await checkExpected(target, options);
       const before = old ? await textIfSmall(rules, target, options.encoding) : '';
       const losesCrlf = before?.includes('\r\n') && content.includes('\n') && !content.includes('\r\n');
-      return {
+      const change = {
         ...(await save(rules, target, bytes, old, options)),
         created: !old,
         // The caller knows what it wrote, so a diff would only cost tokens.
         ...(options.dry_run && before !== undefined && { diff: await shortDiff(before, content) }),
-        ...(losesCrlf && {
-          note: 'The old file had CRLF line ends and this content has LF; replace keeps them.',
-        }),
       };
+      return noting(
+        change,
+        losesCrlf && 'The old file had CRLF line ends and this content has LF; replace keeps them.',
+      );
     },
   );
 }
@@ -103,17 +111,12 @@ export function replaceText(
       const after = Buffer.concat(pieces);
       const sample = Buffer.concat(splice(bytes, encoding, matches.slice(0, DIFFED_MATCHES), edit.new_text));
       const diff = await shortDiff(before, decode(sample, encoding));
-      return {
-        ...(await save(rules, target, after, stats, options)),
-        replacements: matches.length,
-        diff,
-        ...(matches.length > DIFFED_MATCHES && {
-          note: `The diff covers the first ${DIFFED_MATCHES} replacements.`,
-        }),
-        ...(after.equals(bytes) && {
-          note: 'new_text is the same as old_text, so the file stays as it was.',
-        }),
-      };
+      return noting(
+        { ...(await save(rules, target, after, stats, options)), replacements: matches.length, diff },
+        after.equals(bytes)
+          ? 'new_text is the same as old_text, so the file stays as it was.'
+          : matches.length > DIFFED_MATCHES && `The diff covers the first ${DIFFED_MATCHES} replacements.`,
+      );
     },
   );
 }
@@ -167,7 +170,7 @@ async function save(
   { dry_run, signal }: ChangeOptions,
 ): Promise<Change> {
   if (old) await checkWritable(target);
-  const change = { path: target.relative, bytes: bytes.length };
+  const change = noting({ path: target.relative, bytes: bytes.length }, hardLinkNote(target, old));
   if (dry_run) return change;
   await putInPlace(rules, target.absolute, async (scratch) => {
     await writeNew(scratch, bytes, old);

@@ -7,7 +7,14 @@ import { guardEntry, guardPath, type GuardedPath } from '../../workspace/guard.j
 import { asTyped } from '../../workspace/path-rules.js';
 import { assertRegular } from '../../workspace/open-file.js';
 import { putInPlace, renamePatiently, withParents } from './atomic.js';
-import { exclusively, type Change, type ChangeOptions, type EditRules } from './change.js';
+import {
+  exclusively,
+  hardLinkNote,
+  noting,
+  type Change,
+  type ChangeOptions,
+  type EditRules,
+} from './change.js';
 import { checkExpected, checkWritable, entryAt, needsOverwrite } from './checks.js';
 import { survey, type Entry } from './survey.js';
 
@@ -24,8 +31,9 @@ export function copyEntry(
   return exclusively(rules, options.signal, resolve, async (source, destination) => {
     const entries = await checkTransfer(rules, source, destination, options);
     checkCopyable(source, entries);
+    const note = hardLinkNote(destination, await entryAt(destination));
     if (!options.dry_run) await copyInPlace(rules, source, destination, entries, options.signal);
-    return report(entries, source, destination);
+    return noting(report(entries, source, destination), note);
   });
 }
 

@@ -1,7 +1,8 @@
 // A unified diff that is short enough to read after every edit.
+import { takeWithin } from '../../base/budget.js';
 import { clip, codePointBoundary } from '../../text/clip.js';
 
-const DIFF_CHARS = 4000;
+const DIFF_BYTES = 4000;
 const LINE_CHARS = 240;
 /** The diff's cost grows with the square of this, and more changed lines than these would not be shown. */
 const MAX_CHANGED_LINES = 1000;
@@ -20,8 +21,7 @@ export async function shortDiff(before: string, after: string): Promise<string> 
     `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,
     ...clipLines(hunk.lines),
   ]);
-  let room = DIFF_CHARS;
-  const shown = lines.filter((line) => (room -= line.length + 1) >= 0);
+  const shown = takeWithin(lines, DIFF_BYTES);
   if (shown.length < lines.length)
     shown.push(`(The diff goes on for ${lines.length - shown.length} more lines.)`);
   return shown.join('\n');

@@ -1,6 +1,6 @@
 // The `search_log_error` tool.
 import { z } from 'zod';
-import { LOG_SECONDS, type LogSummary } from '../../logs/api.js';
+import { DEFAULT_GROUPS, LOG_SECONDS, type LogSummary } from '../../logs/api.js';
 import { counted } from '../../text/amounts.js';
 import { defineTool, listReply, READ_ONLY } from '../tool.js';
 import { encoding } from './arguments.js';
@@ -20,7 +20,7 @@ export const searchLogError = defineTool({
       .max(1000)
       .optional()
       .describe('Only errors that hold this text, in any case. If none does, any line that does.'),
-    max_groups: z.int().min(1).max(200).default(20).describe('How many patterns to show.'),
+    max_groups: z.int().min(1).max(200).default(DEFAULT_GROUPS).describe('How many patterns to show.'),
     encoding,
   }),
   async run({ log_path, ...request }, context) {
