@@ -11,16 +11,18 @@ export function foldCase(text: string): string {
 const LAST_CASED = 0x1e943;
 const [KELVIN, LONG_S] = [0x212a, 0x17f];
 
-let orbits: Map<string, number[]> | undefined;
+let cased: string | undefined;
+const variants = new Map<number, number[]>();
 
-function findOrbits(): Map<string, number[]> {
-  const found = new Map<string, number[]>();
-  const cased = /\p{Changes_When_Casemapped}/u;
-  for (let code = 0; code <= LAST_CASED; code++) {
-    const char = String.fromCodePoint(code);
-    if (cased.test(char)) found.set(foldCase(char), [...(found.get(foldCase(char)) ?? []), code]);
+/** Every character that has another letter case, in order. */
+export function casedChars(): string {
+  if (cased !== undefined) return cased;
+  let found = '';
+  for (let first = 0; first <= LAST_CASED; first += 1024) {
+    const block = String.fromCodePoint(...Array.from({ length: 1024 }, (_, at) => first + at));
+    found += block.replace(/\P{Changes_When_Casemapped}+/gu, '');
   }
-  return found;
+  return (cased = found);
 }
 
 /** Every code point that a case-insensitive regex takes as `code`, itself included. */
@@ -31,9 +33,14 @@ export function caseVariants(code: number): number[] {
     const lower = code | 32;
     return [lower, lower ^ 32, ...(lower === 107 ? [KELVIN] : lower === 115 ? [LONG_S] : [])];
   }
-  const same = new RegExp(char, 'iu');
-  const orbit = (orbits ??= findOrbits()).get(foldCase(char)) ?? [code];
-  return orbit.filter((other) => same.test(String.fromCodePoint(other)));
+  if (!variants.has(code)) {
+    const same = casedChars().match(new RegExp(char, 'giu')) ?? [char];
+    variants.set(
+      code,
+      same.map((other) => other.codePointAt(0)!),
+    );
+  }
+  return variants.get(code)!;
 }
 
 export function isAsciiText(text: string): boolean {

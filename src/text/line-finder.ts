@@ -62,15 +62,20 @@ export class LineFinder {
     return this.kernel.api.nextLine(start, end, false) !== 0;
   }
 
-  #foundLine(): string {
+  /** Where the text of the line that was found ends. */
+  #foundEnd(): number {
     const { bytes, words } = this.kernel;
     const [start, end] = [words[this.#found], words[this.#found + 1]];
-    const cr = !this.pattern.keepsCr && end > start && bytes[end - 1] === 13;
-    return bytes.toString('utf8', start, cr ? end - 1 : end);
+    return !this.pattern.keepsCr && end > start && bytes[end - 1] === 13 ? end - 1 : end;
+  }
+
+  #foundLine(): string {
+    return this.kernel.bytes.toString('utf8', this.kernel.words[this.#found], this.#foundEnd());
   }
 
   #confirm(line: string): boolean {
-    return this.pattern.regexFor(line).test(line);
+    const { bytes, words } = this.kernel;
+    return this.pattern.matches(line, () => bytes.subarray(words[this.#found], this.#foundEnd()));
   }
 
   #prepare(start: number, end: number): void {

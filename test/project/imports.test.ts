@@ -20,7 +20,6 @@ const FLOORS = [
 /** Types may be imported anywhere. zod has no owner, as it is the language in which inputs are declared. */
 const OWNERS: Record<string, string> = {
   '@decimalturn/toml-patch': 'cli',
-  '@eslint-community/regexpp': 'text',
   '@modelcontextprotocol/client': 'client',
   '@modelcontextprotocol/node': 'mcp',
   '@modelcontextprotocol/sdk': 'mcp',

@@ -5,6 +5,7 @@ import { DowserError } from '../../src/base/errors.js';
 import { describePlan, planFor } from '../../src/index/ngram/plan.js';
 import { caseVariants, foldCase } from '../../src/text/fold.js';
 import { Pattern } from '../../src/text/pattern/pattern.js';
+import { eachSpannedLine } from '../../src/text/spanning.js';
 import { runs } from '../support/engine.js';
 
 const compile = (keyword: string, more = {}) =>
@@ -54,8 +55,33 @@ test.each([
   ['^[a-z--[aeiou]]+$', 'xyz', 'xaz'],
   ['(?x) a \\  b  # comment', 'a b', 'ab'],
   ['(?-u)^\\w$', 'e', 'é'],
+  ['\\b{start-half}foo', 'a foo', 'afoo'],
+  ['a{ 2 }', 'aa', 'a{ 2 }'],
+  ['[a-c~~b-d]', 'd', 'bc~'],
+  ['(?-u)\\xCE\\xB1', 'α', 'Î±'],
+  ['(?-u)^.{3}$', '中', 'αβγ'],
+  ['a(?i:b)', 'aB', 'AB'],
+  ['a(?i)é|c', 'aÉ', 'AÉ'],
+  ['\\p{ uppercase-letter }\\p{sc!=Greek}', 'Σa', 'Σα'],
+  ['^a{,2}(?<!b)\\e\\Z', 'aa\x1b', 'aaa\x1b'],
+  ['(?i)(?<n>é)\\k<n>\\1', 'éÉé', 'éeé'],
 ])('%s is understood', (regex, yes, no) => {
   expect([matches(regex, yes), matches(regex, no)]).toEqual([true, false]);
+});
+
+test('without the flag m, ^ is the start of the file when matches may span lines', () => {
+  const lines: number[] = [];
+  eachSpannedLine(compile('(?-m)^x', { multiline: true }), 'x\nx\n', (_, line) => lines.push(line) > 0);
+  expect([lines, compile('(?-m)^x', { multiline: true }).spansLines]).toEqual([[1], true]);
+});
+
+test.each([
+  ['a*', 'baab', '0,0 1,3 4,4'],
+  ['(?U)a+', 'aa', '0,1 1,2'],
+  ['x(?:|a)*', 'xaa', '0,1'],
+  ['(?-u)\\xB1', 'aαα', '1,2 2,3'],
+])('the matches of %s in %s are %s', (regex, line, spans) => {
+  expect([...compile(regex).spansIn(line)].join(' ')).toBe(spans);
 });
 
 test.each([
@@ -65,7 +91,10 @@ test.each([
   ['\\p{Klingon}', /no Unicode property/],
   ['a\\', /ends too soon/],
   ['a\\nb', /multiline/],
-  ['a(?i)b', /first/],
+  ['\\p{Age=6.0}', /no Unicode property/],
+  ['\\b{middle}', /none of/],
+  ['(a)(?i:\\1)', /back-reference/],
+  ['(a)\\2', /no group 2/],
   [' \t', /blank/],
   ['x'.repeat(10_001), /over 10000 characters/],
   [`${'('.repeat(4999)}a${')'.repeat(4999)}`, /nests too deeply/],

@@ -139,7 +139,8 @@ type Query = typeof query extends fc.Arbitrary<infer T> ? T : never;
 
 /** `path:line` of every matching line, in path order. */
 export function plainScan(files: Map<string, string>, { request, plain }: Query) {
-  const edge = (test: string) => `(?:(?${test}${W})|(?<=${CJK})|(?=${CJK}))`;
+  // The last test keeps V8 out of the middle of a surrogate pair.
+  const edge = (test: string) => `(?:(?${test}${W})|(?<=${CJK})|(?=${CJK}))(?=$|[^])`;
   const source = request.whole_word ? `${edge('<!')}(?:${plain})${edge('!')}` : plain;
   const matcher = new RegExp(source, request.case_sensitive ? 'gu' : 'giu');
   return [...files.keys()].sort().flatMap((path) => {

@@ -1,9 +1,16 @@
 // A search's keyword and switches, checked and compiled.
+import { isUtf8 } from 'node:buffer';
 import { DowserError } from '../../base/errors.js';
 import { isAsciiText } from '../fold.js';
-import { badRegex, escapeText, translate, WORD } from './dialect.js';
+import { ByteRegex, byteText } from './byte-text.js';
+import { badRegex } from './dialect.js';
 import { analyse, type Need, type Run } from './needs.js';
-import { parseTree, type Node } from './tree.js';
+import { parseLiteral, parseRegex } from './parser.js';
+import { sourceOf, type Subject } from './source.js';
+import type { Parsed, Syntax } from './syntax.js';
+import { treeOf, type Node } from './tree.js';
+
+export { UNSPACED } from './dialect.js';
 
 export interface PatternSpec {
   keyword: string;
@@ -15,8 +22,22 @@ export interface PatternSpec {
 
 export const MAX_KEYWORD_CHARS = 10_000;
 
-/** Scripts that are written without spaces, with the marks that Unicode files under no script. */
-export const UNSPACED = String.raw`[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}ー〆]`;
+function parse(
+  { keyword, regex, caseSensitive, wholeWord, multiline }: PatternSpec,
+  exactCase: boolean,
+): Parsed {
+  const ignoreCase = !caseSensitive && !exactCase;
+  const parsed = regex
+    ? parseRegex(keyword, { ignoreCase, multiline, exactCase })
+    : parseLiteral(keyword, ignoreCase);
+  if (!wholeWord) return parsed;
+  const parts: Syntax[] = [
+    { type: 'edge', edge: 'notAfterWord', words: 'spaced' },
+    parsed.syntax,
+    { type: 'edge', edge: 'notBeforeWord', words: 'spaced' },
+  ];
+  return { ...parsed, syntax: { type: 'sequence', parts } };
+}
 
 function hasTests(node: Node): boolean {
   if (node.type === 'repeat') return hasTests(node.body);
@@ -30,18 +51,22 @@ export class Pattern {
   readonly whole?: Run[];
   /** Whether a line that meets `need` matches. */
   readonly sufficient: boolean;
+  /** Whether any part of the pattern ignores letter case. */
   readonly ignoreCase: boolean;
   /** Whether matches are sought in the whole file, not line by line. */
   readonly spansLines: boolean;
   /** Whether the CR of a CRLF counts as text. */
   readonly keepsCr: boolean;
-  readonly #regexes: (RegExp | undefined)[] = [];
+  readonly #parsed: Parsed;
+  readonly #regexes: Partial<Record<Subject, RegExp>> = {};
+  readonly #exactRegexes: Partial<Record<Subject, RegExp>> = {};
+  #forBrokenText?: RegExp;
 
   constructor(readonly spec: PatternSpec) {
     if (spec.keyword.trim() === '') {
       throw new DowserError(
         'invalid_input',
-        'The keyword is blank. Give the text to find; for spaces, use a regex.',
+        'The keyword is blank. Give the text to find; for spaces, use a regex such as [ ]+.',
       );
     }
     if (spec.keyword.length > MAX_KEYWORD_CHARS) {
@@ -50,24 +75,35 @@ export class Pattern {
         `The keyword is over ${MAX_KEYWORD_CHARS} characters. Search for a part of it.`,
       );
     }
-    const { source, ignoreCase } = this.#translate(false);
-    const tree = parseTree(source, ignoreCase);
-    ({ need: this.need, whole: this.whole } = analyse(tree.root));
-    this.root = tree.root;
-    this.ignoreCase = ignoreCase;
-    this.spansLines = spec.regex
-      ? spec.multiline && (tree.spansLines || /\\[AzZ]/.test(spec.keyword))
-      : tree.spansLines;
-    this.keepsCr = tree.namesCr;
-    this.sufficient = this.whole !== undefined && !hasTests(tree.root);
+    this.#parsed = parse(spec, false);
+    const { root, holdsLineFeed, anchoredToText } = treeOf(this.#parsed.syntax);
+    ({ need: this.need, whole: this.whole } = analyse(root));
+    this.root = root;
+    this.ignoreCase = this.#parsed.folding !== 'none';
+    this.spansLines = (spec.multiline || !spec.regex) && (holdsLineFeed || anchoredToText);
+    this.keepsCr = this.#parsed.namesCr;
+    this.sufficient = this.whole !== undefined && !hasTests(root);
   }
 
-  /** The start and end of each match in a line. */
+  /** Whether a line matches. As in ripgrep, a byte of broken UTF-8 is no character, so `.` does not match it. */
+  matches(line: string, bytes: () => Buffer): boolean {
+    const { standard, bytewise } = this.#parsed;
+    if ((standard || bytewise) && line.includes('\ufffd') && !isUtf8(bytes())) {
+      return (this.#forBrokenText ??= this.#compile(this.#parsed, 'bytes', RegExp, 'u')).test(
+        byteText(bytes()),
+      );
+    }
+    return this.regexFor(line).test(line);
+  }
+
+  /** The start and end of each match in a line. As in ripgrep, no empty match touches the end of another. */
   *spansIn(line: string): Generator<[number, number]> {
     const regex = this.regexFor(line);
-    for (let match; (match = regex.exec(line));) {
-      yield [match.index, regex.lastIndex];
-      if (match[0] === '') return;
+    for (let match, from = 0, lastEnd = -1; (match = regex.exec(line)); regex.lastIndex = from) {
+      const end = regex.lastIndex;
+      from = end > match.index ? end : end + ((line.codePointAt(end) ?? 0) > 0xffff ? 2 : 1);
+      if (end !== lastEnd) yield [match.index, end];
+      lastEnd = end;
     }
   }
 
@@ -80,30 +116,31 @@ export class Pattern {
     return (regex.exec(line)?.index ?? Infinity) <= end;
   }
 
-  /** A global regex that is right for `text`. Unicode's classes compile slowly, so ASCII text does without. */
+  /** A global regex that is right for `text`. */
   regexFor(text: string, exactCase = false): RegExp {
-    const unicode = !isAsciiText(text);
-    const slot = Number(unicode) + 2 * Number(exactCase);
+    const subject = isAsciiText(text) ? 'ascii' : this.#parsed.bytewise ? 'bytes' : 'unicode';
+    const regex = ((exactCase ? this.#exactRegexes : this.#regexes)[subject] ??= this.#compile(
+      exactCase ? parse(this.spec, true) : this.#parsed,
+      subject,
+      subject === 'bytes' ? ByteRegex : RegExp,
+      'gu',
+    ));
+    regex.lastIndex = 0;
+    return regex;
+  }
+
+  #compile(
+    parsed: Parsed,
+    subject: Subject,
+    Kind: new (source: string, flags: string) => RegExp,
+    flags: string,
+  ): RegExp {
+    // In ASCII text the classes hold both cases already, and V8 is quicker without the flag.
+    const folds = parsed.folding === 'all' && (subject !== 'ascii' || parsed.hasBackreference);
     try {
-      const flags = this.ignoreCase && !exactCase ? 'giu' : 'gu';
-      const regex = (this.#regexes[slot] ??= new RegExp(this.#translate(unicode).source, flags));
-      regex.lastIndex = 0;
-      return regex;
+      return new Kind(sourceOf(parsed, subject, this.spansLines), folds ? `${flags}i` : flags);
     } catch (error) {
       throw error instanceof SyntaxError ? badRegex(error.message.split(': ').pop()!.toLowerCase()) : error;
     }
-  }
-
-  #translate(unicode: boolean): { source: string; ignoreCase: boolean } {
-    const { keyword, regex, caseSensitive, wholeWord, multiline } = this.spec;
-    const plain = regex
-      ? translate(keyword, { unicode, multiline, ignoreCase: !caseSensitive })
-      : { source: escapeText(keyword.replaceAll('\r\n', '\n')), ignoreCase: !caseSensitive };
-    if (!wholeWord) return plain;
-    // Parsed alone first: a stray `)` must not pair up with the brackets that are added here.
-    if (regex && !unicode) parseTree(plain.source, plain.ignoreCase);
-    const edge = (test: string): string =>
-      unicode ? `(?:(?${test}[${WORD}])|(?<=${UNSPACED})|(?=${UNSPACED}))` : `(?${test}\\w)`;
-    return { ...plain, source: `${edge('<!')}(?:${plain.source})${edge('!')}` };
   }
 }

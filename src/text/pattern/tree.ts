@@ -1,7 +1,6 @@
 // A regex reduced to what the planner, the needles and the automaton need. It matches at least what the regex does.
-import { RegExpParser, RegExpSyntaxError, type AST } from '@eslint-community/regexpp';
-import { caseVariants } from '../fold.js';
-import { badRegex } from './dialect.js';
+import { listed, membersBelow, span } from './char-class.js';
+import type { Syntax } from './syntax.js';
 
 export interface CharSet {
   /** Its members below 128. */
@@ -23,115 +22,63 @@ export type Node =
 export interface Tree {
   root: Node;
   /** Whether a match can hold a line feed. */
-  spansLines: boolean;
-  /** Whether the regex names a carriage return by itself, and so asks to see those of CRLF. */
-  namesCr: boolean;
+  holdsLineFeed: boolean;
+  /** Whether the regex asks for the start or the end of the whole text. */
+  anchoredToText: boolean;
 }
 
-const ASCII = Array.from({ length: 128 }, (_, code) => code);
 const ANYTHING: Node = {
   type: 'repeat',
-  body: { type: 'set', set: { ascii: ASCII } },
+  body: { type: 'set', set: { ascii: span(0, 127) } },
   min: 0,
   max: Infinity,
 };
-/** The lookarounds that the dialect writes for edges of words and lines. */
-const EDGES: Record<string, Assertion> = {
-  '(?<!\\w)': 'notAfterWord',
-  '(?!\\w)': 'notBeforeWord',
-  '(?<=^|\\n)': 'start',
-  '(?=$|\\n)': 'end',
-};
-const MAX_LISTED = 128;
 
-/** The members of a class that is made of a few characters and ranges. */
-function listed(node: AST.CharacterClass): number[] | undefined {
-  if (node.negate) return undefined;
-  const codes: number[] = [];
-  for (const element of node.elements) {
-    if (element.type === 'Character') codes.push(element.value);
-    else if (element.type !== 'CharacterClassRange') return undefined;
-    else if (element.max.value - element.min.value >= MAX_LISTED) return undefined;
-    else for (let code = element.min.value; code <= element.max.value; code++) codes.push(code);
-  }
-  return codes.length > MAX_LISTED ? undefined : codes;
-}
+const asserting = (...assertions: Assertion[]): Node => ({
+  type: 'sequence',
+  parts: assertions.map((assertion) => ({ type: 'assert', assertion })),
+});
 
-class Reducer {
-  spansLines = false;
-  namesCr = false;
-  readonly #sets = new Map<string, CharSet>();
+export function treeOf(syntax: Syntax): Tree {
+  const facts = { holdsLineFeed: false, anchoredToText: false };
 
-  constructor(private readonly ignoreCase: boolean) {}
-
-  choice(alternatives: AST.Alternative[]): Node {
-    const parts = alternatives.map(({ elements }): Node => ({
-      type: 'sequence',
-      parts: elements.map((element) => this.#element(element)),
-    }));
-    return parts.length === 1 ? parts[0] : { type: 'choice', parts };
+  function oneOf(codes: number[], complete: boolean): Node {
+    facts.holdsLineFeed ||= codes.includes(10);
+    const wide = complete ? codes.filter((code) => code >= 128) : undefined;
+    return { type: 'set', set: { ascii: codes.filter((code) => code < 128), wide } };
   }
 
-  #element(node: AST.Element): Node {
+  function reduce(node: Syntax): Node {
     switch (node.type) {
-      case 'Character':
-        this.namesCr ||= node.value === 13;
-        return this.#set(node.raw, [node.value]);
-      case 'CharacterClass':
-        return this.#set(node.raw, listed(node));
-      case 'CharacterSet':
-      case 'ExpressionCharacterClass':
-        return this.#set(node.raw, undefined);
-      case 'Group':
-      case 'CapturingGroup':
-        return this.choice(node.alternatives);
-      case 'Quantifier':
-        return { type: 'repeat', body: this.#element(node.element), min: node.min, max: node.max };
-      case 'Backreference':
-        return { type: 'sequence', parts: [{ type: 'unchecked' }, ANYTHING] };
-      case 'Assertion':
-        return this.#assertion(node);
-    }
-  }
-
-  #assertion(node: AST.Assertion): Node {
-    if (node.kind === 'word') return { type: 'assert', assertion: node.negate ? 'inside' : 'boundary' };
-    if (node.kind !== 'lookahead' && node.kind !== 'lookbehind')
-      return { type: 'assert', assertion: node.kind };
-    if (node.raw in EDGES) return { type: 'assert', assertion: EDGES[node.raw] };
-    const body = this.choice(node.alternatives);
-    return { type: 'unchecked', nearby: node.negate ? undefined : body };
-  }
-
-  #set(raw: string, codes: number[] | undefined): Node {
-    let set = this.#sets.get(raw);
-    if (!set) {
-      if (codes) {
-        const all = [...new Set(this.ignoreCase ? codes.flatMap(caseVariants) : codes)];
-        set = { ascii: all.filter((code) => code < 128), wide: all.filter((code) => code >= 128) };
-      } else {
-        const test = new RegExp(raw, this.ignoreCase ? 'iu' : 'u');
-        set = { ascii: ASCII.filter((code) => test.test(String.fromCharCode(code))) };
+      case 'char': {
+        const all = listed(node.members);
+        return oneOf(all ?? membersBelow(128, node.members), all !== undefined);
       }
-      this.#sets.set(raw, set);
+      case 'byte':
+        return oneOf(node.members, false);
+      case 'sequence':
+      case 'choice':
+        return { type: node.type, parts: node.parts.map(reduce) };
+      case 'repeat':
+        return { type: 'repeat', body: reduce(node.body), min: node.min, max: node.max };
+      case 'capture':
+        return reduce(node.body);
+      case 'anchor':
+        facts.anchoredToText ||= node.anchor.startsWith('text');
+        if (node.anchor.startsWith('crlf')) return { type: 'unchecked' };
+        return asserting(node.anchor.endsWith('Start') ? 'start' : 'end');
+      case 'edge':
+        if (node.edge === 'wordStart') return asserting('boundary', 'notAfterWord');
+        return node.edge === 'wordEnd' ? asserting('boundary', 'notBeforeWord') : asserting(node.edge);
+      case 'look': {
+        const body = reduce(node.body);
+        return { type: 'unchecked', nearby: node.kind.endsWith('=') ? body : undefined };
+      }
+      case 'backreference':
+        return { type: 'sequence', parts: [{ type: 'unchecked' }, ANYTHING] };
     }
-    this.spansLines ||= set.ascii.includes(10);
-    return { type: 'set', set };
   }
-}
 
-/** Reduces the ASCII flavour of a translated regex. */
-export function parseTree(source: string, ignoreCase: boolean): Tree {
-  const reducer = new Reducer(ignoreCase);
-  try {
-    // ES2024 has every construct that V8 in Node 20 runs, and no later one.
-    const parser = new RegExpParser({ ecmaVersion: 2024 });
-    const root = reducer.choice(
-      parser.parsePattern(source, 0, source.length, { unicode: true }).alternatives,
-    );
-    return { root, spansLines: reducer.spansLines, namesCr: reducer.namesCr };
-  } catch (error) {
-    if (error instanceof RegExpSyntaxError) throw badRegex(error.message.split(': ').pop()!.toLowerCase());
-    throw error instanceof RangeError ? badRegex('it nests too deeply') : error;
-  }
+  const root = reduce(syntax);
+  return { root, ...facts };
 }

@@ -1,0 +1,203 @@
+// Reads the parts of a regex that stand for one character: literals, escapes and bracketed classes.
+import { badRegex, WORD } from './dialect.js';
+import { property } from './properties.js';
+import type { CharClass } from './syntax.js';
+
+const PERL: Record<string, { members: string; ascii: string }> = {
+  w: { members: WORD, ascii: '0-9A-Za-z_' },
+  d: { members: '\\p{Nd}', ascii: '0-9' },
+  s: { members: '\\p{White_Space}', ascii: '\\t-\\r ' },
+};
+const CONTROLS: Record<string, number> = { a: 7, t: 9, n: 10, v: 11, f: 12, r: 13, e: 27, 0: 0 };
+/** Each pair of characters is a range. */
+const POSIX: Record<string, string> = {
+  alnum: '09AZaz',
+  alpha: 'AZaz',
+  ascii: '\0\x7f',
+  blank: '\t\t  ',
+  cntrl: '\0\x1f\x7f\x7f',
+  digit: '09',
+  graph: '!~',
+  lower: 'az',
+  print: ' ~',
+  punct: '!/:@[`{~',
+  space: '\t\r  ',
+  upper: 'AZ',
+  word: '09AZaz__',
+  xdigit: '09AFaf',
+};
+const POSIX_CLASS = new RegExp(`\\[:(\\^?)(${Object.keys(POSIX).join('|')}):\\]`, 'y');
+const HEX_DIGITS: Record<string, number> = { x: 2, u: 4, U: 8 };
+/** Twice ripgrep's limit, and well within the stack. */
+export const MAX_DEPTH = 500;
+/** Each `~~` doubles the source that V8 is given. */
+const MAX_DIFFERENCES = 8;
+
+const negatedIf = (negated: boolean, inner: CharClass): CharClass =>
+  negated ? { type: 'not', inner } : inner;
+
+export class ClassParser {
+  protected at = 0;
+  protected flags = new Set<string>();
+  protected namesCr = false;
+  /** Whether the class being read holds something that only a character can be, and no single byte. */
+  protected wide = false;
+  #differences = 0;
+
+  /** With `exactCase`, the flag `i` is passed over. */
+  constructor(
+    protected readonly input: string,
+    private readonly exactCase: boolean,
+  ) {}
+
+  protected get folds(): boolean {
+    return this.flags.has('i') && !this.exactCase;
+  }
+
+  protected take(sticky: RegExp): RegExpExecArray | null {
+    sticky.lastIndex = this.at;
+    const match = sticky.exec(this.input);
+    if (match) this.at = sticky.lastIndex;
+    return match;
+  }
+
+  protected skipSpace(): void {
+    if (this.flags.has('x')) this.take(/(?:\p{White_Space}|#[^\n]*)*/uy);
+  }
+
+  /** The text between braces, if they come next. */
+  protected braced(): string | undefined {
+    const start = this.at;
+    if (!this.take(/\{/y)) return undefined;
+    let text = '';
+    for (this.skipSpace(); this.at < this.input.length; this.skipSpace()) {
+      if (this.take(/\}/y)) return text;
+      text += this.input[this.at++];
+    }
+    this.at = start;
+    return undefined;
+  }
+
+  /** Without Unicode, only ASCII letters have another case. */
+  protected range(low: number, high: number): CharClass {
+    const own: CharClass = { type: 'range', low, high, fold: this.folds && this.flags.has('u') };
+    if (!this.folds || own.fold) return own;
+    const others = [65, 97].map((a): CharClass => {
+      const shift = (a ^ 32) - a;
+      return { ...own, low: Math.max(low, a) + shift, high: Math.min(high, a + 25) + shift };
+    });
+    return {
+      type: 'union',
+      parts: [own, ...others.filter((part) => 'low' in part && part.low <= part.high)],
+    };
+  }
+
+  /** A code point, a byte or a named class. */
+  protected item(): number | CharClass {
+    if (!this.take(/\\/y) || !/[\dA-Za-z]/.test(this.input[this.at] ?? '')) {
+      const code = this.#char().codePointAt(0)!;
+      this.wide ||= code >= 128;
+      return code;
+    }
+    const letter = this.#char();
+    if (letter in CONTROLS) return CONTROLS[letter];
+    if (letter in HEX_DIGITS) return this.#hex(letter);
+    if (/p/i.test(letter)) {
+      this.skipSpace();
+      const { members, negated } = property(this.braced() ?? this.#char());
+      this.wide = true;
+      return negatedIf(negated !== (letter === 'P'), { type: 'named', members, fold: this.folds });
+    }
+    const perl = PERL[letter.toLowerCase()];
+    if (!perl) throw badRegex(`\\${letter} is no known escape`);
+    const members = this.flags.has('u') ? perl.members : perl.ascii;
+    return negatedIf(letter < 'a', { type: 'named', members, ascii: perl.ascii, fold: false });
+  }
+
+  /** What follows a `[`. ripgrep nests classes, while other dialects take an inner `[` as it is. Both are understood. */
+  protected bracketed(): CharClass {
+    const start = this.at;
+    for (const depth of [MAX_DEPTH, 0]) {
+      [this.at, this.#differences] = [start, 0];
+      const found = this.#class(depth);
+      if (found) return found;
+    }
+    throw badRegex('a [ is never closed');
+  }
+
+  #char(): string {
+    const match = this.take(/[^]/uy);
+    if (!match) throw badRegex('it ends too soon');
+    return match[0];
+  }
+
+  #hex(letter: string): number {
+    this.skipSpace();
+    const braced = this.braced();
+    let digits = braced ?? '';
+    while (braced === undefined && digits.length < HEX_DIGITS[letter]) {
+      this.skipSpace();
+      digits += this.#char();
+    }
+    const code = /^[\da-f]+$/i.test(digits) ? parseInt(digits, 16) : Infinity;
+    if (code > 0x10ffff) throw badRegex(`\\${letter}{${digits}} is no code point`);
+    // Only the form `\xFF` can name a byte.
+    this.wide ||= code >= 128 && (letter !== 'x' || braced !== undefined);
+    return code;
+  }
+
+  #class(depth: number): CharClass | undefined {
+    this.skipSpace();
+    const negated = this.take(/\^/y) !== null;
+    // At the start these stand for themselves, and open no range.
+    const leading: CharClass[] = [];
+    for (this.skipSpace(); this.take(/-/y); this.skipSpace()) leading.push(this.range(45, 45));
+    if (leading.length === 0 && this.take(/\]/y)) leading.push(this.range(93, 93));
+    let left = this.#union(depth, leading);
+    for (let operator; left && (operator = this.take(/&&|--|~~/y));) {
+      const type = operator[0] as '&&' | '--' | '~~';
+      if (type === '~~' && ++this.#differences > MAX_DIFFERENCES) throw badRegex('a class has too many ~~');
+      const right = this.#union(depth, []);
+      left = right && { type, left, right };
+    }
+    return left && this.take(/\]/y) ? negatedIf(negated, left) : undefined;
+  }
+
+  #union(depth: number, parts: CharClass[]): CharClass | undefined {
+    for (this.skipSpace(); !this.take(/(?=\]|&&|--|~~)/y); this.skipSpace()) {
+      if (this.at >= this.input.length) return undefined;
+      const part = this.#posix() ?? (depth > 0 && this.take(/\[/y) ? this.#class(depth - 1) : this.#member());
+      if (!part) return undefined;
+      parts.push(part);
+    }
+    return parts.length === 1 ? parts[0] : { type: 'union', parts };
+  }
+
+  #posix(): CharClass | undefined {
+    const match = this.take(POSIX_CLASS);
+    if (!match) return undefined;
+    const parts = POSIX[match[2]]
+      .match(/../gs)!
+      .map((ends) => this.range(ends.charCodeAt(0), ends.charCodeAt(1)));
+    return negatedIf(match[1] === '^', { type: 'union', parts });
+  }
+
+  #member(): CharClass {
+    const low = this.item();
+    if (typeof low !== 'number') return low;
+    this.skipSpace();
+    const dash = this.at;
+    if (this.take(/-/y)) {
+      this.skipSpace();
+      // ripgrep refuses `[.-\w]`, where other dialects read a plain dash.
+      if (!this.take(/(?=[\]-]|\\[wdsp]|$)/iy)) {
+        const high = this.item();
+        if (typeof high !== 'number' || high < low) throw badRegex('a range in a class runs backwards');
+        return this.range(low, high);
+      }
+    }
+    this.at = dash;
+    this.namesCr ||= low === 13;
+    return this.range(low, low);
+  }
+}

@@ -1,0 +1,226 @@
+// Parses ripgrep's syntax, which is that of Rust's regex crate. Where ripgrep would refuse, the spellings of
+// other dialects are taken too: lookarounds, back-references, `{,3}`, `\Z`, and a `{` that opens no count.
+import { DowserError } from '../../base/errors.js';
+import { membersBelow } from './char-class.js';
+import { ClassParser, MAX_DEPTH } from './class-parser.js';
+import { badRegex } from './dialect.js';
+import { oneChar, type CharClass, type Parsed, type Syntax, type WordEdge } from './syntax.js';
+
+const EDGES: Record<string, WordEdge> = {
+  b: 'boundary',
+  B: 'inside',
+  '<': 'wordStart',
+  '>': 'wordEnd',
+  '{start}': 'wordStart',
+  '{end}': 'wordEnd',
+  '{start-half}': 'notAfterWord',
+  '{end-half}': 'notBeforeWord',
+};
+
+interface Options {
+  ignoreCase: boolean;
+  multiline: boolean;
+  /** Passes over every request to ignore case. */
+  exactCase: boolean;
+}
+
+class Parser extends ClassParser {
+  #bytewise = false;
+  #hasLook = false;
+  /** The name of each capturing group, in order. */
+  readonly #groups: (string | undefined)[] = [];
+  readonly #references: { node: { group: number }; name: string; folds: boolean }[] = [];
+  /** How the parts that depend on letter case treat it. */
+  readonly #cases = new Set<'exact' | 'ascii' | 'unicode'>();
+
+  constructor(
+    input: string,
+    private readonly options: Options,
+  ) {
+    super(input, options.exactCase);
+    this.flags = new Set(options.ignoreCase ? 'mui' : 'mu');
+  }
+
+  run(): Parsed {
+    const syntax = this.#choice(0);
+    if (this.at < this.input.length) throw badRegex("unmatched ')'");
+    for (const { node, name } of this.#references) {
+      node.group = /^\d/.test(name) ? Number(name) : this.#groups.indexOf(name) + 1;
+      if (node.group < 1 || node.group > this.#groups.length) throw badRegex(`there is no group ${name}`);
+    }
+    const hasBackreference = this.#references.length > 0;
+    const standard = !hasBackreference && !this.#hasLook;
+    const { namesCr } = this;
+    return {
+      syntax,
+      folding: this.#folding(),
+      bytewise: this.#bytewise,
+      namesCr,
+      hasBackreference,
+      standard,
+    };
+  }
+
+  #folding(): Parsed['folding'] {
+    const cases = this.#cases;
+    if (!cases.has('ascii') && !cases.has('unicode')) return 'none';
+    // Only V8's flag, which covers the whole regex, can make a back-reference ignore case.
+    if (!this.#references.some(({ folds }) => folds))
+      return cases.size > 1 || cases.has('ascii') ? 'parts' : 'all';
+    if (!cases.has('exact')) return 'all';
+    throw new DowserError(
+      'invalid_input',
+      'A back-reference can ignore case only if the whole regex does. Put (?-i) before it.',
+    );
+  }
+
+  #noteCase(): void {
+    this.#cases.add(!this.folds ? 'exact' : this.flags.has('u') ? 'unicode' : 'ascii');
+  }
+
+  #choice(depth: number): Syntax {
+    const parts = [this.#sequence(depth)];
+    while (this.take(/\|/y)) parts.push(this.#sequence(depth));
+    return parts.length === 1 ? parts[0] : { type: 'choice', parts };
+  }
+
+  #sequence(depth: number): Syntax {
+    const parts: Syntax[] = [];
+    for (this.skipSpace(); !this.take(/(?=[|)]|$)/y); this.skipSpace()) {
+      if (this.#repeat({ type: 'sequence', parts: [] })) throw badRegex('nothing to repeat');
+      let part = this.#atom(depth);
+      for (let repeats = 0; part; repeats++) {
+        if (depth + repeats > MAX_DEPTH) throw badRegex('it nests too deeply');
+        this.skipSpace();
+        const repeated = this.#repeat(part);
+        if (!repeated) parts.push(part);
+        part = repeated;
+      }
+    }
+    return parts.length === 1 ? parts[0] : { type: 'sequence', parts };
+  }
+
+  #repeat(body: Syntax): Syntax | undefined {
+    const sign = this.take(/[*+?]/y)?.[0];
+    const bounds = sign ? [Number(sign === '+'), sign === '?' ? 1 : Infinity] : this.#count();
+    if (!bounds) return undefined;
+    const lazy = (this.take(/\?/y) !== null) !== this.flags.has('U');
+    return { type: 'repeat', body, min: bounds[0], max: bounds[1], lazy };
+  }
+
+  #count(): number[] | undefined {
+    const start = this.at;
+    const [, low, comma, high] = /^\s*(\d+)?\s*(?:(,)\s*(\d+)?\s*)?$/.exec(this.braced() ?? '') ?? [];
+    if (!low && !high) {
+      this.at = start;
+      return undefined;
+    }
+    const [min, max] = [Number(low ?? 0), Number(comma ? (high ?? Infinity) : low)];
+    if (min > max) throw badRegex(`{${min},${max}} counts backwards`);
+    if (Number(high ?? low) >= 2 ** 32) throw badRegex('a count is too large');
+    this.skipSpace();
+    return [min, max];
+  }
+
+  /** Gives nothing for flags that stand alone. */
+  #atom(depth: number): Syntax | undefined {
+    let match;
+    if ((match = this.take(/\\([1-9]\d*)|\\k<(\w+)>|\(\?P=(\w+)\)/y))) {
+      const node = { type: 'backreference' as const, group: 0 };
+      this.#references.push({ node, name: match[1] ?? match[2] ?? match[3], folds: this.folds });
+      this.#noteCase();
+      return node;
+    }
+    if (this.take(/\(/y)) return this.#group(depth + 1);
+    if ((match = this.take(/[$^]|\\[AzZ]/y))) return this.#anchor(match[0]);
+    if ((match = this.take(/\\([bB<>])/y))) return this.#edge(match[1]);
+    this.wide = false;
+    if (this.take(/\./y)) return this.#oneOf(this.#dot());
+    const item = this.take(/\[/y) ? this.bracketed() : this.item();
+    if (item === 10 && !this.options.multiline) {
+      throw new DowserError(
+        'invalid_input',
+        'The regex holds a line break. Pass multiline: true to span lines.',
+      );
+    }
+    this.namesCr ||= item === 13;
+    this.#noteCase();
+    return this.#oneOf(typeof item === 'number' ? this.range(item, item) : item);
+  }
+
+  #oneOf(members: CharClass): Syntax {
+    const bytes = this.flags.has('u') || this.wide ? [] : membersBelow(256, members);
+    if (bytes.every((byte) => byte < 128)) return { type: 'char', members };
+    this.#bytewise = true;
+    return { type: 'byte', members: bytes };
+  }
+
+  #dot(): CharClass {
+    const ends = this.flags.has('s') ? [] : this.flags.has('R') ? [10, 13] : [10];
+    this.namesCr ||= ends.includes(13);
+    return { type: 'not', inner: { type: 'union', parts: ends.map((code) => oneChar(code, false)) } };
+  }
+
+  #anchor(spelling: string): Syntax {
+    const perLine = spelling.length === 1 && this.flags.has('m');
+    const of = !perLine ? 'text' : this.flags.has('R') ? 'crlf' : 'line';
+    this.namesCr ||= of === 'crlf';
+    return { type: 'anchor', anchor: `${of}${spelling === '^' || spelling === '\\A' ? 'Start' : 'End'}` };
+  }
+
+  #edge(letter: string): Syntax {
+    const start = this.at;
+    const name = letter === 'b' ? (this.braced() ?? '') : '';
+    if (!/^[a-z-]+$/i.test(name)) this.at = start;
+    const edge = EDGES[this.at === start ? letter : `{${name}}`];
+    if (!edge)
+      throw badRegex(`\\b{${name}} is none of \\b{start}, \\b{end}, \\b{start-half} and \\b{end-half}`);
+    if (this.flags.has('u')) return { type: 'edge', edge, words: 'unicode' };
+    // These hold between two bytes that are no ASCII letters, even inside a character.
+    this.#bytewise ||= edge === 'inside' || edge === 'notAfterWord' || edge === 'notBeforeWord';
+    // V8's `i` flag would make word characters of `ſ` and the Kelvin sign.
+    this.#noteCase();
+    return { type: 'edge', edge, words: 'ascii' };
+  }
+
+  #group(depth: number): Syntax | undefined {
+    if (depth > MAX_DEPTH) throw badRegex('it nests too deeply');
+    this.skipSpace();
+    const outer = this.flags;
+    const look = this.take(/\?(<?[=!])/y)?.[1] as '=' | '!' | '<=' | '<!' | undefined;
+    const flags = look ? null : this.take(/\?([imsuxRU]*)(?:-([imsuxRU]+))?([:)])/y);
+    if (flags) {
+      this.flags = new Set([...outer, ...flags[1]].filter((flag) => !flags[2]?.includes(flag)));
+      if (flags[3] === ')') return undefined;
+    } else if (!look) {
+      this.#groups.push(this.take(/\?P?<([_\p{Alphabetic}][_.[\]\p{Alphabetic}\p{N}]*)>/uy)?.[1]);
+      if (this.take(/\?/y))
+        throw badRegex('(? opens no known kind of group; the flags are i, m, s, u, x, R and U');
+    }
+    const body = this.#choice(depth);
+    if (!this.take(/\)/y)) throw badRegex('unterminated group');
+    this.flags = outer;
+    this.#hasLook ||= look !== undefined;
+    return look ? { type: 'look', kind: look, body } : flags ? body : { type: 'capture', body };
+  }
+}
+
+export function parseRegex(regex: string, options: Options): Parsed {
+  return new Parser(regex, options).run();
+}
+
+export function parseLiteral(keyword: string, ignoreCase: boolean): Parsed {
+  const text = keyword.replaceAll('\r\n', '\n');
+  const parts = Array.from(text, (char): Syntax => ({
+    type: 'char',
+    members: oneChar(char.codePointAt(0)!, ignoreCase),
+  }));
+  return {
+    syntax: { type: 'sequence', parts },
+    folding: ignoreCase ? 'all' : 'none',
+    bytewise: false,
+    namesCr: text.includes('\r'),
+    hasBackreference: false,
+    standard: false,
+  };
+}
