@@ -16,23 +16,23 @@ export interface Change {
 export class FileSet {
   /** Goes up when the counts of some scope may have changed. Editing a text file leaves it alone. */
   version = 0;
+  size = 0;
   bytes = 0;
   /** Whether the cap on files has ever kept a folder out. */
   overflows = false;
-  readonly #byPath = new Map<string, FileEntry>();
   readonly #leftOut = new Map<string, LeftOut>();
   readonly #unusual = new Set<FileEntry>();
   #sorted: FileEntry[] = [];
   /** New paths that are not in `#sorted` yet. */
   readonly #arrivals = new Map<string, FileEntry>();
+  /** More of them, which go into that map only if someone asks for a path before they are sorted. */
+  #added: FileEntry[] = [];
   #departed = false;
+  /** Where in `#sorted` the last look-up ended. */
+  #place = 0;
   #joined?: JoinedPaths;
   #changes: Change[] = [];
   #ignored = { version: -1, folders: [] as string[] };
-
-  get size(): number {
-    return this.#byPath.size;
-  }
 
   get leftOut(): ReadonlyMap<string, LeftOut> {
     return this.#leftOut;
@@ -54,37 +54,48 @@ export class FileSet {
     return this.#ignored.folders;
   }
 
+  /** A binary search, since a map would add a fifth to the catalog's memory. Paths asked for in order need none. */
   get(path: string): FileEntry | undefined {
-    return this.#byPath.get(path);
+    if (this.#added.length > 0) for (const file of this.#added.splice(0)) this.#arrivals.set(file.path, file);
+    const arrival = this.#arrivals.size > 0 ? this.#arrivals.get(path) : undefined;
+    if (arrival) return arrival;
+    const sorted = this.#sorted;
+    if (sorted.at(++this.#place)?.path !== path) this.#place = lowerBound(sorted, path);
+    const file = sorted.at(this.#place);
+    return file?.path === path && !file.superseded ? file : undefined;
+  }
+
+  /** A quicker `put`, for a path that the set does not know. */
+  add(after: FileEntry): void {
+    this.version++;
+    this.#added.push(after);
+    this.#admit(undefined, after);
   }
 
   put(after: FileEntry): void {
-    const before = this.#byPath.get(after.path);
-    if (before) this.#retire(before);
-    else this.version++;
+    const before = this.get(after.path);
     this.#leftOut.delete(after.path);
-    this.#byPath.set(after.path, after);
-    this.bytes += after.size;
-    if (before && !this.#arrivals.has(after.path)) this.#sorted[lowerBound(this.#sorted, after.path)] = after;
-    else this.#arrivals.set(after.path, after);
-    this.#changes.push({ before, after });
-    if (after.size > MAX_SEARCHED_BYTES) this.learn(after, 'too_large');
+    if (!before) return this.add(after);
+    this.#retire(before);
+    if (this.#arrivals.has(after.path)) this.#arrivals.set(after.path, after);
+    else this.#sorted[lowerBound(this.#sorted, after.path)] = after;
+    this.#admit(before, after);
   }
 
-  leaveOut(path: string, reason: LeftOut): void {
+  /** `known` is false for a path that is surely no file of the set. */
+  leaveOut(path: string, reason: LeftOut, known = true): void {
     if (this.#leftOut.get(path) === reason) return;
-    this.remove(path);
+    if (known) this.remove(path);
     this.#leftOut.set(path, reason);
     this.overflows ||= reason === 'overflow';
     this.version++;
   }
 
   remove(path: string): void {
-    const before = this.#byPath.get(path);
+    const before = this.get(path);
     if (this.#leftOut.delete(path) || before) this.version++;
     if (!before) return;
     this.#retire(before);
-    this.#byPath.delete(path);
     if (!this.#arrivals.delete(path)) this.#departed = true;
     this.#changes.push({ before });
   }
@@ -94,7 +105,7 @@ export class FileSet {
     if (file.content === content) return;
     file.content = content;
     if (content !== 'binary' && content !== 'too_large' && content !== 'legacy') return;
-    if (this.#byPath.get(file.path) !== file) return;
+    if (this.get(file.path) !== file) return;
     this.#unusual.add(file);
     this.version++;
   }
@@ -108,8 +119,10 @@ export class FileSet {
   /** All files in path order. The array is replaced when a path comes or goes. */
   sorted(): readonly FileEntry[] {
     if (this.#departed) this.#sorted = this.#sorted.filter((file) => !file.superseded);
-    if (this.#arrivals.size > 0)
-      this.#sorted = merge(this.#sorted, [...this.#arrivals.values()].sort(byPath));
+    if (this.#arrivals.size + this.#added.length > 0) {
+      this.#sorted = merge(this.#sorted, this.#added.concat([...this.#arrivals.values()]).sort(byPath));
+      this.#added = [];
+    }
     this.#departed = false;
     this.#arrivals.clear();
     return this.#sorted;
@@ -128,8 +141,16 @@ export class FileSet {
     return this.#joined.containing(text);
   }
 
+  #admit(before: FileEntry | undefined, after: FileEntry): void {
+    this.size++;
+    this.bytes += after.size;
+    this.#changes.push({ before, after });
+    if (after.size > MAX_SEARCHED_BYTES) this.learn(after, 'too_large');
+  }
+
   #retire(file: FileEntry): void {
     file.superseded = true;
+    this.size--;
     this.bytes -= file.size;
     if (this.#unusual.delete(file)) this.version++;
   }

@@ -1,8 +1,18 @@
 // The `glob` and `extensions` arguments as a test on paths.
 import { DowserError } from '../base/errors.js';
-import { nameOf } from '../base/sorted-paths.js';
-import { GlobSet } from './glob-set.js';
-import { characters, CLOSE, GlobError, OPEN, parseGlob, STAR, type Token } from './glob-syntax.js';
+import { folderRange, inRange, nameOf, type PathRange } from '../base/sorted-paths.js';
+import { GlobSet, type GlobState } from './glob-set.js';
+import {
+  characters,
+  CLOSE,
+  GlobError,
+  NOTHING,
+  OPEN,
+  OR,
+  parseGlob,
+  STAR,
+  type Token,
+} from './glob-syntax.js';
 import { readingsOf, splitList } from './typed-globs.js';
 
 export interface PathTest {
@@ -45,15 +55,33 @@ function parseReadings(root: string, typed: string): Glob[] {
   }
 }
 
-/** The longest text that every match contains, and the one that it ends with. */
-function literalsOf(tokens: Token[]): { longest: string; ending: string } {
-  let [longest, ending, depth] = ['', '', 0];
+/** The texts that every match contains, the longest of them, and the one that it ends with. */
+function literalsOf(tokens: Token[]): { texts: string[]; longest: string; ending: string } {
+  const texts = [''];
+  let depth = 0;
   for (const token of tokens) {
     depth += token === OPEN ? 1 : token === CLOSE ? -1 : 0;
-    ending = depth === 0 && token.length === 1 ? ending + token : '';
-    if (ending.length >= longest.length) longest = ending;
+    if (depth === 0 && token.length === 1) texts[texts.length - 1] += token;
+    else if (texts.at(-1)) texts.push('');
   }
-  return { longest, ending };
+  return { texts, longest: texts.reduce((a, b) => (b.length >= a.length ? b : a)), ending: texts.at(-1)! };
+}
+
+/** For the commonest globs, `*.c` and `*.{c,h}`, the endings that are all that they ask for. */
+function suffixesOf([first, ...rest]: Token[]): string[] | undefined {
+  const open = rest.at(-1) === CLOSE ? rest.indexOf(OPEN) : rest.length;
+  const [stem, branches] = [
+    rest.slice(0, open),
+    rest.slice(open + 1, -1).filter((token) => token !== NOTHING),
+  ];
+  if (first !== STAR || [...stem, ...branches].some((token) => token.length > 1 && token !== OR))
+    return undefined;
+  const endings = [stem.join('')];
+  for (const token of branches) {
+    if (token === OR) endings.push(stem.join(''));
+    else endings[endings.length - 1] += token;
+  }
+  return endings;
 }
 
 /** Tests a file's own path. `prefix` is the subdir, with its slash. */
@@ -61,14 +89,16 @@ function fileTest({ tokens, byName }: Glob, prefix: string): PathTest {
   const set = new GlobSet([tokens], characters);
   const matches = (text: string): boolean => set.after(set.start, text).matches.length > 0;
   // Most paths fail a plain comparison, which is cheaper still.
-  const { longest, ending } = literalsOf(tokens);
+  const { texts, longest, ending } = literalsOf(tokens);
+  const inner = texts.at(-2) ?? '';
+  const suffixes = suffixesOf(tokens);
   const test: PathTest = byName
-    ? tokens[0] === STAR && tokens.length === ending.length + 1
-      ? (path) => path.endsWith(ending)
+    ? suffixes
+      ? (path) => suffixes.some((suffix) => path.endsWith(suffix))
       : (path) => path.endsWith(ending) && matches(nameOf(path))
     : (path) =>
         path.endsWith(ending) &&
-        path.includes(longest) &&
+        path.includes(inner) &&
         (matches(path) || (prefix !== '' && matches(path.slice(prefix.length))));
   return Object.assign(test, { literal: longest === ending ? `${ending}\n` : longest });
 }
@@ -78,17 +108,27 @@ function fileOrFolderTest({ tokens, byName }: Glob, prefix: string): PathTest {
   const set = new GlobSet([tokens], characters);
   const { longest } = literalsOf(tokens);
   const starts = byName || !prefix ? [set.start] : [set.start, set.after(set.start, prefix)];
+  const firstMatch = (path: string, start: GlobState): string | undefined => {
+    for (let from = prefix.length, state = start; from < path.length; ) {
+      const slash = path.indexOf('/', from);
+      const end = slash < 0 ? path.length : slash;
+      state = set.after(state, path.slice(from, end));
+      if (state.matches.length > 0) return path.slice(0, end);
+      state = byName ? start : set.after(state, '/');
+      from = end + 1;
+    }
+    return undefined;
+  };
+  // Paths come in order, so the folder that matched last mostly settles the next path too.
+  let matched: PathRange = { from: '', to: '' };
   return (path) =>
     path.includes(longest) &&
-    starts.some((start) => {
-      let state = start;
-      for (const name of path.slice(prefix.length).split('/')) {
-        state = set.after(state, name);
-        if (state.matches.length > 0) return true;
-        state = byName ? start : set.after(state, '/');
-      }
-      return false;
-    });
+    (inRange(matched, path) ||
+      starts.some((start) => {
+        const found = firstMatch(path, start);
+        if (found !== undefined) matched = folderRange(found);
+        return found !== undefined;
+      }));
 }
 
 /** A glob with a slash is tried from the root and from `subdir`. As in ripgrep, `!name` drops folders of that name too. */

@@ -104,9 +104,10 @@ export class Folders {
       return [];
     }
     const rulesChanged = !folder.rules || !sameRules(rules, folder.rules);
+    const isNew = folder.children.length === 0;
     folder.rules = rules;
-    this.files.remove(path);
-    const { present, further } = this.#update(listing, rules, deep || rulesChanged);
+    if (this.files.leftOut.has(path)) this.files.remove(path);
+    const { present, further } = this.#update(listing, rules, deep || rulesChanged, isNew);
     this.#dropMissing(folder.children, present);
     // A copy has no spare capacity.
     folder.children = present.slice();
@@ -144,10 +145,11 @@ export class Folders {
     return rules;
   }
 
-  #update(entries: Entries, rules: IgnoreRules, deep: boolean): { present: string[]; further: string[] } {
+  /** With `isNew`, none of the entries is known yet, which spares the first walk all look-ups. */
+  #update(entries: Entries, rules: IgnoreRules, deep: boolean, isNew = false): { present: string[]; further: string[] } {
     const [present, further]: string[][] = [[], []];
     eachEntry(entries, rules, this.options.ownFolders, (path, kind, stamp) => {
-      const known = this.files.get(path);
+      const known = isNew ? undefined : this.files.get(path);
       // The entry's own string, so that each path is kept once.
       present.push(known?.path ?? path);
       if (kind === 'folder') {
@@ -156,11 +158,12 @@ export class Folders {
         if (!this.has(path)) this.#folders.set(path, { rules: undefined, children: [] });
         return;
       }
-      if (!known && this.has(path)) this.#drop(path);
+      if (!isNew && !known && this.has(path)) this.#drop(path);
       if (known && kind === 'file' && known.matches(stamp)) return;
       if (stamp.linked) this.links.sawChange(stamp.ino);
-      if (kind === 'file') this.files.put(new FileEntry(known?.path ?? path, stamp));
-      else this.files.leaveOut(path, kind);
+      if (kind !== 'file') this.files.leaveOut(path, kind, known !== undefined);
+      else if (isNew) this.files.add(new FileEntry(path, stamp));
+      else this.files.put(new FileEntry(known?.path ?? path, stamp));
     });
     return { present, further };
   }

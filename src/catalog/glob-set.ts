@@ -64,16 +64,20 @@ export class GlobSet {
       index++;
     }
     this.start = this.#stateOf(new Set([0]));
+    this.#idOf(this.start);
   }
 
   after(state: GlobState, text: string): GlobState {
     const units = this.units(text);
-    let id = this.#idOf(state);
-    for (let at = 0; at < units.length; at++) {
+    let id = state === this.#states[0] ? 0 : this.#idOf(state);
+    for (let at = 0, steps = this.#asciiSteps; at < units.length; at++) {
       const unit = units.charCodeAt(at);
-      const known =
-        unit < ASCII ? this.#asciiSteps[id * ASCII + unit] : this.#otherSteps.get(id * 65536 + unit);
-      id = known ? known - 1 : this.#step(id, unit);
+      const known = unit < ASCII ? steps[id * ASCII + unit] : this.#otherSteps.get(id * 65536 + unit);
+      if (known) id = known - 1;
+      else {
+        id = this.#step(id, unit);
+        steps = this.#asciiSteps;
+      }
     }
     return this.#states[id];
   }
@@ -153,6 +157,7 @@ export class GlobSet {
       this.#ids.clear();
       this.#otherSteps.clear();
       this.#asciiSteps.fill(0);
+      this.#idOf(this.start);
       id = this.#idOf(state);
     }
     const reached = new Set<number>();

@@ -6,7 +6,7 @@ import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from '../workspace/real-path.js';
 import type { Change, FileSet } from './file-set.js';
-import type { Watcher } from './watcher.js';
+import type { Watch, Watcher } from './watcher.js';
 
 /** A new name raises no event in the old name's folder. So up to this size every file is watched, linked or not. */
 const SMALL_WORKSPACE_FILES = 1000;
@@ -16,7 +16,7 @@ const MAX_FILE_WATCHES = 4000;
 export class HardLinks {
   /** The inodes with several names that changed in this round. */
   readonly #changed = new Set<number>();
-  readonly #watches = new Map<string, () => void>();
+  readonly #watches = new Map<string, Watch>();
 
   constructor(
     private readonly root: string,
@@ -46,14 +46,14 @@ export class HardLinks {
     const small = this.files.size <= SMALL_WORKSPACE_FILES;
     for (const { before, after } of changes) {
       if (before) {
-        this.#watches.get(before.path)?.();
+        this.#watches.get(before.path)?.close();
         this.#watches.delete(before.path);
       }
       if (!after || !(small || this.#changed.has(after.ino)) || this.#watches.size >= MAX_FILE_WATCHES)
         continue;
-      const stop = this.watcher.watchFile?.(after.path);
-      if (!stop) continue;
-      this.#watches.set(after.path, stop);
+      const watch = this.watcher.watchFile?.(after.path);
+      if (!watch) continue;
+      this.#watches.set(after.path, watch);
       const now = attempt(() => lstatSync(join(this.root, after.path)));
       if (now?.ctimeMs !== after.ctimeMs || now.size !== after.size) missed.push(after.path);
     }
@@ -62,7 +62,7 @@ export class HardLinks {
   }
 
   close(): void {
-    for (const stop of this.#watches.values()) stop();
+    for (const watch of this.#watches.values()) watch.close();
     this.#watches.clear();
   }
 }

@@ -2,7 +2,7 @@
 //
 // chokidar's `add` and `change` events come after its own stat calls, too late for a search that follows a write.
 // Only `raw` is used, and the catalog keeps the one record of the tree.
-import { readFileSync, statfsSync, watch } from 'node:fs';
+import { readFileSync, statfsSync, watch, type WatchListener } from 'node:fs';
 import nativePath, { join, sep } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { FSWatcher } from 'chokidar';
@@ -26,8 +26,8 @@ export interface Watcher {
   /** Watches a folder anew, before it is listed. Gives false when that cannot be done. */
   watch(folder: string): boolean;
   unwatch(folder: string): void;
-  /** Watches one file, through all its names, where the system can. Gives the function that ends the watch. */
-  watchFile?(path: string): (() => void) | undefined;
+  /** Watches one file, through all its names, where the system can. */
+  watchFile?(path: string): Watch | undefined;
   drain(): Promise<void>;
   close(): Promise<void>;
 }
@@ -36,6 +36,13 @@ export interface Watcher {
 const REMOTE_FILE_SYSTEMS = [
   0x6969, 0x517b, 0xff534d42, 0xfe534d42, 0x1021997, 0x65735546, 0x786f4256, 0xc36400,
 ];
+
+/** chokidar keeps 2 KB more for a folder than the plain watch beneath it, so further folders get that alone. */
+const MAX_CHOKIDAR_FOLDERS = 500;
+
+export interface Watch {
+  close(): void;
+}
 
 function adviceFor(error: unknown): string {
   const limit = { ENOSPC: 'max_user_watches=1048576', EMFILE: 'max_user_instances=1024' }[
@@ -51,7 +58,8 @@ class FolderWatcher implements Watcher {
   readonly events: Watcher['events'];
   advice?: string;
   readonly #chokidar = new FSWatcher({ followSymlinks: false, backend: 'native' });
-  readonly #closers = new Map<string, () => unknown>();
+  readonly #watches = new Map<string, Watch>();
+  /** By absolute path, the folders that chokidar watches. */
   readonly #folders = new Map<string, string>();
   readonly #burst: number;
   #eventsThisTurn = 0;
@@ -65,61 +73,35 @@ class FolderWatcher implements Watcher {
     const queue =
       attempt(() => Number(readFileSync('/proc/sys/fs/inotify/max_queued_events', 'utf8'))) ?? 16384;
     this.#burst = queue / 4;
-    this.#chokidar.on('error', (error) => {
-      if (!['ENOENT', 'ENOTDIR', 'EACCES'].includes(systemCode(error) ?? '')) this.advice = adviceFor(error);
-    });
+    this.#chokidar.on('error', (error) => this.#failed(error));
     this.#chokidar.on('raw', (_, name, details) => {
-      this.#count();
-      const folder = this.#folders.get((details as { watchedPath: string }).watchedPath);
-      if (folder !== undefined && name) listener.changed(childOf(folder, name));
+      this.#changedIn(this.#folders.get((details as { watchedPath: string }).watchedPath), name);
     });
   }
 
-  // `add()` would stat and remember every file (190 MB on the Linux kernel), and could not say when a watch
-  // has begun. `subscribePath` is the step beneath it; the pinned version and the freshness tests hold it.
   watch(folder: string): boolean {
     this.unwatch(folder);
     if (this.events === 'none') return true;
-    const absolute = join(this.root, folder);
-    const closer = this.#chokidar.handler.subscribePath(
-      absolute,
-      (_, __, trigger) => {
-        // An event without a name is chokidar's word that it had to start the watch again.
-        if (trigger.kind === 'native' && trigger.relativePath === null) this.listener.lost(folder);
-      },
-      undefined,
-      true,
-    );
-    if (!closer) return false;
-    this.#closers.set(folder, closer);
-    this.#folders.set(absolute, folder);
-    return true;
+    const begun =
+      this.#folders.size < MAX_CHOKIDAR_FOLDERS
+        ? this.#subscribe(folder)
+        : this.#watchPlainly(folder, (_, name) => this.#changedIn(folder, name));
+    if (begun) this.#watches.set(folder, begun);
+    return begun !== undefined;
   }
 
   unwatch(folder: string): void {
-    const closer = this.#closers.get(folder);
-    if (!closer) return;
-    closer();
-    this.#closers.delete(folder);
+    const begun = this.#watches.get(folder);
+    if (!begun) return;
+    this.#end(begun);
+    this.#watches.delete(folder);
     this.#folders.delete(join(this.root, folder));
-    // Ending a watch queues an event that Node never shows.
-    this.#count();
   }
 
-  watchFile(path: string): (() => void) | undefined {
+  watchFile(path: string): Watch | undefined {
     if (this.events === 'none') return undefined;
-    const changed = (): void => {
-      this.#count();
-      this.listener.changed(path);
-    };
-    const watcher = attempt(() => watch(join(this.root, path), changed).on('error', changed));
-    return (
-      watcher &&
-      (() => {
-        watcher.close();
-        this.#count();
-      })
-    );
+    const begun = this.#watchPlainly(path, () => this.#changedIn('', path));
+    return begun && { close: () => this.#end(begun) };
   }
 
   /**
@@ -132,9 +114,52 @@ class FolderWatcher implements Watcher {
   }
 
   async close(): Promise<void> {
-    for (const closer of this.#closers.values()) closer();
-    this.#closers.clear();
+    for (const begun of this.#watches.values()) begun.close();
+    this.#watches.clear();
     await this.#chokidar.close();
+  }
+
+  // `add()` would stat and remember every file (190 MB on the Linux kernel), and could not say when a watch
+  // has begun. `subscribePath` is the step beneath it; the pinned version and the freshness tests hold it.
+  #subscribe(folder: string): Watch | undefined {
+    const absolute = join(this.root, folder);
+    const close = this.#chokidar.handler.subscribePath(
+      absolute,
+      (_, __, trigger) => {
+        // An event without a name is chokidar's word that it had to start the watch again.
+        if (trigger.kind === 'native' && trigger.relativePath === null) this.listener.lost(folder);
+      },
+      undefined,
+      true,
+    );
+    if (close) this.#folders.set(absolute, folder);
+    return close && { close: () => void close() };
+  }
+
+  #watchPlainly(path: string, listener: WatchListener<string>): Watch | undefined {
+    try {
+      return watch(join(this.root, path), listener).on('error', this.#lostAll);
+    } catch (error) {
+      this.#failed(error);
+      return undefined;
+    }
+  }
+
+  readonly #lostAll = (): void => this.listener.lost('');
+
+  #failed(error: unknown): void {
+    if (!['ENOENT', 'ENOTDIR', 'EACCES'].includes(systemCode(error) ?? '')) this.advice = adviceFor(error);
+  }
+
+  #changedIn(folder: string | undefined, name: string | null): void {
+    this.#count();
+    if (folder !== undefined && name) this.listener.changed(childOf(folder, name));
+  }
+
+  #end(begun: Watch): void {
+    begun.close();
+    // Ending a watch queues an event that Node never shows.
+    this.#count();
   }
 
   /** Node drops the kernel's overflow event. But a queue that overflowed was full, and is read in one turn. */
