@@ -1,8 +1,9 @@
 // The `glob` and `extensions` arguments as a test on paths.
 import { DowserError } from '../base/errors.js';
-import { folderRange, inRange, nameOf, type PathRange } from '../base/sorted-paths.js';
+import { folderRange, inRange, nameOf, parentOf, type PathRange } from '../base/sorted-paths.js';
 import { GlobSet, type GlobState } from './glob-set.js';
 import {
+  ANYTHING,
   characters,
   CLOSE,
   GlobError,
@@ -84,6 +85,17 @@ function suffixesOf([first, ...rest]: Token[]): string[] | undefined {
   return endings;
 }
 
+/** For a test that passes all below a folder once it passes a file in it. Paths come in order, so one folder is kept. */
+function byFolder(test: PathTest): PathTest {
+  let passed: PathRange = { from: '', to: '' };
+  return (path) => {
+    if (inRange(passed, path)) return true;
+    if (!test(path)) return false;
+    if (path.includes('/')) passed = folderRange(parentOf(path));
+    return true;
+  };
+}
+
 /** Tests a file's own path. `prefix` is the subdir, with its slash. */
 function fileTest({ tokens, byName }: Glob, prefix: string): PathTest {
   const set = new GlobSet([tokens], characters);
@@ -100,7 +112,10 @@ function fileTest({ tokens, byName }: Glob, prefix: string): PathTest {
         path.endsWith(ending) &&
         path.includes(inner) &&
         (matches(path) || (prefix !== '' && matches(path.slice(prefix.length))));
-  return Object.assign(test, { literal: longest === ending ? `${ending}\n` : longest });
+  const wholeFolders = tokens.at(-1) === ANYTHING && !byName;
+  return Object.assign(wholeFolders ? byFolder(test) : test, {
+    literal: longest === ending ? `${ending}\n` : longest,
+  });
 }
 
 /** Tests a file's path and those of its folders below `prefix`. */
@@ -109,7 +124,7 @@ function fileOrFolderTest({ tokens, byName }: Glob, prefix: string): PathTest {
   const { longest } = literalsOf(tokens);
   const starts = byName || !prefix ? [set.start] : [set.start, set.after(set.start, prefix)];
   const firstMatch = (path: string, start: GlobState): string | undefined => {
-    for (let from = prefix.length, state = start; from < path.length; ) {
+    for (let from = prefix.length, state = start; from < path.length;) {
       const slash = path.indexOf('/', from);
       const end = slash < 0 ? path.length : slash;
       state = set.after(state, path.slice(from, end));

@@ -146,7 +146,12 @@ export class Folders {
   }
 
   /** With `isNew`, none of the entries is known yet, which spares the first walk all look-ups. */
-  #update(entries: Entries, rules: IgnoreRules, deep: boolean, isNew = false): { present: string[]; further: string[] } {
+  #update(
+    entries: Entries,
+    rules: IgnoreRules,
+    deep: boolean,
+    isNew = false,
+  ): { present: string[]; further: string[] } {
     const [present, further]: string[][] = [[], []];
     eachEntry(entries, rules, this.options.ownFolders, (path, kind, stamp) => {
       const known = isNew ? undefined : this.files.get(path);

@@ -50,6 +50,8 @@ export class GlobSet {
   /** By state and unit, the next state plus one. */
   #asciiSteps = new Uint16Array(0);
   readonly #otherSteps = new Map<number, number>();
+  /** By state, where all the units lead that only wildcards take. */
+  readonly #defaultSteps = new Map<number, number>();
   #cells = 0;
 
   constructor(
@@ -143,7 +145,7 @@ export class GlobSet {
     this.#ids.set(state.key, id);
     this.#cells += state.nodes.length;
     if (id * ASCII >= this.#asciiSteps.length) {
-      const grown = new Uint16Array(2 * (id + 1) * ASCII);
+      const grown = new Uint16Array((id + 2 + (id >> 2)) * ASCII);
       grown.set(this.#asciiSteps);
       this.#asciiSteps = grown;
     }
@@ -156,19 +158,25 @@ export class GlobSet {
       [this.#states, this.#cells] = [[], 0];
       this.#ids.clear();
       this.#otherSteps.clear();
+      this.#defaultSteps.clear();
       this.#asciiSteps.fill(0);
       this.#idOf(this.start);
       id = this.#idOf(state);
     }
-    const reached = new Set<number>();
+    const reached: number[] = [];
+    let staysOnly = unit !== '/';
     for (const node of state.nodes) {
       const token = this.#tokens[node];
-      if (token === ANYTHING || (token === STAR && unit !== '/')) reached.add(node);
+      if (token === ANYTHING || (token === STAR && unit !== '/')) reached.push(node);
       for (let child = this.#child[node]; child; child = this.#sibling[child]) {
-        if (takes(this.#tokens[child], unit)) reached.add(child);
+        if (!takes(this.#tokens[child], unit)) continue;
+        reached.push(child);
+        staysOnly = false;
       }
     }
-    const next = this.#idOf(this.#stateOf(reached));
+    const next =
+      (staysOnly ? this.#defaultSteps.get(id) : undefined) ?? this.#idOf(this.#stateOf(new Set(reached)));
+    if (staysOnly) this.#defaultSteps.set(id, next);
     if (code < ASCII) this.#asciiSteps[id * ASCII + code] = next + 1;
     else this.#otherSteps.set(id * 65536 + code, next + 1);
     return next;

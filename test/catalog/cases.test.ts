@@ -231,6 +231,23 @@ test.skipIf(process.platform !== 'linux').each([0, 1100])(
   },
 );
 
+test.skipIf(process.platform !== 'linux')(
+  'each of 600 folders is watched, also once it is replaced',
+  async () => {
+    const paths = Array.from({ length: 600 }, (_, n) => `d${n}/f`);
+    const { box, engine } = start(each(paths.join(' ')));
+    const count = async (keyword: string) =>
+      (await engine.call('search', { keyword, output: 'count' })).total;
+    expect(await count('word')).toBe(600);
+    for (const text of ['second', 'third', 'fourth']) {
+      if (text === 'third')
+        for (const path of paths) rmSync(box.path(path.slice(0, -2)), { recursive: true });
+      box.write(Object.fromEntries(paths.map((path) => [path, text])));
+      expect(await count(text)).toBe(600);
+    }
+  },
+);
+
 test('all in .ssh is secret, whatever its name', async () => {
   const { found } = start(each('.ssh/example .ssh/ca.pem .ssh/id.pub x/.gnupg/a.sample'));
   expect(await found()).toBe('.ssh/id.pub');

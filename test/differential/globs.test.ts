@@ -67,7 +67,9 @@ test.skipIf(!hasRipgrep)(
     for (const cases of slices(fc.tuple(glob, fc.option(glob, { freq: 2 })), 400)) {
       const ours = cases.flatMap(([wanted, unwanted], n) => {
         const passes = globTest(box.root, unwanted ? `${wanted},!${unwanted}` : wanted, '');
-        return PATHS.filter((path) => !passes || passes(path)).map((path) => `${CASES[n]}/${path}`);
+        return PATHS.toSorted()
+          .filter((path) => !passes || passes(path))
+          .map((path) => `${CASES[n]}/${path}`);
       });
       const flags = cases.flatMap(([wanted, unwanted], n) => [
         `-g${within(CASES[n], wanted)}`,
