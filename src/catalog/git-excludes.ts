@@ -74,6 +74,7 @@ export class GitExcludes {
     // Most repositories leave this to the user's config, so one answer serves hundreds of submodules.
     const hasSay = configs.some((path) => /excludesfile|include/i.test(textOf(path)));
     let answer = hasSay ? undefined : await this.#ask(parse(process.execPath).root, userConfigs());
+    if (answer) sources.include(answer.sources);
     if (!answer || answer.conditional)
       answer = await this.#ask(workTree, [...userConfigs(), ...configs], join(own, 'HEAD'));
     sources.include(answer.sources);
