@@ -14,3 +14,8 @@ export function takeWithin<Item>(items: readonly Item[], room: number): Item[] {
   const over = items.findIndex((item) => (room -= jsonBytes(item) + 1) < 0);
   return items.slice(0, over < 0 ? undefined : Math.max(1, over));
 }
+
+/** The room for a list's items, once its cursor, counts and notes are in. */
+export function listRoom(chosenSize: number | undefined): number {
+  return chosenSize === undefined ? PAGE_BYTES - 1200 : REPLY_BYTES - 4500;
+}

@@ -6,13 +6,16 @@ export type ErrorCode =
 /** A failure that the caller can act on. Its message names the cause and the remedy. */
 export class DowserError extends Error {
   override readonly name = 'DowserError';
+  /** The message as data, for a command that words it in its own flags. */
+  readonly note?: object;
 
   constructor(
     readonly code: ErrorCode,
     message: string,
-    options?: ErrorOptions,
+    options?: ErrorOptions & { note?: object },
   ) {
     super(message, options);
+    this.note = options?.note;
   }
 }
 
@@ -20,6 +23,7 @@ export class DowserError extends Error {
 export interface ErrorData {
   code?: ErrorCode;
   message: string;
+  note?: object;
 }
 
 export function messageOf(error: unknown): string {
@@ -34,10 +38,10 @@ export function systemCode(error: unknown): string | undefined {
 
 export function errorToData(error: unknown): ErrorData {
   return error instanceof DowserError
-    ? { code: error.code, message: error.message }
+    ? { code: error.code, message: error.message, note: error.note }
     : { message: messageOf(error) };
 }
 
-export function errorFromData({ code, message }: ErrorData): Error {
-  return code ? new DowserError(code, message) : new Error(message);
+export function errorFromData({ code, message, note }: ErrorData): Error {
+  return code ? new DowserError(code, message, { note }) : new Error(message);
 }

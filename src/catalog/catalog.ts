@@ -9,7 +9,6 @@ import { ownFolders } from '../workspace/own-folders.js';
 import { attempt } from '../workspace/real-path.js';
 import { walk, type Walk } from './walk.js';
 import { NO_WATCHER, startWatcher, type Watcher } from './watcher.js';
-import type { FileEntry } from './file-entry.js';
 import { FileSet, type Change } from './file-set.js';
 import { Folders, namesByFolder } from './folders.js';
 
@@ -78,14 +77,6 @@ export class Catalog {
   /** A sentence for each ignore file that is unreadable, too large or has a line that is not valid. */
   get ruleProblems(): string[] {
     return this.folders.ruleProblems();
-  }
-
-  /** Whether any of these files has changed, by the events so far, since the catalog gave them out. */
-  async outdated(files: readonly FileEntry[]): Promise<boolean> {
-    await this.watcher.drain();
-    return files.some(
-      (file) => file.superseded || (this.#dirtyPaths.size > 0 && this.#dirtyPaths.has(file.path)),
-    );
   }
 
   onChange(listener: (changes: Change[]) => void): void {

@@ -1,6 +1,6 @@
 // Finds, for one request, the files that the catalog leaves out: ignored ones, secrets, and those past its cap.
-import { DowserError } from '../base/errors.js';
 import { byPath, nameOf, parentOf } from '../base/sorted-paths.js';
+import { note, noteError } from '../text/notes/note.js';
 import type { Catalog } from './catalog.js';
 import { FileEntry } from './file-entry.js';
 import type { LeftOut } from './file-set.js';
@@ -43,10 +43,7 @@ export async function walkLive(
     });
     if (rules) for (const path of further) parentRules.set(path, rules);
     if (found.files.length <= MAX_LIVE_FILES) return further;
-    throw new DowserError(
-      'limit',
-      `This would scan over ${MAX_LIVE_FILES} files outside the index. Name a subdir.`,
-    );
+    throw noteError('limit', note('too_many_live_files', { files: MAX_LIVE_FILES }));
   };
 
   const start = new Set(paths.flatMap((path) => take(inspectEntries(root, parentOf(path), [nameOf(path)]))));

@@ -3,6 +3,7 @@ import { lstatSync } from 'node:fs';
 import { DowserError } from '../base/errors.js';
 import { byPath, fileRange, folderRange, inRange, parentOf, type PathRange } from '../base/sorted-paths.js';
 import { MAX_SEARCHED_BYTES } from '../text/chunks.js';
+import { note, noteError } from '../text/notes/note.js';
 import { guardPath } from '../workspace/guard.js';
 import { attempt } from '../workspace/real-path.js';
 import type { Catalog } from './catalog.js';
@@ -80,11 +81,7 @@ export class Scope {
     await catalog.fresh();
     if (target && !stats) {
       const near = closest(target.relative, withFolders(catalog.files.sorted()));
-      const advice =
-        near.length > 0
-          ? `Did you mean ${near.join(' or ')}?`
-          : 'Give a path from the workspace root; patterns go in glob.';
-      throw new DowserError('not_found', `subdir ${subdir} was not found. ${advice}`);
+      throw noteError('not_found', note('subdir_not_found', { subdir, near }));
     }
     if (!catalog.rootExists) {
       throw new DowserError(
@@ -112,6 +109,20 @@ export class Scope {
 
   get live(): boolean {
     return this.#live.files.length > 0;
+  }
+
+  /** Whether anything narrows it from the whole workspace. */
+  get filtered(): boolean {
+    return this.subdir !== '' || this.test !== undefined;
+  }
+
+  get workspaceBytes(): number {
+    return this.catalog.files.bytes;
+  }
+
+  /** The entry for a path that an earlier page named. */
+  file(path: string): FileEntry | undefined {
+    return this.liveFiles.find((file) => file.path === path) ?? this.catalog.files.get(path);
   }
 
   includes(path: string): boolean {

@@ -2,6 +2,7 @@
 import type { Progress } from '../base/call.js';
 import { harmless, say } from '../base/stderr.js';
 import { count, size } from './figures.js';
+import { worded } from '../text/notes/note.js';
 import type { Invocation } from './program.js';
 import { print } from './terminal.js';
 import { withEngine } from './with-engine.js';
@@ -32,7 +33,7 @@ export async function reindex({
     `Indexed ${count(done.files_indexed, 'file')} (${size(done.bytes_indexed)}) in ${done.seconds.toFixed(1)} s. ` +
       `The workspace has ${count(done.files, 'file')}, and its index takes ${size(done.index_bytes)}.\n`,
   );
-  for (const note of done.notes) say(note);
+  for (const note of worded(done).notes) say(note);
   return 0;
 }
 

@@ -2,7 +2,8 @@
 import { DowserError } from '../base/errors.js';
 import { say } from '../base/stderr.js';
 import type { LineResult, SearchReply, SearchRequest } from '../search/api.js';
-import { inFlagWords } from './flag-words.js';
+import { worded, wordNote, type Note } from '../text/notes/note.js';
+import { FLAG_SPELLING } from '../text/notes/spelling.js';
 import type { Invocation } from './program.js';
 import { printerFor } from './search-printer.js';
 import { print } from './terminal.js';
@@ -72,11 +73,11 @@ export function search({
       const max_results = Math.min(page ? PAGE : FIRST_PAGE, wanted - found);
       page = await engine
         .call('search', { ...request, max_results, cursor: page?.next_cursor })
-        .catch(reworded);
+        .then((reply) => worded(reply, FLAG_SPELLING), reworded);
       if (before !== after) trimContext(page.result as LineResult[], before, after);
       found += page.result.length;
       partial ||= page.partial === true;
-      for (const note of page.notes) notes.add(inFlagWords(note));
+      for (const note of page.notes) notes.add(note);
       if (!(await print(printer.page(page.result)))) return found > 0 ? 0 : 1;
     } while (page.next_cursor !== undefined && found < wanted && page.result.length > 0);
 
@@ -89,8 +90,8 @@ export function search({
 }
 
 function reworded(cause: unknown): never {
-  throw cause instanceof DowserError
-    ? new DowserError(cause.code, inFlagWords(cause.message), { cause })
+  throw cause instanceof DowserError && cause.note
+    ? new DowserError(cause.code, wordNote(cause.note as Note, FLAG_SPELLING), { cause })
     : cause;
 }
 

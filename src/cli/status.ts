@@ -2,12 +2,13 @@
 import { daemonFiles } from '../daemon/address.js';
 import type { WorkspaceInfo } from '../search/api.js';
 import { count, size } from './figures.js';
+import { worded } from '../text/notes/note.js';
 import type { Invocation } from './program.js';
 import { print, shown } from './terminal.js';
 import { withEngine } from './with-engine.js';
 
 export async function status({ settings, options }: Invocation<{ json?: boolean }>): Promise<number> {
-  const info = await withEngine(settings, (engine) => engine.call('info', {}));
+  const info = await withEngine(settings, (engine) => engine.call('info', {}).then(worded));
   await print(shown(options.json ? `${JSON.stringify(info)}\n` : describe(info, daemonFiles(settings).log)));
   return 0;
 }

@@ -12,7 +12,7 @@ import { isRunning, machineSuffix, readAddress, removeDeadSocket } from './addre
 const LABEL = 'workspace.json';
 const ADDRESS = /^daemon-.+\.json$/;
 const CACHE_FILE =
-  /^(?:ngram\.index(?:\.[\w-]+\.saving)?|csv\.sqlite(?:-journal)?|unfinished-write|daemon\.log(?:\.1)?|daemon-\d.*\.(?:json(?:\.\d+)?|lock))$/;
+  /^(?:(?:ngram\.index|[\w-]+\.segment)(?:[\w.-]*\.saving)?|csv\.sqlite(?:-journal)?|unfinished-write|daemon\.log(?:\.1)?|daemon-\d.*\.(?:json(?:\.\d+)?|lock))$/;
 const EVERY_MS = 3_600_000;
 
 interface Label {

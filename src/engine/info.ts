@@ -2,10 +2,9 @@
 import { extname } from 'node:path/posix';
 import { clip } from '../text/clip.js';
 import type { Catalog } from '../catalog/catalog.js';
-import type { RankedService } from '../search/ranked/service.js';
+import type { Indexes } from '../index/indexes.js';
 import type { WorkspaceInfo } from '../search/api.js';
-import { capNotes } from '../search/page/coverage.js';
-import type { Searchable } from '../search/verify/query.js';
+import { note, type Noted } from '../text/notes/note.js';
 import type { FileEntry } from '../catalog/file-entry.js';
 import type { EngineSettings } from '../config/settings.js';
 
@@ -43,20 +42,21 @@ function watcherHealth({ sweeps, watcher, folders }: Catalog): WorkspaceInfo['wa
   };
 }
 
+/** `clients` is given by a daemon. */
 export async function workspaceInfo(
-  engine: Searchable,
+  catalog: Catalog,
+  indexes: Indexes,
   settings: EngineSettings,
-  ranked: RankedService,
   clients: number | undefined,
-): Promise<WorkspaceInfo> {
-  const { catalog, indexer } = engine;
-  await indexer.restored;
+): Promise<Noted<WorkspaceInfo>> {
+  const { ngrams, words } = indexes;
+  await indexes.loaded;
   await catalog.fresh();
+  ngrams.dropMissing();
   const files = catalog.files.sorted();
   const ignored = catalog.files.ignoredFolders().toSorted((a, b) => a.length - b.length);
   const { ruleProblems } = catalog;
-  const { layers, store } = indexer;
-  const lines = ranked.info();
+  const lines = words.info();
   const { workspace, ...own } = settings;
   return {
     workspace,
@@ -74,13 +74,13 @@ export async function workspaceInfo(
       ([path, count]) => ({ path, files: count }),
     ),
     index: {
-      state: indexer.state,
+      state: ngrams.state,
       ranked_state: lines.state,
-      bytes: store.bytes,
-      memory_bytes: layers.memoryBytes,
-      files_indexed: files.length - layers.pending.size,
-      files_pending: layers.pending.size,
-      segments: layers.segments.length,
+      bytes: ngrams.savedBytes,
+      memory_bytes: ngrams.memoryBytes,
+      files_indexed: files.length - ngrams.backlog.size,
+      files_pending: ngrams.backlog.size,
+      segments: ngrams.segments.length,
       ranked_bytes: lines.bytes,
       ranked_lines: lines.lines,
     },
@@ -99,14 +99,13 @@ export async function workspaceInfo(
       shared: clients !== undefined,
     },
     notes: [
-      ...(catalog.rootExists ? [] : ['The workspace folder is gone.']),
-      ...(ignored.length > MAX_IGNORED ? [`ignored_dirs shows ${MAX_IGNORED} of ${ignored.length}.`] : []),
-      ...ruleProblems.slice(0, MAX_RULE_PROBLEMS).map((problem) => clip(problem, 500)),
-      ...(ruleProblems.length > MAX_RULE_PROBLEMS
-        ? [`${ruleProblems.length} ignore files have such faults.`]
+      ...(catalog.rootExists ? [] : [note('workspace_gone')]),
+      ...(ignored.length > MAX_IGNORED
+        ? [note('ignored_dirs_cut', { shown: MAX_IGNORED, total: ignored.length })]
         : []),
-      ...capNotes(engine),
-      ...(store.trouble ? [store.trouble] : []),
+      ...ruleProblems.slice(0, MAX_RULE_PROBLEMS).map((problem) => note('ignore_file', { problem })),
+      ...(ruleProblems.length > MAX_RULE_PROBLEMS ? [note('ignore_files', { count: ruleProblems.length })] : []),
+      ...indexes.notes(),
     ],
   };
 }

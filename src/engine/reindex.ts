@@ -1,39 +1,33 @@
-// Brings the index up to date on request, trusting nothing that the watcher said.
+// Brings the indexes up to date on request, trusting nothing that the watcher said.
 import type { CallOptions } from '../base/call.js';
 import { parentOf } from '../base/sorted-paths.js';
-import type { ReindexReply } from '../search/api.js';
-import { capNotes } from '../search/page/coverage.js';
-import type { Searchable } from '../search/verify/query.js';
+import type { Catalog } from '../catalog/catalog.js';
 import { Scope } from '../catalog/scope.js';
+import type { Indexes } from '../index/indexes.js';
+import type { ReindexReply } from '../search/api.js';
+import { note, type Noted } from '../text/notes/note.js';
 
 export async function reindex(
-  engine: Searchable,
+  catalog: Catalog,
+  indexes: Indexes,
   { subdir, full = false }: { subdir?: string; full?: boolean },
-  { onProgress, signal }: CallOptions,
-): Promise<ReindexReply> {
-  const { catalog, indexer } = engine;
+  call: CallOptions,
+): Promise<Noted<ReindexReply>> {
   const started = performance.now();
-  onProgress?.({ done: 0, message: 'Looking for changes' });
+  call.onProgress?.({ done: 0, message: 'Looking for changes' });
   const walkedNow = catalog.firstWalk;
-  const scope = await Scope.resolve(catalog, { subdir }, signal);
+  const scope = await Scope.resolve(catalog, { subdir }, call.signal);
   if (!walkedNow && !catalog.sweeps) {
     catalog.distrust(catalog.folders.has(scope.realSubdir) ? scope.realSubdir : parentOf(scope.realSubdir));
     await catalog.fresh();
   }
-  // The old segments go on serving searches until their files are in new ones.
-  const read = await indexer.reindex(() => (full ? catalog.files.under(scope.realSubdir) : []), onProgress);
+  const read = await indexes.rebuild(full ? catalog.files.under(scope.realSubdir) : [], call);
   return {
     files: catalog.files.under(scope.realSubdir).length,
     files_indexed: read.length,
     bytes_indexed: read.reduce((sum, { size }) => sum + size, 0),
-    index_bytes: indexer.store.bytes,
+    index_bytes: indexes.ngrams.savedBytes,
     seconds: Math.round(performance.now() - started) / 1000,
-    notes: [
-      ...(scope.live && subdir && scope.subdir === scope.realSubdir
-        ? [`${subdir} is ignored, so it is never indexed. Searches that name it scan it live.`]
-        : []),
-      ...capNotes(engine),
-      ...(indexer.store.trouble ? [indexer.store.trouble] : []),
-    ],
+    notes: [...(scope.live && subdir && scope.subdir === scope.realSubdir ? [note('never_indexed', { subdir })] : []), ...indexes.notes()],
   };
 }

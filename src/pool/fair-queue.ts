@@ -1,23 +1,23 @@
 // Hands a few slots to whoever has used them least, so that a long search cannot hold up a short one.
 
-/** One search's account. */
-export interface Customer {
+/** The time that one caller's jobs have had. */
+export interface Usage {
   servedMs: number;
 }
 
 export class FairQueue {
-  readonly #waiting: { customer: Customer; start: () => void }[] = [];
+  readonly #waiting: { usage: Usage; start: () => void }[] = [];
 
   constructor(private free: number) {}
 
-  async run<T>(customer: Customer, work: () => Promise<T>): Promise<T> {
+  async run<T>(usage: Usage, work: () => Promise<T>): Promise<T> {
     if (this.free > 0) this.free--;
-    else await new Promise<void>((start) => this.#waiting.push({ customer, start }));
+    else await new Promise<void>((start) => this.#waiting.push({ usage, start }));
     const started = performance.now();
     try {
       return await work();
     } finally {
-      customer.servedMs += performance.now() - started;
+      usage.servedMs += performance.now() - started;
       this.#handOn();
     }
   }
@@ -25,8 +25,8 @@ export class FairQueue {
   #handOn(): void {
     if (this.#waiting.length === 0) return void this.free++;
     let least = 0;
-    this.#waiting.forEach(({ customer }, index) => {
-      if (customer.servedMs < this.#waiting[least].customer.servedMs) least = index;
+    this.#waiting.forEach(({ usage }, index) => {
+      if (usage.servedMs < this.#waiting[least].usage.servedMs) least = index;
     });
     this.#waiting.splice(least, 1)[0].start();
   }

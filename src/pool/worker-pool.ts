@@ -81,7 +81,8 @@ export class WorkerPool<Jobs extends Record<keyof Jobs, Job>> {
       resourceLimits,
     } = this.options;
     const piscina = new Piscina<JobMessage, JobOutcome>({
-      filename: createRequire(import.meta.url).resolve(`#workers/${this.entry}`),
+      filename: createRequire(import.meta.url).resolve('#worker-start'),
+      workerData: `#workers/${this.entry}`,
       maxThreads,
       minThreads,
       idleTimeout: idleMs,

@@ -1,5 +1,7 @@
 // Requests and replies of the engine's search, listing and index methods.
 import type { ScopeRequest, Tally } from '../catalog/scope.js';
+import type { IndexState } from '../index/contract.js';
+import type { Noted } from '../text/notes/note.js';
 
 export interface SearchRequest extends ScopeRequest {
   keyword: string;
@@ -14,7 +16,7 @@ export interface SearchRequest extends ScopeRequest {
   cursor?: string;
   encoding?: string;
   timeout_ms?: number;
-  /** For a terminal: lines are neither trimmed nor clipped, and the page has no character budget. */
+  /** For a terminal: lines are neither trimmed nor clipped, and the page has no budget in bytes. */
   whole_lines?: boolean;
 }
 
@@ -36,8 +38,6 @@ export interface FileResult {
   count: number;
 }
 
-export type IndexState = 'building' | 'ready';
-
 export interface Coverage extends Tally {
   files_read: number;
   index: IndexState;
@@ -49,7 +49,7 @@ export interface SearchReply {
   result: LineResult[] | FileResult[];
   total: number;
   total_exact: boolean;
-  /** Present when a deadline or an unreadable file left part of the scope unsearched. */
+  /** Present when a deadline, or a file that could not be searched, left part of the scope unsearched. */
   partial?: true;
   next_cursor?: string;
   coverage: Coverage;
@@ -67,6 +67,8 @@ export interface ListRequest extends Pick<ScopeRequest, 'subdir' | 'include_igno
 export interface ListReply {
   result: { path: string; size_kb: number; suffix: string }[];
   total: number;
+  /** False when some folder in scope could not be read. */
+  total_exact: boolean;
   next_cursor?: string;
   notes: string[];
 }
@@ -107,10 +109,10 @@ export interface ReindexReply {
 }
 
 export interface SearchMethods {
-  search(request: SearchRequest): SearchReply;
-  listFiles(request: ListRequest): ListReply;
-  info(request: Record<string, never>): WorkspaceInfo;
-  reindex(request: { subdir?: string; full?: boolean }): ReindexReply;
+  search(request: SearchRequest): Noted<SearchReply>;
+  listFiles(request: ListRequest): Noted<ListReply>;
+  info(request: Record<string, never>): Noted<WorkspaceInfo>;
+  reindex(request: { subdir?: string; full?: boolean }): Noted<ReindexReply>;
   /** Tells the catalog of relative paths that a tool changed, for platforms whose watchers report late. */
   touch(request: { paths: string[] }): null;
 }

@@ -1,6 +1,6 @@
 // Reads files into the kernel's memory as runs of whole UTF-8 lines, in bounded memory.
 import { isAscii, isUtf8 } from 'node:buffer';
-import { closeSync, constants, openSync, readFileSync, readSync } from 'node:fs';
+import { closeSync, constants, fstatSync, openSync, readFileSync, readSync } from 'node:fs';
 import { legacyHookDecode } from '@exodus/bytes/encoding.js';
 import { hasUtf16Bom, hasUtf8Bom, isBinary } from './binary.js';
 import { threadKernel } from './kernel.js';
@@ -122,18 +122,31 @@ export function readChunks(
   });
 }
 
-/** Reads ranges of a UTF-8 file: triples of start, end and first line, each range made of whole lines. */
+/** The state of a file that some offsets belong to. Any write or rename moves its ctime. */
+export interface ReadStamp {
+  size: number;
+  ctimeMs: number;
+  ino: number;
+}
+
+/**
+ * Reads ranges of a UTF-8 file: triples of start, end and first line, each range made of whole lines. Gives false
+ * when the file is no longer in the state of `stamp`, so that what was visited may be wrong.
+ */
 export function readRanges(
   path: string,
+  stamp: ReadStamp,
   ranges: ArrayLike<number>,
   startRange: (firstLine: number) => void,
   visit: ChunkVisitor,
-): void {
-  withFile(path, (fd) => {
+): boolean {
+  return withFile(path, (fd) => {
     for (let at = 0; at < ranges.length; at += 3) {
       startRange(ranges[at + 2]);
-      if (pump(fd, { from: ranges[at], to: ranges[at + 1] }, visit) !== 'done') return;
+      if (pump(fd, { from: ranges[at], to: ranges[at + 1] }, visit) !== 'done') break;
     }
+    const { size, ctimeMs, ino } = fstatSync(fd);
+    return size === stamp.size && ctimeMs === stamp.ctimeMs && ino === stamp.ino;
   });
 }
 

@@ -10,10 +10,11 @@ export function columnOf(line: string, offset: number): number {
   return column;
 }
 
-/** The trimmed line, or a window around the match with `…` where it was cut. */
-export function previewOf(line: string, start: number, end: number): string {
+/** The line, trimmed unless it is to stay `indented`; or a window around the match with `…` where it was cut. */
+export function previewOf(line: string, start: number, end: number, indented = false): string {
   const trimmed = line.trim();
-  if (trimmed.length <= PREVIEW_CHARS) return trimmed;
+  const fits = trimmed.length <= PREVIEW_CHARS;
+  if (fits) return indented && line.length <= 2 * PREVIEW_CHARS ? line.trimEnd() : trimmed;
   const first = line.length - line.trimStart().length;
   const last = first + trimmed.length;
   const room = PREVIEW_CHARS - 2;

@@ -1,7 +1,13 @@
 // Matching a pattern that may span lines against a whole text.
 import type { Pattern } from './pattern/pattern.js';
 
-export type SpanVisitor = (text: string, line: number, start: number, end: number) => boolean;
+export type SpanVisitor = (
+  text: string,
+  line: number,
+  start: number,
+  end: number,
+  continues: boolean,
+) => boolean;
 
 /** Visits, once each, the lines that a match touches, with the part of the line that it covers. */
 export function eachSpannedLine(pattern: Pattern, raw: string, visit: SpanVisitor): void {
@@ -14,7 +20,16 @@ export function eachSpannedLine(pattern: Pattern, raw: string, visit: SpanVisito
       const lineEnd = feed < 0 ? text.length : feed;
       if (match.index <= lineEnd) {
         const [start, end] = [Math.max(match.index, lineStart), Math.min(matchEnd, lineEnd)];
-        if (!visit(text.slice(lineStart, lineEnd), line, start - lineStart, end - lineStart)) return;
+        if (
+          !visit(
+            text.slice(lineStart, lineEnd),
+            line,
+            start - lineStart,
+            end - lineStart,
+            matchEnd > lineEnd + 1,
+          )
+        )
+          return;
       }
       line++;
       lineStart = lineEnd + 1;

@@ -1,4 +1,5 @@
 // One client's heavy work does not hold up another's quick search. The benchmark has the times; this has the order.
+import { appendFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { expect, test } from 'vitest';
 import { useDowser } from '../support/server.js';
@@ -34,4 +35,28 @@ test('quick searches and a reindex finish while more runaway regexes run than th
   controller.abort();
   await Promise.all(runaways);
   expect(await hits(heavy)).toBe(1);
+});
+
+test('a large file is searched while runaway regexes fill every thread that they may have', async () => {
+  const dowser = useDowser({
+    'run.txt': `${'a'.repeat(5000)}!\n`,
+    'logs/big.log': Buffer.alloc(160 * 2 ** 20, 'a quiet line\n'),
+  });
+  appendFileSync(dowser.sandbox.path('logs/big.log'), '\nneedle\n');
+  const server = await dowser.serve({ env: { DOWSER_SEARCH_TIMEOUT: '40', DOWSER_INDEX_BYTES: '1000' } });
+  const controller = new AbortController();
+  const runaway = {
+    name: 'search_text',
+    arguments: { keyword: '(a+)+\\1$', mode: 'regex', subdir: 'run.txt' },
+  };
+  const runaways = Array.from({ length: 9 }, () =>
+    server.client.callTool(runaway, { signal: controller.signal }).catch(() => 'cancelled'),
+  );
+  for (const request of [{ keyword: 'needle' }, { keyword: 'ne+dle', mode: 'regex' }, { keyword: 'needle' }])
+    expect(await server.data('search_text', { ...request, subdir: 'logs' })).toMatchObject({
+      total: 1,
+      total_exact: true,
+    });
+  controller.abort();
+  expect(await Promise.all(runaways)).toEqual(Array(9).fill('cancelled'));
 });

@@ -1,11 +1,13 @@
 // Saved files that are cut short, flipped, zeroed or of another version: noticed, rebuilt, and never believed.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { deserialize } from 'node:v8';
 import { crc32 } from 'node:zlib';
 import Database from 'better-sqlite3';
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { DamagedIndex, loadIndex } from '../../dist/src/index/ngram/index-file.js';
+import { PageCache } from '../../dist/src/index/page-cache.js';
+import { DamagedSegment, SegmentFile } from '../../dist/src/index/segment-file.js';
 import { workspaceFolder } from '../../src/config/workspace-key.js';
 import { openEngine, places, runs } from '../support/engine.js';
 import { until } from '../support/server.js';
@@ -14,9 +16,11 @@ import { Dice, NEEDLE, scan } from './support.js';
 
 const dice = new Dice();
 const sandbox = new Sandbox({ ...dice.tree(12), 't.csv': 'k,v\na,1234\nb,4321\n' });
-const [INDEX, CSV] = ['ngram.index', 'csv.sqlite'].map((name) =>
-  join(workspaceFolder(sandbox.cache, sandbox.root), name),
-);
+const FOLDER = workspaceFolder(sandbox.cache, sandbox.root);
+const [INDEX, CSV] = ['ngram-0-0.segment', 'csv.sqlite'].map((name) => join(FOLDER, name));
+const segments = () =>
+  readdirSync(FOLDER).flatMap((name) => (/^ngram-/.test(name) ? [join(FOLDER, name)] : []));
+const firstPart = (bytes: Buffer) => bytes.subarray(16, 16 + bytes.readUInt32LE(8));
 const PROFILE = { path: 't.csv', options: {} };
 let whole: { index: Buffer; csv: Buffer };
 
@@ -25,9 +29,20 @@ beforeAll(async () => {
   await until(async () => (await engine.call('csvProfile', PROFILE)).cached);
   await engine.call('reindex');
   await engine.close();
-  whole = { index: readFileSync(INDEX), csv: readFileSync(CSV) };
+  whole = { index: readFileSync(segments()[0]), csv: readFileSync(CSV) };
 });
 afterAll(() => sandbox.remove());
+
+/** Reads all of a segment, and gives its paths. */
+function load(path: string) {
+  const file = new SegmentFile(path, deserialize(firstPart(whole.index)).format, new PageCache());
+  file.onDamage = (error) => {
+    throw error;
+  };
+  file.verify();
+  file.close();
+  return file.takeFiles().paths.split('\0');
+}
 
 const changed = (bytes: Buffer, change: (copy: Buffer) => unknown) => {
   const copy = Buffer.from(bytes);
@@ -45,14 +60,15 @@ const DAMAGE: Record<string, (bytes: Buffer, isIndex: boolean) => Buffer> = {
     changed(bytes, (copy) => (copy[isIndex ? bytes.length >> 1 : bytes.indexOf('"sum":5555') + 6] ^= 1)),
   'of another version': (bytes, isIndex) =>
     changed(bytes, (copy) => {
-      // SQLite keeps `user_version` at 60. The index's first part is its format, here with a true checksum.
+      // SQLite keeps `user_version` at 60. A segment's first part names its format, here with a true checksum.
       if (!isIndex) return copy.writeUInt32BE(99, 60);
-      copy.write('0', 16);
-      copy.writeUInt32LE(crc32(copy.subarray(16, 16 + copy.readUInt32LE(8))), 12);
+      copy.write('0', copy.indexOf(deserialize(firstPart(bytes)).format));
+      copy.writeUInt32LE(crc32(firstPart(copy)), 12);
     }),
 };
 
 test.each(Object.keys(DAMAGE))('an index and a CSV cache that are %s are rebuilt', async (kind) => {
+  for (const path of segments()) rmSync(path);
   writeFileSync(INDEX, DAMAGE[kind](whole.index, true));
   writeFileSync(CSV, DAMAGE[kind](whole.csv, false));
   const engine = openEngine(sandbox, {}, false);
@@ -60,16 +76,16 @@ test.each(Object.keys(DAMAGE))('an index and a CSV cache that are %s are rebuilt
     const queries = [NEEDLE, dice.query()];
     const found = await Promise.all(queries.map(({ request }) => engine.all({ ...request, order: 'path' })));
     expect(found.map(places)).toEqual(scan(sandbox.root, queries));
-    expect(engine.warnings.join()).toMatch(/being rebuilt/);
     for (const cached of [false, true]) {
       const profile = await engine.call('csvProfile', PROFILE);
       expect([profile.cached, profile.columns[1].numeric.sum]).toEqual([cached, 5555]);
     }
     expect(await engine.call('reindex')).toMatchObject({ files_indexed: 13 });
+    expect(engine.warnings.join()).toMatch(/being rebuilt/);
   } finally {
     await engine.close();
   }
-  expect((await loadIndex(INDEX))!.segments[0].paths).toHaveLength(13);
+  expect(segments().flatMap(load)).toHaveLength(13);
   const db = new Database(CSV);
   expect(db.pragma('integrity_check', { simple: true })).toBe('ok');
   db.close();
@@ -78,7 +94,7 @@ test.each(Object.keys(DAMAGE))('an index and a CSV cache that are %s are rebuilt
 test('the index loader refuses every file but the one that was saved', { timeout: 600_000 }, async () => {
   const { index } = whole;
   const heads: number[] = [];
-  for (let at = 8; at < index.length; at += 8 + index.readUInt32LE(at)) heads.push(at);
+  for (let at = 8; heads.push(at) < 3;) at += 8 + index.readUInt32LE(at);
   // Damage inside a part only tries the checksum, so most of it is aimed at the frames.
   const head = fc.constantFrom(0, ...heads, index.length);
   const place = fc.oneof(
@@ -98,14 +114,16 @@ test('the index loader refuses every file but the one that was saved', { timeout
   const property = fc.asyncProperty(fc.array(edit, { minLength: 1, maxLength: 3 }), async (edits) => {
     const bytes = edits.reduce(apply, index);
     writeFileSync(INDEX, bytes);
-    const outcome = await loadIndex(INDEX).then(
-      () => 'loaded',
-      (error: unknown) => error,
-    );
+    const outcome = await Promise.resolve(INDEX)
+      .then(load)
+      .then(
+        () => 'loaded',
+        (error: unknown) => error,
+      );
     if (bytes.equals(index)) expect(outcome).toBe('loaded');
-    else expect(outcome).toBeInstanceOf(DamagedIndex);
+    else expect(outcome).toBeInstanceOf(DamagedSegment);
   });
-  // Eight zeros pass as an empty part, here in place of the number of segments.
+  // Eight zeros pass as an empty part, here in place of the head.
   const blank = [
     ['zero', heads[1], index.length],
     ['cut', heads[1] + 8, 0],

@@ -59,7 +59,7 @@ test('building', OPTIONS, async () => {
   const { dowser, witness, folder, repeat, killDuringReindex } = await setUp(1);
   await repeat('building', async () => {
     await kill(addressOf(dowser).pid);
-    rmSync(join(folder, 'ngram.index'), { force: true });
+    for (const name of readdirSync(folder)) if (name.endsWith('.segment')) rmSync(join(folder, name));
     await witness.data('list_files');
     return killDuringReindex({ full: true });
   });
@@ -72,7 +72,7 @@ test('saving', OPTIONS, async () => {
     // The index on disk is then out of date, and the next daemon starts from it.
     dowser.sandbox.write({ [sourcePath(dice.below(FILES))]: dice.text() });
     const [{ pid }, before] = [addressOf(dowser), unfinished()];
-    let writes = dice.below(6);
+    let writes = dice.below(2);
     const watcher = watch(folder, (_, name) => {
       if (name?.endsWith('.saving') && writes-- === 0) process.kill(pid, 'SIGKILL');
     });

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { LineIndex } from '../../src/index/words/line-index.js';
-import { LineScorer } from '../../src/search/ranked/line-score.js';
+import { LineScorer } from '../../src/index/words/line-score.js';
 import { queryWords, splitWords } from '../../src/text/words.js';
 
 test.each([

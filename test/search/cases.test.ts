@@ -118,7 +118,7 @@ describe.each(['indexed', 'past the cap on memory'])('%s', (state) => {
         path: 'story.txt',
         line: 3,
         column: 3,
-        preview: 'three',
+        preview: '  three',
         before: ['one', 'two'],
         after: ['four', 'five'],
       },

@@ -6,7 +6,7 @@ import { isIn } from '../../dist/src/index/ngram/bit-set.js';
 import { Lookup } from '../../dist/src/index/ngram/lookup.js';
 import { planFor } from '../../dist/src/index/ngram/plan.js';
 import { rarityIn } from '../../dist/src/index/ngram/rarity.js';
-import { SegmentBuilder } from '../../dist/src/index/ngram/segment.js';
+import { SegmentBuilder } from '../../dist/src/index/ngram/builder.js';
 import { Pattern } from '../../dist/src/text/pattern/pattern.js';
 import { openEngine, runs } from '../support/engine.js';
 import { Sandbox } from '../support/workspace.js';

@@ -1,5 +1,6 @@
 // The built engine in the test's own process, for property tests that make thousands of calls.
 import { createLocalEngine } from '../../dist/src/engine/local-engine.js';
+import { worded } from '../../dist/src/text/notes/note.js';
 import type { Sandbox } from './workspace.js';
 
 const quiet = () => undefined;
@@ -14,7 +15,8 @@ export function openEngine(sandbox: Sandbox, settings: object = {}, background =
   );
   return {
     warnings,
-    call: (method: string, request: object = {}) => engine.call(method, request),
+    call: (method: string, request: object = {}) =>
+      engine.call(method, request).then((reply: any) => (reply?.notes?.[0]?.code ? worded(reply) : reply)),
     close: () => engine.close(),
     /** Every result of a search, page after page. */
     async all(request: object) {

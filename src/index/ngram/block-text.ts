@@ -1,7 +1,7 @@
 // Text as the index takes it: the blocks of a file, and a sample of the blocks of many.
 import { isAscii } from 'node:buffer';
 import type { BlockText } from './hashes.js';
-import { BLOCK_BYTES } from './segment.js';
+import { BLOCK_BYTES } from './builder.js';
 import { withFileBytes } from '../../workspace/file-bytes.js';
 import { isBinary } from '../../text/binary.js';
 import { MAX_SEARCHED_BYTES } from '../../text/chunks.js';

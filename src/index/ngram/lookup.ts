@@ -1,22 +1,21 @@
 // Runs a plan against segments, to find the blocks that it cannot rule out.
 import { addTo, emptySet, isIn, nextIn, sizeOf, type BitSet } from './bit-set.js';
-import { allSlots, blocksOf, keepSlotsWith, slotsOf, type BitTable } from './bit-table.js';
+import { allSlots, blocksOf, keepSlotsWith } from './signatures.js';
 import { fieldHashes, gramHashes, gramsOf, type Rarity } from './hashes.js';
-import { nameHashes } from './name-hashes.js';
+import { addDefining } from './names.js';
 import { asksNothing, type Plan } from './plan.js';
-import type { SegmentData } from './segment.js';
+import type { NgramData } from './builder.js';
 
 /** A leaf gives its hashes in a segment with this rarity. */
 type Leaf = (rarity: Rarity) => number[];
 type Hashed = Leaf | { all: Hashed[] } | { any: Hashed[] };
 
-function fixed(hashes: number[]): Leaf {
-  return () => hashes;
-}
-
 function hashed(plan: Plan): Hashed {
   if (typeof plan === 'string') return gramHashes.bind(undefined, gramsOf(plan));
-  if ('field' in plan) return fixed(fieldHashes(plan.field));
+  if ('field' in plan) {
+    const hashes = fieldHashes(plan.field);
+    return () => hashes;
+  }
   return 'all' in plan ? { all: plan.all.map(hashed) } : { any: plan.any.map(hashed) };
 }
 
@@ -35,14 +34,25 @@ function narrow(plan: Hashed, set: BitSet, byLeaf: (leaf: Leaf, set: BitSet) => 
   }
 }
 
-function slotsMeeting(table: BitTable, rarity: Rarity, plan: Hashed, slots = allSlots(table)): BitSet {
-  narrow(plan, slots, (leaf, set) => keepSlotsWith(table, leaf(rarity), set));
+function slotsMeeting({ tables, pages }: NgramData, plan: Hashed): BitSet {
+  const slots = allSlots(tables.signatures);
+  narrow(plan, slots, (leaf, set) => keepSlotsWith(tables.signatures, pages, leaf(tables.rarity), set));
   return slots;
 }
+
+function blocksMeeting(segment: NgramData, plan: Hashed): BitSet {
+  const { signatures, blockFile } = segment.tables;
+  return blocksOf(signatures, slotsMeeting(segment, plan), blockFile.length);
+}
+
+/** Reading this many blocks in vain costs less than looking up the grams that would rule them out. */
+const FEW_BLOCKS = 3;
 
 export class Lookup {
   readonly #plan: Hashed;
   readonly #asksNothing: boolean;
+  /** A search may go over the same segment more than once. */
+  readonly #found = new Map<NgramData, BitSet>();
 
   /** With `acrossBlocks`, the plan's texts may lie in different blocks of a file, which are then all offered. */
   constructor(
@@ -54,36 +64,32 @@ export class Lookup {
   }
 
   /** The blocks that have to be read. The set may go on past the segment's last block. */
-  blocks(segment: SegmentData): BitSet {
-    const { grams, rarity, blockFile } = segment;
-    if (this.#asksNothing) return emptySet(blockFile.length).fill(-1);
-    if (this.acrossBlocks) return this.#blocksOfFiles(segment);
-    return blocksOf(grams, slotsMeeting(grams, rarity, this.#plan), blockFile.length);
+  blocks(segment: NgramData): BitSet {
+    if (this.#asksNothing) return emptySet(segment.tables.blockFile.length).fill(-1);
+    let blocks = this.#found.get(segment);
+    blocks ??= this.acrossBlocks ? this.#blocksOfFiles(segment) : blocksMeeting(segment, this.#plan);
+    this.#found.set(segment, blocks);
+    return blocks;
   }
 
-  /** A look-up within lines, which keeps only the blocks that may define a name with one of these keys. */
-  naming(keys: number[]): (segment: SegmentData) => BitSet {
-    const plan = { any: keys.map(nameHashes).map(fixed) };
-    return ({ grams, rarity, names, blockFile }) => {
-      const named = blocksOf(names, slotsMeeting(names, rarity, plan), blockFile.length);
-      if (this.#asksNothing || nextIn(named, 0) < 0) return named;
-      return blocksOf(
-        grams,
-        slotsMeeting(grams, rarity, this.#plan, slotsOf(grams, named)),
-        blockFile.length,
-      );
-    };
+  /** Those of them that may define a name with one of these keys. */
+  defining(segment: NgramData, keys: number[]): BitSet {
+    const named = emptySet(segment.tables.blockFile.length);
+    for (const key of keys) addDefining(segment.tables.names, segment.pages, key, named);
+    if (sizeOf(named) > FEW_BLOCKS) this.blocks(segment).forEach((bits, word) => (named[word] &= bits));
+    return named;
   }
 
   /** How many blocks the grams cannot rule out. */
-  count({ grams, rarity, blockFile }: SegmentData): number {
-    return this.#asksNothing ? blockFile.length : sizeOf(slotsMeeting(grams, rarity, this.#plan));
+  count(segment: NgramData): number {
+    return this.#asksNothing ? segment.tables.blockFile.length : sizeOf(slotsMeeting(segment, this.#plan));
   }
 
-  #blocksOfFiles({ grams, rarity, blockFile, firstBlock }: SegmentData): BitSet {
+  #blocksOfFiles(segment: NgramData): BitSet {
+    const { blockFile, firstBlock } = segment.tables;
     const files = emptySet(firstBlock.length).fill(-1);
     narrow(this.#plan, files, (leaf, set) => {
-      const blocks = blocksOf(grams, slotsMeeting(grams, rarity, leaf), blockFile.length);
+      const blocks = blocksMeeting(segment, leaf);
       const holding = emptySet(firstBlock.length);
       for (let block = nextIn(blocks, 0); block >= 0; block = nextIn(blocks, block + 1))
         addTo(holding, blockFile[block]);

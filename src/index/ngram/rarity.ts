@@ -1,7 +1,6 @@
 // Judges from a sample of a segment's text which 3-grams are rare in it, and which frequent. A wrong guess costs
 // speed or space, never a match, since blocks and look-ups go by the same answer.
 import { addTo, nextIn } from './bit-set.js';
-import { sharedWords } from './bit-table.js';
 import { SLOT_WORDS, SLOTS, slotsIn, type BlockText, type Rarity } from './hashes.js';
 
 // Shares of the blocks. The more true candidates a 3-gram has, the less its false ones matter.
@@ -16,8 +15,8 @@ export function rarityIn(samples: Iterable<BlockText>): Rarity {
     const slots = slotsIn(text);
     for (let slot = nextIn(slots, 0); slot >= 0; slot = nextIn(slots, slot + 1)) holders[slot]++;
   }
-  if (count === 0) return sharedWords(0);
-  const rarity = sharedWords(2 * SLOT_WORDS);
+  if (count === 0) return new Uint32Array(0);
+  const rarity = new Uint32Array(2 * SLOT_WORDS);
   holders.forEach((holding, slot) => {
     if (holding <= count * RARE_UP_TO) addTo(rarity, slot);
     else if (holding >= count * FREQUENT_FROM) addTo(rarity, SLOTS + slot);

@@ -5,7 +5,7 @@
 // index, so a removed file only stops counting, and the owner starts afresh when too much is dead.
 import { Index } from 'flexsearch';
 import { definitionIn, languageOf } from '../../text/definitions.js';
-import { LineScorer, type RankedQuery } from '../../search/ranked/line-score.js';
+import { LineScorer, type RankedQuery } from './line-score.js';
 import { foldWord, forEachWord } from '../../text/words.js';
 
 /** The lines that name things are indexed first; the rest when there is room. */
@@ -25,7 +25,7 @@ export interface LineIndexSize {
   lines: number;
 }
 
-export interface LineLookup extends RankedQuery {
+export interface LineQuery extends RankedQuery {
   /** Whether lines with only some of the words will do. Those with the most are given. */
   partial: boolean;
   limit: number;
@@ -131,26 +131,26 @@ export class LineIndex {
   }
 
   /** The best lines, and whether those are all that match. */
-  search(lookup: LineLookup): { lines: IndexedLine[]; complete: boolean } {
-    const counts = this.#countWords(lookup.words.map(foldWord));
-    const scorer = new LineScorer(lookup);
-    const fewest = lookup.partial ? 1 : lookup.words.length;
-    for (let least = lookup.words.length; least >= fewest; least--) {
+  search(query: LineQuery): { lines: IndexedLine[]; complete: boolean } {
+    const counts = this.#countWords(query.words.map(foldWord));
+    const scorer = new LineScorer(query);
+    const fewest = query.partial ? 1 : query.words.length;
+    for (let least = query.words.length; least >= fewest; least--) {
       let best: (IndexedLine & { score: number })[] = [];
       let total = 0;
       const trim = (): void => {
-        best = best.sort((a, b) => b.score - a.score).slice(0, lookup.limit);
+        best = best.sort((a, b) => b.score - a.score).slice(0, query.limit);
       };
       for (let id = 0; id < counts.length; id++) {
         if (counts[id] < least) continue;
         const batch = this.#batchOf[id];
-        if (!batch || (lookup.only && !lookup.only[batch.id])) continue;
+        if (!batch || (query.only && !query.only[batch.id])) continue;
         const at = 2 * (id - batch.first);
         const text = batch.text.slice(batch.places[at], (batch.places[at + 2] ?? batch.text.length) - 1);
         const score = scorer.score(text, languageOf(batch.path), batch.fileClass, least)?.score;
         if (score === undefined) continue;
         total++;
-        if (best.push({ path: batch.path, line: batch.places[at + 1], text, score }) > 2 * lookup.limit)
+        if (best.push({ path: batch.path, line: batch.places[at + 1], text, score }) > 2 * query.limit)
           trim();
       }
       trim();

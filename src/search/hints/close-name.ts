@@ -1,7 +1,9 @@
 // Finds the identifier that a search for an absent one most likely meant.
 import { distance } from 'fastest-levenshtein';
 import { splitWords } from '../../text/words.js';
-import type { Corpus, FoundLine, Scope, WordsRequest } from '../corpus.js';
+import { note, type Note } from '../../text/notes/note.js';
+import type { SearchRun } from '../verify/run.js';
+import { linesWithWords, type FoundLine, type WordsRequest } from '../verify/word-lines.js';
 import type { SearchRequest } from '../api.js';
 
 const IDENTIFIER = /^[A-Za-z_$][\w$-]{3,79}$/;
@@ -45,14 +47,10 @@ function nearest(keyword: string, lines: FoundLine[]): (FoundLine & { name: stri
 }
 
 /** A note such as `Did you mean readFile (src/io.ts:3)?` */
-export async function closeName(
-  corpus: Corpus,
-  request: SearchRequest,
-  signal?: AbortSignal,
-): Promise<string | undefined> {
+export async function closeName(run: SearchRun, request: SearchRequest): Promise<Note | undefined> {
   const keyword = request.keyword.trim().replace(/\(\)?$/, '');
   // Ignored files have no index, so each lookup there would be a scan.
-  if (!IDENTIFIER.test(keyword) || request.include_ignored) return undefined;
+  if (!IDENTIFIER.test(keyword) || run.scope.live) return undefined;
 
   function* lookups(): Generator<Pick<WordsRequest, 'words' | 'naming'>> {
     const words = lowerWords(keyword);
@@ -60,24 +58,15 @@ export async function closeName(
       yield { words, naming: true };
       // Another case style of a name that no line is seen to define.
       for (const spelling of ['', '_', '-'].map((glue) => words.join(glue))) {
-        if (spelling !== keyword.toLowerCase() && corpus.estimate(spelling) > 0) yield { words: [spelling] };
+        if (spelling !== keyword.toLowerCase() && run.estimate(spelling) > 0) yield { words: [spelling] };
       }
     }
     for (const pieces of aroundEachPart(keyword)) yield { words: pieces };
   }
 
-  let scope: Scope | undefined;
   for (const lookup of lookups()) {
-    scope ??= await corpus.scope(request);
-    if (scope.live) break;
-    const { lines } = await corpus.linesWithWords(scope, {
-      ...lookup,
-      ...LOOKUP,
-      encoding: request.encoding,
-      signal,
-    });
-    const found = nearest(keyword, lines);
-    if (found) return `Did you mean ${found.name} (${found.path}:${found.line})?`;
+    const found = nearest(keyword, (await linesWithWords(run, { ...lookup, ...LOOKUP })).lines);
+    if (found) return note('close_name', { name: found.name, path: found.file.path, line: found.line });
   }
   return undefined;
 }

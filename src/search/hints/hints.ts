@@ -3,147 +3,124 @@
 // Most such searches are for something that is simply absent, and must stay as quick as any other. So the index
 // is asked first whether a guess is worth checking, and a check that takes long is given up.
 import { DowserError } from '../../base/errors.js';
-import { LineScorer } from '../ranked/line-score.js';
-import { clip } from '../../text/clip.js';
-import type { Corpus } from '../corpus.js';
-import type { LineResult, SearchRequest } from '../api.js';
 import type { Catalog } from '../../catalog/catalog.js';
+import { note, type Note } from '../../text/notes/note.js';
+import type { Relaxed } from '../../text/notes/search.js';
+import type { SearchRequest } from '../api.js';
+import { SearchRun } from '../verify/run.js';
 import { closeName } from './close-name.js';
-import { parseQuery } from '../ranked/query.js';
+import { firstMatch } from './first-match.js';
+import { trackedMatch } from './tracked.js';
 
-/** For each check. Only a search that had an option or a filter to relax pays it. */
+/** Does some work on the scope of another request. */
+type Runner = <Result>(
+  request: SearchRequest,
+  signal: AbortSignal | undefined,
+  work: (run: SearchRun) => Promise<Result>,
+) => Promise<Result>;
+
+/** For each check. */
 const CHECK_MS = 250;
-const CHECK_BYTES = 8 * 1024 * 1024;
 const MAX_FOLDERS = 3;
 
 /** Signs of a regular expression that plain code seldom shows. */
 const REGEX_SIGNS =
   /\.[*+?]|\\[bdswBDSW.()[\]{}|]|[^\s|]\|[^\s|]|^\^|[^$]\$$|\[\^|\[\w-\w|\(\?[:i=!<P]|[\])][*+]|\{\d+,\d*\}/;
+/** Operators in grep's basic syntax, and plain characters in ripgrep's. */
+const GREP_OPERATOR = /\\([|(){}+?])/g;
 /** Folders that nobody means to search. */
 const NOISE = /(?:^|\/)(?:\.git|__pycache__|\.\w+_cache|\.cache)$/;
 
-/** A change to the search that might find something, and how to tell of it. */
+/** A change to the search that might find something. */
 interface Relaxation {
   change: Partial<SearchRequest>;
-  finds: string;
-  remedy: string;
+  relaxed: Relaxed[];
 }
 
 function relaxations(request: SearchRequest): Relaxation[] {
   const { keyword, mode, subdir = '.', extensions, glob } = request;
-  const filters = Object.entries({ subdir: subdir !== '.' && subdir, extensions, glob: glob?.length })
-    .filter(([, value]) => value)
-    .map(([name]) => name);
+  const given = { subdir: subdir !== '.', extensions, glob: glob?.length };
+  const filters = (['subdir', 'extensions', 'glob'] as const).filter((name) => given[name]);
   const offers: (Relaxation | false | undefined)[] = [
-    request.case_sensitive && {
-      change: { case_sensitive: false },
-      finds: 'in another letter case',
-      remedy: 'Leave case_sensitive out',
-    },
-    request.whole_word && {
-      change: { whole_word: false },
-      finds: 'inside a longer word',
-      remedy: 'Leave whole_word out',
-    },
+    request.case_sensitive && { change: { case_sensitive: false }, relaxed: ['case'] },
+    request.whole_word && { change: { whole_word: false }, relaxed: ['word'] },
     filters.length > 0 && {
       change: { subdir: undefined, extensions: undefined, glob: undefined, include_ignored: false },
-      finds: 'outside the filter',
-      remedy: `Widen ${filters.join(' or ')}`,
+      relaxed: [{ filters }],
     },
-    mode === 'regex' &&
-      /[()[\]$^*+?]/.test(keyword) && {
-        change: { mode: 'literal' },
-        finds: 'for the keyword as plain text',
-        remedy: 'Use mode "literal"',
-      },
+    mode === 'regex' && /[()[\]$^*+?]/.test(keyword) && { change: { mode: 'literal' }, relaxed: ['literal'] },
   ];
-  const single = offers.filter((offer) => !!offer);
-  if (single.length < 2) return single;
-  const change = Object.assign({}, ...single.map((offer) => offer.change)) as Relaxation['change'];
-  const remedy = single.map((offer) => offer.remedy).join('. ');
-  return [...single, { change, finds: single.map((offer) => offer.finds).join(' and '), remedy }];
+  const all = offers.filter((offer) => !!offer);
+  if (all.length > 1) {
+    const change = Object.assign({}, ...all.map((offer) => offer.change)) as Relaxation['change'];
+    all.push({ change, relaxed: all.flatMap(({ relaxed }) => relaxed) });
+  }
+  // An escaped bracket alone is nearly always meant as one.
+  if (mode !== 'ranked' && /\\[|{+?]|\\\(.*\\\)[*+]/.test(keyword))
+    all.unshift({
+      change: { mode: 'regex', keyword: keyword.replace(GREP_OPERATOR, '$1') },
+      relaxed: ['backslash'],
+    });
+  return all;
 }
 
-async function firstMatch(
-  corpus: Corpus,
-  request: SearchRequest,
+/** The search itself succeeded, so a guess that cannot be checked is simply not made. */
+async function guess(
+  check: () => Promise<Note | undefined>,
   signal?: AbortSignal,
-): Promise<{ path: string; line: number } | undefined> {
-  if (request.mode !== 'ranked') {
-    const one = { output: 'lines', order: 'path', max_results: 1, context: 0, cursor: undefined } as const;
-    const { result } = await corpus.exact({ ...request, ...one, timeout_ms: CHECK_MS }, signal);
-    return (result as LineResult[])[0];
+): Promise<Note | undefined> {
+  try {
+    return await check();
+  } catch (error) {
+    signal?.throwIfAborted();
+    if (!(error instanceof DowserError)) throw error;
+    return undefined;
   }
-  const query = parseQuery(request);
-  const scorer = new LineScorer(query);
-  const wanted = {
-    words: query.words,
-    limit: 200,
-    maxBytes: CHECK_BYTES,
-    encoding: request.encoding,
-    signal,
-  };
-  const { lines } = await corpus.linesWithWords(await corpus.scope(request), wanted);
-  return lines.find(({ text }) => scorer.score(text, undefined, 0, query.words.length));
 }
 
-async function relaxedMatch(
-  corpus: Corpus,
-  request: SearchRequest,
-  signal?: AbortSignal,
-): Promise<string | undefined> {
-  for (const { change, finds, remedy } of relaxations(request)) {
-    const relaxed = { ...request, ...change };
-    const indexed = !relaxed.include_ignored && !relaxed.encoding && relaxed.subdir === undefined;
-    const literal = (relaxed.mode ?? 'literal') === 'literal';
-    if (literal && indexed && corpus.estimate(relaxed.keyword) === 0) continue;
-    const first = await firstMatch(corpus, relaxed, signal);
-    if (first) return `There is a match ${finds}, at ${first.path}:${first.line}. ${remedy} to see it.`;
-  }
-  return undefined;
+function otherSyntax({ keyword, mode = 'literal' }: SearchRequest): Note | undefined {
+  if (mode !== 'ranked' && /\w\\\|\w/.test(keyword)) return note('grep_bar');
+  if (mode !== 'literal') return undefined;
+  if (REGEX_SIGNS.test(keyword)) return note('looks_like_regex');
+  const isPhrase = /^[\p{L}\p{N}_]+(?: +[\p{L}\p{N}_]+)+$|^\p{sc=Han}{4,}$/u.test(keyword.trim());
+  return isPhrase ? note('exact_phrase') : undefined;
 }
 
-function otherMode(keyword: string): string | undefined {
-  if (REGEX_SIGNS.test(keyword)) {
-    return 'The keyword looks like a regular expression, but was searched as plain text. Try mode: "regex".';
-  }
-  return /^[\p{L}\p{N}_]+(?: +[\p{L}\p{N}_]+)+$|^\p{sc=Han}{4,}$/u.test(keyword.trim())
-    ? 'The words were searched as one exact phrase. mode: "ranked" finds them in any order and case style.'
-    : undefined;
-}
-
-function ignoredFolders(
-  catalog: Catalog,
-  { subdir = '.', include_ignored }: SearchRequest,
-): string | undefined {
-  if (include_ignored) return undefined;
-  const under = `${subdir.replaceAll('\\', '/').replace(/\/+$/, '')}/`.replace(/^\.\//, '');
+function ignoredFolders(catalog: Catalog, { scope }: SearchRun, request: SearchRequest): Note | undefined {
+  if (request.include_ignored) return undefined;
   const folders = catalog.files
     .ignoredFolders()
-    .filter((folder) => folder.startsWith(under) && !NOISE.test(folder))
+    .filter((folder) => folder.startsWith(scope.subdir && `${scope.subdir}/`) && !NOISE.test(folder))
     .sort((a, b) => a.length - b.length);
   if (folders.length === 0) return undefined;
-  const more = folders.length > MAX_FOLDERS ? ` and ${folders.length - MAX_FOLDERS} more` : '';
-  const named = folders.slice(0, MAX_FOLDERS).map((folder) => clip(folder, 200));
-  return `Ignored folders were not searched: ${named.join(', ')}${more}. Name one as subdir, or pass include_ignored: true.`;
+  return note('ignored_folders', { folders: folders.slice(0, MAX_FOLDERS), total: folders.length });
 }
 
 export async function zeroResultHints(
   catalog: Catalog,
-  corpus: Corpus,
+  searched: SearchRun,
   request: SearchRequest,
-  signal?: AbortSignal,
-): Promise<string[]> {
-  let found: string | undefined;
-  try {
-    found = await relaxedMatch(corpus, request, signal);
-    found ??= await closeName(corpus, request, signal);
-  } catch (error) {
-    // The search itself succeeded. A guess that cannot be checked is not made.
-    signal?.throwIfAborted();
-    if (!(error instanceof DowserError)) throw error;
+  runOn: Runner,
+): Promise<Note[]> {
+  const { signal } = searched.options;
+  const brief = (): SearchRun => new SearchRun({ ...searched.options, timeoutMs: CHECK_MS });
+  const checks = [
+    ...relaxations(request).map(({ change, relaxed }) => async () => {
+      const other = { ...request, ...change, timeout_ms: CHECK_MS };
+      const indexed = !other.include_ignored && !other.encoding && other.subdir === undefined;
+      if ((other.mode ?? 'literal') === 'literal' && indexed && searched.estimate(other.keyword) === 0)
+        return undefined;
+      const first = await runOn(other, signal, (run) => firstMatch(run, other));
+      return first && note('relaxed_match', { relaxed, ...first });
+    }),
+    () => trackedMatch(catalog, brief, request),
+    () => closeName(brief(), request),
+  ];
+  for (const check of checks) {
+    const found = await guess(check, signal);
+    if (found) return [found];
   }
-  if (found) return [found];
-  const mode = (request.mode ?? 'literal') === 'literal' ? otherMode(request.keyword) : undefined;
-  return [mode, ignoredFolders(catalog, request)].filter((note) => note !== undefined);
+  return [otherSyntax(request), ignoredFolders(catalog, searched, request)].filter(
+    (each) => each !== undefined,
+  );
 }

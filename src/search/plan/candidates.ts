@@ -1,15 +1,16 @@
-// Streams the pieces of files that a search has to read, in path order or best class of file first.
+// Streams the parts of files that a search has to read, in path order or best class of file first.
 import { boundsOf, inRange, type PathRange } from '../../base/sorted-paths.js';
 import { isIn, nextIn, type BitSet } from '../../index/ngram/bit-set.js';
-import type { SegmentData } from '../../index/ngram/segment.js';
+import type { NgramData, NgramTables } from '../../index/ngram/builder.js';
 import { FILE_CLASSES } from '../../catalog/file-class.js';
 import { extendsAscii } from '../../text/chunks.js';
 import type { FileEntry } from '../../catalog/file-entry.js';
-import type { Snapshot } from '../../index/ngram/layers.js';
-import type { Segment } from '../../index/ngram/live-segment.js';
+import type { NgramSnapshot } from '../../index/ngram/ngram-index.js';
+import type { Segment } from '../../index/segment.js';
 import type { Scope } from '../../catalog/scope.js';
 
-export interface Piece {
+/** A file, or some blocks of it, that the index cannot rule out. */
+export interface Candidate {
   file: FileEntry;
   /** Triples of start, end and first line. Without them, the whole file. */
   ranges?: number[];
@@ -20,26 +21,26 @@ export interface Piece {
 
 /** A place in a stream: everything up to this line of this file is behind. */
 export interface Position {
-  rank: number;
+  fileClass: number;
   path: string;
   line: number;
 }
 
-export interface CandidateQuery {
-  snapshot: Snapshot;
+export interface CandidateSource {
+  snapshot: NgramSnapshot;
   scope: Scope;
-  lookup: (segment: SegmentData) => BitSet;
+  lookup: (segment: NgramData) => BitSet;
   /** Files that are known to have no match. */
-  barren: ReadonlySet<FileEntry>;
+  withoutMatch: ReadonlySet<FileEntry>;
   encoding?: string;
   /** Whether files must be read whole. */
   wholeFiles: boolean;
 }
 
-/** A large file is shared out in pieces of about this size. */
-const MAX_PIECE_BYTES = 1024 * 1024;
+/** A large file is shared out in candidates of about this size. */
+const MAX_CANDIDATE_BYTES = 1024 * 1024;
 
-export function wholeFile(file: FileEntry): Piece {
+export function wholeFile(file: FileEntry): Candidate {
   return { file, bytes: file.size };
 }
 
@@ -50,7 +51,7 @@ export function readsByOffset(file: FileEntry, encoding?: string): boolean {
 }
 
 /** Adds a block to a list of ranges, joining it to the last one where they meet. Gives its size. */
-export function addBlock(ranges: number[], data: SegmentData, block: number): number {
+export function addBlock(ranges: number[], data: NgramTables, block: number): number {
   const start = block === data.firstBlock[data.blockFile[block]] ? 0 : data.blockEnd[block - 1];
   if (ranges.length > 0 && ranges[ranges.length - 2] === start)
     ranges[ranges.length - 2] = data.blockEnd[block];
@@ -64,12 +65,16 @@ function isBeyondIndex(file: FileEntry, encoding: string): boolean {
   return !extendsAscii(encoding) || (file.content !== 'ascii' && file.content !== 'binary');
 }
 
-function* fromSegment(segment: Segment, query: CandidateQuery, range: PathRange): Generator<Piece> {
+function* fromSegment(
+  segment: Segment<NgramTables>,
+  query: CandidateSource,
+  range: PathRange,
+): Generator<Candidate> {
   const { snapshot, scope, lookup, encoding, wholeFiles } = query;
-  const { data } = segment;
+  const data = segment.data.tables;
   const [firstSlot, endSlot] = boundsOf(segment.slots, range);
   if (firstSlot >= endSlot) return;
-  const marks = lookup(data);
+  const marks = lookup(segment.data);
   const endBlock = data.firstBlock[endSlot];
   for (let block = nextIn(marks, data.firstBlock[firstSlot]); block >= 0 && block < endBlock;) {
     const slot = data.blockFile[block];
@@ -81,7 +86,7 @@ function* fromSegment(segment: Segment, query: CandidateQuery, range: PathRange)
         while (block < fileEnd) {
           const ranges: number[] = [];
           let bytes = 0;
-          for (; block < fileEnd && bytes < MAX_PIECE_BYTES; block++)
+          for (; block < fileEnd && bytes < MAX_CANDIDATE_BYTES; block++)
             if (isIn(marks, block)) bytes += addBlock(ranges, data, block);
           if (ranges.length > 0) yield { file, ranges, bytes };
         }
@@ -91,37 +96,42 @@ function* fromSegment(segment: Segment, query: CandidateQuery, range: PathRange)
   }
 }
 
-function* fromList(files: readonly FileEntry[], query: CandidateQuery, range: PathRange): Generator<Piece> {
+function* fromList(
+  files: readonly FileEntry[],
+  query: CandidateSource,
+  range: PathRange,
+): Generator<Candidate> {
   const [first, end] = boundsOf(files, range);
   for (let index = first; index < end; index++)
-    if (query.scope.accepts(files[index]) && !query.barren.has(files[index])) yield wholeFile(files[index]);
+    if (query.scope.accepts(files[index]) && !query.withoutMatch.has(files[index]))
+      yield wholeFile(files[index]);
 }
 
 /** Segments seldom overlap, so each is drawn from until another's next path comes up, and opened only then. */
-function* merged(sources: { first: string; pieces: Generator<Piece> }[]): Generator<Piece> {
-  const heads: { path: string; piece?: Piece; pieces: Generator<Piece> }[] = sources.map(
-    ({ first, pieces }) => ({
+function* merged(sources: { first: string; candidates: Generator<Candidate> }[]): Generator<Candidate> {
+  const heads: { path: string; candidate?: Candidate; candidates: Generator<Candidate> }[] = sources.map(
+    ({ first, candidates }) => ({
       path: first,
-      pieces,
+      candidates,
     }),
   );
   while (heads.length > 0) {
     heads.sort((a, b) => (a.path < b.path ? 1 : -1));
     const head = heads.pop()!;
     const bound = heads.at(-1)?.path;
-    if (head.piece) yield head.piece;
-    for (let next = head.pieces.next(); !next.done; next = head.pieces.next()) {
-      const piece = next.value;
-      if (bound !== undefined && piece.file.path > bound) {
-        heads.push({ path: piece.file.path, piece, pieces: head.pieces });
+    if (head.candidate) yield head.candidate;
+    for (let next = head.candidates.next(); !next.done; next = head.candidates.next()) {
+      const candidate = next.value;
+      if (bound !== undefined && candidate.file.path > bound) {
+        heads.push({ path: candidate.file.path, candidate, candidates: head.candidates });
         break;
       }
-      yield piece;
+      yield candidate;
     }
   }
 }
 
-function inPathOrder(query: CandidateQuery, range: PathRange): Generator<Piece> {
+function inPathOrder(query: CandidateSource, range: PathRange): Generator<Candidate> {
   const { snapshot, scope, encoding } = query;
   const beyond = encoding
     ? snapshot.segments.map((segment) =>
@@ -132,33 +142,37 @@ function inPathOrder(query: CandidateQuery, range: PathRange): Generator<Piece> 
   return merged([
     ...snapshot.segments.map((segment) => ({
       first: segment.slots[0].path,
-      pieces: fromSegment(segment, query, range),
+      candidates: fromSegment(segment, query, range),
     })),
-    ...lists.map((files) => ({ first: files[0].path, pieces: fromList(files, query, range) })),
+    ...lists.map((files) => ({ first: files[0].path, candidates: fromList(files, query, range) })),
   ]);
 }
 
-/** What is left of a piece after a line; undefined when nothing is. */
-export function resumed(piece: Piece, line: number): Piece | undefined {
+/** What is left of a candidate after a line; undefined when nothing is. */
+function resumed(candidate: Candidate, line: number): Candidate | undefined {
   if (line === Infinity) return undefined;
-  let { ranges } = piece;
+  let { ranges } = candidate;
   while (ranges && ranges.length > 3 && ranges[5] <= line) ranges = ranges.slice(3);
-  return { ...piece, ranges, afterLine: line };
+  return { ...candidate, ranges, afterLine: line };
 }
 
-export function* candidates(query: CandidateQuery, byRank: boolean, after?: Position): Generator<Piece> {
+export function* candidates(
+  query: CandidateSource,
+  byClass: boolean,
+  after?: Position,
+): Generator<Candidate> {
   const { range } = query.scope;
-  const skipsAhead = after && !byRank && inRange(range, after.path);
-  const firstRank = after?.rank ?? 0;
-  const later: Piece[][] = Array.from({ length: FILE_CLASSES }, () => []);
-  for (const piece of inPathOrder(query, skipsAhead ? { ...range, from: after.path } : range)) {
-    const rank = byRank ? piece.file.rank : 0;
-    if (rank > firstRank) later[rank].push(piece);
-    else if (!after || (rank === firstRank && piece.file.path > after.path)) yield piece;
-    else if (piece.file.path === after.path) {
-      const rest = resumed(piece, after.line);
+  const skipsAhead = after && !byClass && inRange(range, after.path);
+  const firstRank = after?.fileClass ?? 0;
+  const later: Candidate[][] = Array.from({ length: FILE_CLASSES }, () => []);
+  for (const candidate of inPathOrder(query, skipsAhead ? { ...range, from: after.path } : range)) {
+    const rank = byClass ? candidate.file.rank : 0;
+    if (rank > firstRank) later[rank].push(candidate);
+    else if (!after || (rank === firstRank && candidate.file.path > after.path)) yield candidate;
+    else if (candidate.file.path === after.path) {
+      const rest = resumed(candidate, after.line);
       if (rest) yield rest;
     }
   }
-  for (const pieces of later) yield* pieces;
+  for (const candidates of later) yield* candidates;
 }

@@ -1,5 +1,5 @@
 // The names whose definitions a keyword is probably after.
-import { nameKey } from '../../index/ngram/name-hashes.js';
+import { nameKey } from '../../index/ngram/names.js';
 import { spellingsOf } from '../../index/ngram/plan.js';
 import type { Pattern } from '../../text/pattern/pattern.js';
 

@@ -1,6 +1,6 @@
 // Reads the lines around matches.
 import { clip } from '../../text/clip.js';
-import { readChunks, readRanges, type ChunkVisitor } from '../../text/chunks.js';
+import { readChunks, readRanges, type ChunkVisitor, type ReadStamp } from '../../text/chunks.js';
 import { threadKernel } from '../../text/kernel.js';
 import { PREVIEW_CHARS } from '../../text/preview.js';
 import { faultOf } from '../../workspace/failures.js';
@@ -8,11 +8,13 @@ import { faultOf } from '../../workspace/failures.js';
 export interface LinesWanted {
   /** Absolute. */
   path: string;
-  size: number;
+  stamp: ReadStamp;
   /** In rising order. */
   lines: number[];
   /** The blocks that hold them, where the index knows. */
   ranges?: number[];
+  /** The previews of those that matched, by which a file that has changed since is told. */
+  matches: Map<number, string>;
 }
 
 export interface LinesTask {
@@ -21,13 +23,14 @@ export interface LinesTask {
   whole: boolean;
 }
 
+/** Undefined when the file has changed, so that the lines would not be the matches' neighbours. */
 function linesOf(
-  { path, size, lines, ranges }: LinesWanted,
+  { path, stamp, lines, ranges, matches }: LinesWanted,
   { encoding, whole }: LinesTask,
-): Map<number, string> {
+): Map<number, string> | undefined {
   const kernel = threadKernel();
   const found = new Map<number, string>();
-  let line = 1;
+  let [line, confirmed] = [1, 0];
   const visit: ChunkVisitor = (start, end) => {
     const chunk = kernel.bytes.subarray(start, end);
     const feeds = kernel.api.countNewlines(start, end);
@@ -37,7 +40,8 @@ function linesOf(
       const stop = feed < 0 ? chunk.length : feed;
       if (line === lines[found.size]) {
         const text = chunk.toString('utf8', at, stop).replace(/\r$/, '');
-        found.set(line, whole ? text : clip(text.trim(), PREVIEW_CHARS));
+        found.set(line, whole ? text : clip(text.trimEnd(), PREVIEW_CHARS));
+        if (matches.has(line) && text.includes(matches.get(line)!.replace(/^…|…$|\r$/g, ''))) confirmed++;
       }
       at = stop + 1;
     }
@@ -45,15 +49,14 @@ function linesOf(
     return found.size < lines.length;
   };
   try {
-    if (ranges) readRanges(path, ranges, (first) => (line = first), visit);
-    else readChunks(path, { size, encoding }, visit);
+    if (!ranges) readChunks(path, { size: stamp.size, encoding }, visit);
+    else if (!readRanges(path, stamp, ranges, (first) => (line = first), visit)) return undefined;
   } catch (error) {
-    // The file was there for the search a moment ago. Its match is shown without context.
     faultOf(error);
   }
-  return found;
+  return confirmed === matches.size ? found : undefined;
 }
 
-export function readLines(task: LinesTask): Map<number, string>[] {
+export function readLines(task: LinesTask): (Map<number, string> | undefined)[] {
   return task.files.map((file) => linesOf(file, task));
 }

@@ -1,4 +1,4 @@
-// Reads candidate pieces of files and finds their matching lines. It runs in the pool, or inline when small.
+// Reads candidates and finds their matching lines. It runs in the pool, or inline when small.
 import { systemCode } from '../../base/errors.js';
 import { finishesWithin } from '../../base/time-limit.js';
 import { languageOf } from '../../text/definitions.js';
@@ -18,7 +18,8 @@ import { columnOf, previewOf } from '../../text/preview.js';
 import { eachSpannedLine } from '../../text/spanning.js';
 import { faultOf } from '../../workspace/failures.js';
 import type { LineResult } from '../api.js';
-import { gradeLine, namingLanguage } from './grade.js';
+import { namingLanguage } from '../../index/ngram/names.js';
+import { gradeLine } from './relevance.js';
 
 export interface ScanQuery {
   /** Unique to a search, whose tasks then share one compiled pattern in each thread. */
@@ -28,7 +29,9 @@ export interface ScanQuery {
   pattern: PatternSpec;
   encoding?: string;
   /** Without it, lines are only counted. */
-  lines?: 'previews' | 'whole';
+  lines?: 'previews' | 'indented' | 'whole';
+  /** How many lines past the task's limit it may go to finish a file. */
+  slack?: number;
   graded?: boolean;
   /** Keeps the lines that define a name with one of these keys, or all the other lines. */
   names?: { keys: number[]; keep: 'naming' | 'others'; covered: boolean };
@@ -38,31 +41,40 @@ export interface ScanTask {
   query: ScanQuery;
   /** Joined by NUL: one string crosses between threads faster than many. */
   paths: string;
-  /** For each piece: the file's size, the line after which to begin, a number of ranges (0: all of it), and those. */
+  /** For each candidate: its file's size, ctime and inode, the line after which to begin, a number of ranges (0: all of it), and those. */
   layout: number[];
-  /** The task ends once it has this many lines, or after the piece during which `sliceMs` runs out. */
+  /** The task ends after the candidate during which it gets this many lines, or `sliceMs` runs out. */
   limit: number;
   sliceMs: number;
-  /** When to break off even in mid-piece, for a regex that may backtrack without end. */
+  /** When to break off even in mid-candidate, for a regex that may backtrack without end. */
   stopMs?: number;
+  /** The same for each chunk of a large file. */
+  chunkStopMs?: number;
+  /** When to give up for good, and return what was found. */
+  deadlineMs?: number;
 }
 
 export interface Hit extends Omit<LineResult, 'path'> {
   tier: number;
   weight: number;
+  /** The match goes on in the next line. */
+  continues?: true;
 }
 
-/** `oversized` is too large for this search only. `no_match` spares a later stream of the search the file. */
-export type Finding = Content | 'unreadable' | 'failed' | 'oversized' | 'no_match';
+/**
+ * `oversized` is too large for this search only. `no_match` spares a later stream of the search the file.
+ * `changed` means that the file was read by offsets that no longer fit it.
+ */
+export type Finding = Content | 'unreadable' | 'failed' | 'oversized' | 'no_match' | 'changed';
 
 export interface ScanResult {
-  /** Matching lines in each piece that was begun. `hits` holds them in the same order. */
+  /** Matching lines in each candidate that was begun. `hits` holds them in the same order. */
   counts: number[];
   hits: Hit[];
-  /** What was learned about the file of a piece. */
-  findings: [piece: number, finding: Finding][];
-  /** Why the last of those pieces is unfinished, if it is. */
-  cut?: 'limit' | 'stopped';
+  /** What was learned about the file of a candidate. */
+  findings: [candidate: number, finding: Finding][];
+  /** Why the last of those candidates is unfinished, if it is. */
+  cut?: 'limit' | 'stopped' | 'deadline';
 }
 
 const compiled = new Map<number, { pattern: Pattern; finder: LineFinder }>();
@@ -85,7 +97,7 @@ function compile(
 class Scan {
   readonly result: ScanResult = { counts: [], hits: [], findings: [] };
   readonly #query: ScanQuery;
-  #piece = { index: 0, path: '', size: 0, afterLine: 0 };
+  #candidate = { index: 0, path: '', size: 0, ctimeMs: 0, ino: 0, afterLine: 0 };
   /** The number of the line at `#counted`, which trails the scan so that newlines are counted once. */
   #line = 1;
   #counted = 0;
@@ -100,30 +112,45 @@ class Scan {
   }
 
   run(): void {
-    const { layout, sliceMs } = this.task;
+    const { layout, sliceMs, limit } = this.task;
     const paths = this.task.paths.split('\0');
     const until = performance.now() + sliceMs;
     for (let index = 0, at = 0; at < layout.length && !this.result.cut; index++) {
-      if (index > 0 && index % 8 === 0 && performance.now() > until) return;
-      this.#piece = { index, path: paths[index], size: layout[at], afterLine: layout[at + 1] };
-      const ranges = layout.slice(at + 3, (at += 3 + 3 * layout[at + 2]));
+      if (index > 0 && (this.result.hits.length >= limit || (index % 8 === 0 && performance.now() > until)))
+        return;
+      this.#candidate = {
+        index,
+        path: paths[index],
+        size: layout[at],
+        ctimeMs: layout[at + 1],
+        ino: layout[at + 2],
+        afterLine: layout[at + 3],
+      };
+      const ranges = layout.slice(at + 5, (at += 5 + 3 * layout[at + 4]));
       this.result.counts.push(0);
       this.#matched = false;
       const finding = this.#read(ranges);
-      if (finding) this.result.findings.push([index, finding]);
+      if (finding && finding !== 'ascii' && finding !== 'utf8') this.result.findings.push([index, finding]);
       if (finding && this.#query.names && !this.#matched) this.result.findings.push([index, 'no_match']);
     }
   }
 
   #read(ranges: number[]): Finding | undefined {
     const { root, encoding, lines } = this.#query;
-    const { path, size } = this.#piece;
-    const visit = lines ? this.#collect : this.#count;
+    const { path, size } = this.#candidate;
+    const visit = this.#watched(lines ? this.#collect : this.#count);
     this.#line = 1;
     try {
       if (this.pattern.spansLines) return this.#readSpanning(root + path);
       if (ranges.length === 0) return readChunks(root + path, { size, encoding }, visit);
-      return void readRanges(root + path, ranges, (line) => (this.#line = line), visit);
+      const unchanged = readRanges(
+        root + path,
+        this.#candidate,
+        ranges,
+        (line) => (this.#line = line),
+        visit,
+      );
+      return unchanged ? undefined : 'changed';
     } catch (error) {
       // V8 gives up on a regex whose backtracking outgrows its stack.
       if (error instanceof RangeError && !systemCode(error)) return 'failed';
@@ -132,8 +159,18 @@ class Scan {
     }
   }
 
+  #watched(visit: ChunkVisitor): ChunkVisitor {
+    const { chunkStopMs } = this.task;
+    if (chunkStopMs === undefined) return visit;
+    return (...chunk) => {
+      let goOn = false;
+      if (!finishesWithin(chunkStopMs, () => (goOn = visit(...chunk)))) this.result.cut = 'stopped';
+      return goOn;
+    };
+  }
+
   readonly #count: ChunkVisitor = (start, end) => {
-    this.result.counts[this.#piece.index] += this.finder.count(start, end);
+    this.result.counts[this.#candidate.index] += this.finder.count(start, end);
     return true;
   };
 
@@ -151,7 +188,7 @@ class Scan {
 
   #readSpanning(path: string): Finding | undefined {
     const { encoding, lines } = this.#query;
-    const { size, index } = this.#piece;
+    const { size, index } = this.#candidate;
     let possible = false;
     const content = readChunks(path, { size, encoding }, (start, end) => {
       possible ||= this.finder.mayMatch(start, end);
@@ -159,16 +196,16 @@ class Scan {
     });
     if (!possible) return content;
     if (size > MAX_DECODED_BYTES) return 'oversized';
-    eachSpannedLine(this.pattern, readText(path, encoding), (text, line, start, end) =>
-      lines ? this.#take(text, line, [start, end]) : ++this.result.counts[index] > 0,
+    eachSpannedLine(this.pattern, readText(path, encoding), (text, line, start, end, continues) =>
+      lines ? this.#take(text, line, [start, end], continues) : ++this.result.counts[index] > 0,
     );
     return content;
   }
 
   /** Gives false once the task has its fill. */
-  #take(text: string, line: number, span?: [number, number]): boolean {
-    const { graded, names, lines } = this.#query;
-    const { path, size, afterLine, index } = this.#piece;
+  #take(text: string, line: number, span?: [number, number], continues = false): boolean {
+    const { graded, names, lines, slack = 0 } = this.#query;
+    const { path, size, afterLine, index } = this.#candidate;
     this.#matched = true;
     if (line <= afterLine) return true;
     const spans = (): Iterable<[number, number]> => (span ? [span] : this.pattern.spansIn(text));
@@ -182,14 +219,15 @@ class Scan {
     const hit: Hit = {
       line,
       column: columnOf(text, start),
-      preview: lines === 'whole' ? text : previewOf(text, start, end),
+      preview: lines === 'whole' ? text : previewOf(text, start, end, lines === 'indented'),
       tier: grade?.tier ?? 0,
       weight: grade?.weight ?? 0,
     };
     if (grade?.kind) hit.kind = grade.kind;
+    if (continues) hit.continues = true;
     if (lines === 'whole') hit.span = [start, end];
     this.result.counts[index]++;
-    if (this.result.hits.push(hit) >= this.task.limit) this.result.cut = 'limit';
+    if (this.result.hits.push(hit) >= this.task.limit + slack) this.result.cut = 'limit';
     return !this.result.cut;
   }
 }
@@ -197,18 +235,19 @@ class Scan {
 export function scanWith(task: ScanTask, ready?: Pattern): ScanResult {
   const { pattern, finder } = compile(task.query, ready);
   const scan = new Scan(task, pattern, finder);
-  if (task.stopMs === undefined) {
+  const stopMs = task.stopMs ?? task.deadlineMs;
+  if (stopMs === undefined) {
     scan.run();
-  } else if (!finishesWithin(task.stopMs, () => scan.run())) {
+  } else if (!finishesWithin(stopMs, () => scan.run())) {
     closeCurrentFile();
-    // The automaton may have been caught between two of its steps.
-    compiled.delete(task.query.id);
     if (scan.result.counts.length === 0) scan.result.counts.push(0);
-    scan.result.cut = 'stopped';
+    scan.result.cut = task.stopMs === undefined ? 'deadline' : 'stopped';
   }
+  // The automaton may have been caught between two of its steps.
+  if (scan.result.cut && scan.result.cut !== 'limit') compiled.delete(task.query.id);
   return scan.result;
 }
 
-export function scanPieces(task: ScanTask): ScanResult {
+export function scanCandidates(task: ScanTask): ScanResult {
   return scanWith(task);
 }

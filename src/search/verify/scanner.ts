@@ -1,20 +1,14 @@
 // Verifies a stream of candidates in batches, on as many threads as it is worth, and gives the results in order.
-import type { Pattern } from '../../text/pattern/pattern.js';
 import type { FileEntry } from '../../catalog/file-entry.js';
+import type { Pattern } from '../../text/pattern/pattern.js';
+import type { Candidate } from '../plan/candidates.js';
 import { BatchSource, INLINE_COST } from './batches.js';
-import { resumed, type Piece } from '../plan/candidates.js';
-import { SLOTS, type Lanes } from './lanes.js';
-import {
-  scanWith,
-  type Finding,
-  type Hit,
-  type ScanQuery,
-  type ScanResult,
-  type ScanTask,
-} from './scan-job.js';
-import { Waits } from './waits.js';
+import { Deadline } from './deadline.js';
+import { SLOTS } from './lanes.js';
+import { FileChanged, type SearchRun } from './run.js';
+import { scanWith, type Hit, type ScanQuery, type ScanResult, type ScanTask } from './scan-job.js';
 
-/** The matches in one piece of a file. */
+/** The matches in one candidate. */
 export interface Matches {
   file: FileEntry;
   count: number;
@@ -22,78 +16,62 @@ export interface Matches {
 }
 
 /** What is asked of the lines in one stream. */
-export type Selection = Pick<ScanQuery, 'lines' | 'graded' | 'names'>;
+export type Selection = Pick<ScanQuery, 'lines' | 'graded' | 'names' | 'slack'>;
 
-export interface ScannerOptions {
-  lanes: Lanes;
-  root: string;
-  pattern: Pattern;
-  /** Set for a regex of our own that takes linear time, which spares it the watchdog. */
-  linear?: boolean;
-  encoding?: string;
-  timeoutMs: number;
-  signal?: AbortSignal;
-  onFinding(file: FileEntry, finding: Finding): void;
-}
-
-type Lane = 'inline' | 'quick' | 'slow';
+type Lane = 'inline' | 'quick' | 'large' | 'runaway';
 
 interface Batch {
-  pieces: Piece[];
+  candidates: Candidate[];
   lane: Lane;
   result?: ScanResult;
   done?: Promise<void>;
 }
 
-/** One piece that costs more than this would keep others waiting in the quick lane. */
-const SLOW_COST = 50_000;
-const SLICE_MS = { inline: 5, quick: 50, slow: 50 };
-/** A regex that spends this long on one piece is moved on to the next lane. */
-const STOP_MS = { inline: 25, quick: 200 };
+/** One candidate that costs more than this would keep others waiting in the quick lane. */
+const LARGE_COST = 50_000;
+const SLICE_MS = { inline: 5, other: 50 };
+/** A regex that spends this long on one batch, or on one chunk of a large file, is moved on to the next lane. */
+const STOP_MS = { inline: 25, quick: 200, large: 500 };
+/** The lanes whose threads are ended at the deadline stop this much before it, to bring back what they found. */
+const RETURN_MS = 150;
 
 let nextQueryId = 0;
 
-/** One search's use of the threads. It may run several streams, which share its deadline and its accounts. */
 export class Scanner {
-  servedMs = 0;
-  filesRead = 0;
-  /** Set when the deadline passed. The results that came after that have gaps between them. */
-  timedOut = false;
-  /** The file on which a regex was seen to run long. */
-  stuckOn?: string;
-  /** The files that were read by the index's offsets, which a write in the meantime would have shifted. */
-  readonly readByOffset: FileEntry[] = [];
+  /** Files that were read whole and had no match, which spares a later stream of the same pattern. */
+  protected readonly withoutMatch = new Set<FileEntry>();
   readonly #id = nextQueryId++;
-  readonly #deadline: number;
   #inlineCost = 0;
-  #lastRead?: FileEntry;
-  /** Kept from the first paged stream on, since a page may come back to a file. A plain count never does. */
-  #read?: Set<FileEntry>;
 
-  constructor(private readonly options: ScannerOptions) {
-    this.#deadline = performance.now() + options.timeoutMs;
-  }
+  constructor(
+    readonly run: SearchRun,
+    readonly pattern: Pattern,
+    private readonly linear: boolean,
+  ) {}
 
-  /** `wanted` tells how many more lines the caller can use; without it, the whole stream will be read. */
+  /**
+   * `wanted` tells how many more lines the caller can use; without it, the whole stream will be read. The caller
+   * must stop by `slack` lines past that, since a file is never read in two goes, between which it could change.
+   */
   async *scan(
-    pieces: Iterator<Piece>,
+    candidates: Iterator<Candidate>,
     selection: Selection,
     wanted?: () => number,
   ): AsyncGenerator<Matches[]> {
-    const { root, pattern, encoding, signal } = this.options;
-    const query: ScanQuery = { id: this.#id, root, pattern: pattern.spec, encoding, ...selection };
-    const source = new BatchSource(pieces, wanted !== undefined);
-    if (wanted) this.#read ??= new Set();
+    const { run, pattern } = this;
+    const { encoding, signal } = run.options;
+    const query: ScanQuery = { id: this.#id, root: run.root, pattern: pattern.spec, encoding, ...selection };
+    const source = new BatchSource(candidates, wanted !== undefined);
     const queue: Batch[] = [];
-    let waits: Waits | undefined;
+    let deadline: Deadline | undefined;
     const start = (batch: Batch): Batch => {
       const task = (): ScanTask => this.#task(query, batch, wanted?.() ?? Infinity);
       if (batch.lane === 'inline') batch.result = scanWith(task(), pattern);
-      else batch.done = this.#send(batch, task, (waits ??= new Waits(this.#deadline, signal)));
+      else batch.done = this.#send(batch, task, (deadline ??= new Deadline(run.deadline, signal)));
       return batch;
     };
     try {
-      while (!this.timedOut) {
+      while (!run.timedOut) {
         signal?.throwIfAborted();
         while (queue.length < (wanted ? SLOTS : 2 * SLOTS) && queue.at(-1)?.lane !== 'inline') {
           const batch = this.#nextBatch(source, queue.length === 0);
@@ -102,48 +80,57 @@ export class Scanner {
         }
         const head = queue[0];
         if (!head) return;
-        if (!head.result) await waits!.for(head.done!);
-        if (!head.result || (head.lane === 'slow' && head.result.cut === 'stopped')) break;
+        if (!head.result) await deadline!.race(head.done!);
+        if (!head.result || head.result.cut === 'deadline') break;
         queue.shift();
-        const rest = this.#remainder(head, head.result);
         const matches = this.#matches(head, head.result, false);
         if (matches.length > 0) yield matches;
-        queue.unshift(...rest.map(start));
+        queue.unshift(...this.#remainder(head, head.result).map(start));
       }
-      this.timedOut = true;
+      run.timedOut = true;
       yield queue.flatMap((batch) => (batch.result ? this.#matches(batch, batch.result, true) : []));
     } finally {
-      waits?.end();
+      deadline?.end();
     }
   }
 
   #nextBatch(source: BatchSource, idle: boolean): Batch | undefined {
-    const { pieces, cost } = source.take();
-    if (pieces.length === 0) return undefined;
-    if (cost > SLOW_COST) return { pieces, lane: 'slow' };
+    const { candidates, cost } = source.take();
+    if (candidates.length === 0) return undefined;
+    if (cost > LARGE_COST) return { candidates, lane: 'large' };
     const inline = idle && (source.mayEndEarly || source.ended) && this.#inlineCost + cost <= 2 * INLINE_COST;
     this.#inlineCost += inline ? cost : Infinity;
-    return { pieces, lane: inline ? 'inline' : 'quick' };
+    return { candidates, lane: inline ? 'inline' : 'quick' };
   }
 
-  #task(query: ScanQuery, { pieces, lane }: Batch, limit: number): ScanTask {
+  #task(query: ScanQuery, { candidates, lane }: Batch, limit: number): ScanTask {
     const layout: number[] = [];
-    for (const { file, ranges = [], afterLine = 0 } of pieces) {
-      layout.push(file.size, afterLine, ranges.length / 3);
+    for (const { file, ranges = [], afterLine = 0 } of candidates) {
+      layout.push(file.size, file.ctimeMs, file.ino, afterLine, ranges.length / 3);
       for (const value of ranges) layout.push(value);
     }
-    // The slow lane stops a little early, to bring back what it found before the deadline.
-    const stopMs = lane === 'slow' ? this.#deadline - performance.now() - 150 : STOP_MS[lane];
-    const mayRunAway = (query.pattern.regex && !this.options.linear) || lane === 'slow';
-    const paths = pieces.map(({ file }) => file.path).join('\0');
-    return { query, paths, layout, limit, sliceMs: SLICE_MS[lane], stopMs: mayRunAway ? stopMs : undefined };
+    const paths = candidates.map(({ file }) => file.path).join('\0');
+    const task: ScanTask = {
+      query,
+      paths,
+      layout,
+      limit,
+      sliceMs: SLICE_MS[lane === 'inline' ? lane : 'other'],
+    };
+    if (lane === 'large' || lane === 'runaway')
+      task.deadlineMs = this.run.deadline - performance.now() - RETURN_MS;
+    if (query.pattern.regex && !this.linear && lane !== 'runaway')
+      task[lane === 'large' ? 'chunkStopMs' : 'stopMs'] = STOP_MS[lane];
+    return task;
   }
 
-  #send(batch: Batch, task: () => ScanTask, waits: Waits): Promise<void> {
-    const { lanes } = this.options;
-    const stillWanted = (): ScanTask => (waits.ended ? { ...task(), paths: '', layout: [] } : task());
+  #send(batch: Batch, task: () => ScanTask, deadline: Deadline): Promise<void> {
+    const { lanes } = this.run.options;
+    const stillWanted = (): ScanTask => (deadline.ended ? { ...task(), paths: '', layout: [] } : task());
     const running =
-      batch.lane === 'slow' ? lanes.slow(task(), waits.signal) : lanes.quick(this, 'scanPieces', stillWanted);
+      batch.lane === 'large' || batch.lane === 'runaway'
+        ? lanes.long(batch.lane, task(), deadline.signal)
+        : lanes.quick(this.run, 'scanCandidates', stillWanted);
     const done = running.then((result) => void (batch.result = result));
     // Only the batch at the head is awaited; the others' failures are seen when they get there, or never.
     done.catch(() => undefined);
@@ -151,35 +138,38 @@ export class Scanner {
   }
 
   /** The batches for the work that a task left undone. */
-  #remainder({ pieces, lane }: Batch, { counts, hits, cut }: ScanResult): Batch[] {
-    const last = pieces[counts.length - 1];
-    const unread = pieces.slice(counts.length);
-    if (cut === 'limit') unread.unshift(resumed(last, hits.at(-1)!.line)!);
-    const rest: Batch[] =
-      unread.length > 0
-        ? [{ pieces: unread, lane: lane === 'inline' && cut !== 'limit' ? 'quick' : lane }]
-        : [];
+  #remainder({ candidates, lane }: Batch, { counts, hits, cut }: ScanResult): Batch[] {
+    if (cut === 'limit')
+      throw new Error(`A scan was asked for more than the ${hits.length} lines it was told of.`);
+    const last = candidates[counts.length - 1];
+    const unread = candidates.slice(counts.length);
+    const next = lane === 'inline' && (cut || hits.length === 0) ? 'quick' : lane;
+    const rest: Batch[] = unread.length > 0 ? [{ candidates: unread, lane: next }] : [];
     if (cut !== 'stopped') return rest;
     this.#inlineCost = Infinity;
-    this.servedMs += STOP_MS.inline;
-    if (lane === 'quick') this.stuckOn = last.file.path;
-    return [{ pieces: [last], lane: lane === 'inline' ? 'quick' : 'slow' }, ...rest];
+    this.run.servedMs += STOP_MS.inline;
+    if (lane !== 'inline') this.run.stuckOn = last.file.path;
+    return [{ candidates: [last], lane: lane === 'inline' ? 'quick' : 'runaway' }, ...rest];
   }
 
-  /** A piece that was broken off is read again, unless this is the `final` word on it. */
-  #matches({ pieces }: Batch, { counts, hits, findings, cut }: ScanResult, final: boolean): Matches[] {
+  /** A candidate that was broken off is read again, unless this is the `final` word on it. */
+  #matches({ candidates }: Batch, { counts, hits, findings, cut }: ScanResult, final: boolean): Matches[] {
+    const changed = new Set<number>();
+    for (const [index, finding] of findings) {
+      const { file } = candidates[index];
+      if (finding === 'no_match') this.withoutMatch.add(file);
+      else if (finding !== 'changed') this.run.findings.set(file, finding);
+      else if (final) changed.add(index);
+      else throw new FileChanged();
+    }
     const matches: Matches[] = [];
     const usable = cut === 'stopped' && !final ? counts.length - 1 : counts.length;
     for (let index = 0, first = 0; index < usable; first += counts[index++]) {
-      const { file, ranges } = pieces[index];
-      if (ranges) this.readByOffset.push(file);
-      if (file !== this.#lastRead && !this.#read?.has(file)) this.filesRead++;
-      this.#read?.add(file);
-      this.#lastRead = file;
-      if (counts[index] > 0)
+      const { file } = candidates[index];
+      this.run.filesRead.add(file);
+      if (counts[index] > 0 && !changed.has(index))
         matches.push({ file, count: counts[index], hits: hits.slice(first, first + counts[index]) });
     }
-    for (const [index, finding] of findings) this.options.onFinding(pieces[index].file, finding);
     return matches;
   }
 }

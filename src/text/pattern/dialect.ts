@@ -1,5 +1,6 @@
 // What the rest of the program needs to know of the regex syntax: word characters, escaping and refusals.
-import { DowserError } from '../../base/errors.js';
+import type { DowserError } from '../../base/errors.js';
+import { note, noteError } from '../notes/note.js';
 
 export const WORD = String.raw`\p{Alphabetic}\p{M}\p{Nd}\p{Pc}\p{Join_Control}`;
 /** Scripts that are written without spaces, with the marks that Unicode files under no script. */
@@ -16,8 +17,5 @@ export function escapeText(text: string): string {
 }
 
 export function badRegex(reason: string): DowserError {
-  return new DowserError(
-    'invalid_input',
-    `The regex is not valid: ${reason}. Put \\ before characters such as ( [ * + ?, or use mode "literal".`,
-  );
+  return noteError('invalid_input', note('bad_regex', { reason }));
 }

@@ -1,6 +1,7 @@
 // Parses ripgrep's syntax, which is that of Rust's regex crate. Where ripgrep would refuse, the spellings of
 // other dialects are taken too: lookarounds, back-references, `{,3}`, `\Z`, and a `{` that opens no count.
 import { DowserError } from '../../base/errors.js';
+import { note, noteError } from '../notes/note.js';
 import { membersBelow } from './char-class.js';
 import { ClassParser, MAX_DEPTH } from './class-parser.js';
 import { badRegex } from './dialect.js';
@@ -137,12 +138,7 @@ class Parser extends ClassParser {
     this.wide = false;
     if (this.take(/\./y)) return this.#oneOf(this.#dot());
     const item = this.take(/\[/y) ? this.bracketed() : this.item();
-    if (item === 10 && !this.options.multiline) {
-      throw new DowserError(
-        'invalid_input',
-        'The regex holds a line break. Pass multiline: true to span lines.',
-      );
-    }
+    if (item === 10 && !this.options.multiline) throw noteError('invalid_input', note('regex_line_break'));
     this.namesCr ||= item === 13;
     this.#noteCase();
     return this.#oneOf(typeof item === 'number' ? this.range(item, item) : item);

@@ -16,6 +16,8 @@ export const cursor = z
   .optional()
   .describe('next_cursor from the last page, with the same arguments.');
 
-export function maxResults(usual: number): z.ZodDefault<z.ZodInt> {
-  return z.int().min(1).max(MAX_RESULTS).default(usual).describe('The size of a page.');
+/** The engine applies the default, since it keeps a page smaller when nobody chose its size. */
+export function maxResults(usual: number): z.ZodOptional<z.ZodInt> {
+  const description = `Per page: ${usual}, at most ${MAX_RESULTS}.`;
+  return z.int().min(1).max(MAX_RESULTS).optional().meta({ description, default: usual });
 }

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import type { ListReply } from '../../search/api.js';
 import { counted } from '../../text/amounts.js';
+import { worded } from '../../text/notes/note.js';
 import { defineTool, listReply, READ_ONLY } from '../tool.js';
 import { cursor, includeIgnored, maxResults, subdir } from './arguments.js';
 
@@ -31,6 +32,6 @@ export const listFiles = defineTool({
   }),
   annotations: READ_ONLY,
   run: (args, { engine, settings, signal }) =>
-    engine.call('listFiles', { ...args, allow_secrets: settings.allowSecrets }, { signal }),
+    engine.call('listFiles', { ...args, allow_secrets: settings.allowSecrets }, { signal }).then(worded),
   render: (reply) => listReply(reply, renderList(reply)),
 });

@@ -1,5 +1,6 @@
 // `reindex`: checks every file against the index, and saves it.
 import { z } from 'zod';
+import { worded } from '../../text/notes/note.js';
 import { defineTool, READ_ONLY, recordReply } from '../tool.js';
 
 export const reindex = defineTool({
@@ -12,6 +13,7 @@ export const reindex = defineTool({
   }),
   annotations: READ_ONLY,
   deadlineSeconds: 3600,
-  run: (args, { engine, signal, progress }) => engine.call('reindex', args, { signal, onProgress: progress }),
+  run: (args, { engine, signal, progress }) =>
+    engine.call('reindex', args, { signal, onProgress: progress }).then(worded),
   render: recordReply,
 });

@@ -1,5 +1,6 @@
 // `search_text`: Dowser's main job.
 import { z } from 'zod';
+import { worded } from '../../text/notes/note.js';
 import { defineTool, listReply, READ_ONLY } from '../tool.js';
 import { cursor, includeIgnored, maxResults, subdir } from './arguments.js';
 import { renderSearch } from './render.js';
@@ -37,10 +38,12 @@ export const searchText = defineTool({
   annotations: READ_ONLY,
   deadlineSeconds: 300,
   run: (args, { engine, settings, signal }) =>
-    engine.call(
-      'search',
-      { ...args, allow_secrets: settings.allowSecrets, timeout_ms: settings.searchTimeoutSeconds * 1000 },
-      { signal },
-    ),
+    engine
+      .call(
+        'search',
+        { ...args, allow_secrets: settings.allowSecrets, timeout_ms: settings.searchTimeoutSeconds * 1000 },
+        { signal },
+      )
+      .then(worded),
   render: (reply, args) => listReply(reply, renderSearch(reply, args)),
 });

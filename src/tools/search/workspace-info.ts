@@ -1,5 +1,6 @@
 // `workspace_info`: what the workspace holds, and how the engine is doing.
 import { z } from 'zod';
+import { worded } from '../../text/notes/note.js';
 import { defineTool, READ_ONLY, recordReply } from '../tool.js';
 
 export const workspaceInfo = defineTool({
@@ -8,6 +9,6 @@ export const workspaceInfo = defineTool({
     "Gives the workspace's root, size, languages, top and ignored folders, and the health of its indexes and watcher.",
   input: z.strictObject({}),
   annotations: READ_ONLY,
-  run: (_, { engine, signal }) => engine.call('info', {}, { signal }),
+  run: (_, { engine, signal }) => engine.call('info', {}, { signal }).then(worded),
   render: recordReply,
 });

@@ -1,0 +1,58 @@
+// Decides which segments to rebuild, and how to cut a set of files into new ones.
+
+/** How much of a segment is still in use. */
+export interface Occupancy {
+  liveCost: number;
+  deadCost: number;
+}
+
+const MB = 1024 * 1024;
+/** The most work in one job. Larger segments look up faster, but balance worse and cost more to rebuild. */
+const SEGMENT_COST = 160 * MB;
+/** Below this, a job is not worth splitting between threads. */
+const SMALL_COST = 16 * MB;
+/** Opening a file and starting its first block costs about as much as indexing this many bytes. */
+const FILE_COST = 4096;
+const MAX_SMALL_SEGMENTS = 4;
+const MAX_DEAD_SHARE = 0.1;
+
+/** The work of indexing files, in bytes. */
+export function costOf(files: readonly { size: number }[]): number {
+  return files.reduce((sum, file) => sum + file.size + FILE_COST, 0);
+}
+
+/** Segments that carry too many tombstones, and small ones once there are many of a size. */
+export function segmentsToCompact<Segment extends Occupancy>(segments: readonly Segment[]): Segment[] {
+  const chosen = new Set(
+    segments.filter(({ liveCost, deadCost }) => deadCost > (liveCost + deadCost) * MAX_DEAD_SHARE),
+  );
+  // Merging only within a tier keeps one small edit from rebuilding many megabytes.
+  for (const [floor, ceiling] of [
+    [0, MB],
+    [MB, 8 * MB],
+    [8 * MB, SEGMENT_COST / 2],
+  ]) {
+    const tier = segments.filter(({ liveCost }) => liveCost >= floor && liveCost < ceiling);
+    if (tier.length > MAX_SMALL_SEGMENTS) for (const segment of tier) chosen.add(segment);
+  }
+  return [...chosen];
+}
+
+/**
+ * Cuts files that are in path order into runs of even cost, as many for each thread. A compaction must ask
+ * for one thread, or its runs could be small enough to be merged again, without end.
+ */
+export function cutIntoRuns<File extends { size: number }>(
+  files: readonly File[],
+  threads: number,
+): File[][] {
+  const total = costOf(files);
+  const count = total < SMALL_COST ? 1 : Math.ceil(total / SEGMENT_COST / threads) * threads;
+  const runs: File[][] = [];
+  let cost = 0;
+  for (const file of files) {
+    (runs[Math.floor((cost / total) * count)] ??= []).push(file);
+    cost += file.size + FILE_COST;
+  }
+  return Object.values(runs);
+}

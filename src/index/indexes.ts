@@ -1,0 +1,80 @@
+// All the indexes of one workspace, on one scheduler and one store. A new index is added here.
+import type { CallOptions } from '../base/call.js';
+import type { Catalog } from '../catalog/catalog.js';
+import type { FileEntry } from '../catalog/file-entry.js';
+import { note, type Note } from '../text/notes/note.js';
+import { createNgramIndex, type NgramIndex } from './ngram/ngram-index.js';
+import { Scheduler, type SchedulerOptions } from './scheduler.js';
+import { Store } from './store.js';
+import { LazyWordIndex } from './words/lazy-word-index.js';
+
+export interface IndexesOptions extends SchedulerOptions {
+  cacheFolder: string;
+  ngramBytes: number;
+  wordBytes: number;
+}
+
+export class Indexes {
+  readonly scheduler: Scheduler;
+  readonly ngrams: NgramIndex;
+  readonly words: LazyWordIndex;
+  /** Resolves once the n-gram index can be read. */
+  readonly loaded: Promise<void>;
+
+  constructor(
+    private readonly catalog: Catalog,
+    options: IndexesOptions,
+  ) {
+    const { cacheFolder, ngramBytes, wordBytes, background, log } = options;
+    const store = new Store(cacheFolder, log);
+    this.scheduler = new Scheduler(catalog, options);
+    this.ngrams = createNgramIndex(catalog, store, ngramBytes);
+    this.loaded = this.scheduler.add(this.ngrams);
+    this.words = new LazyWordIndex(catalog, this.scheduler, background ? wordBytes : 0, log);
+  }
+
+  /** Checks what is saved, and takes in every pending file and those of `again`. Gives the files that were read. */
+  async rebuild(again: readonly FileEntry[], { onProgress, signal }: CallOptions): Promise<FileEntry[]> {
+    const { ngrams, words, scheduler } = this;
+    await this.loaded;
+    // A build that is under way reads these, and tells of its progress.
+    const pending = ngrams.backlog.sorted();
+    ngrams.onProgress = onProgress;
+    try {
+      await ngrams.verify();
+      const lacking = new Set([...pending, ...ngrams.backlog.sorted()]);
+      const read = await scheduler.update(ngrams, () => [
+        ...ngrams.backlog.due(),
+        ...again.filter((file) => !lacking.has(file) && !file.superseded),
+      ]);
+      // Where it can only hold a part, it waits for a ranked search.
+      if (words.mayCover) await words.build(signal);
+      return [
+        ...new Set([
+          ...[...lacking].filter((file) => !file.superseded && !ngrams.backlog.has(file)),
+          ...read,
+        ]),
+      ];
+    } finally {
+      if (ngrams.onProgress === onProgress) ngrams.onProgress = undefined;
+    }
+  }
+
+  /** What keeps files out of the indexes, and so slows searches. */
+  capNotes(): Note[] {
+    const { files, options } = this.catalog;
+    return [
+      ...(this.ngrams.capped ? [note('index_capped')] : []),
+      ...(files.overflows ? [note('catalog_capped', { maxFiles: options.maxFiles })] : []),
+    ];
+  }
+
+  notes(): Note[] {
+    const reason = this.ngrams.saveFailure;
+    return [...this.capNotes(), ...(reason ? [note('index_unsaved', { reason })] : [])];
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.words.close(), this.scheduler.close()]);
+  }
+}

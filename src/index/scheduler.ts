@@ -1,0 +1,166 @@
+// Passes the catalog's changes to every index, and decides when each does its work.
+//
+// The first index that is added is the one that searches depend on, so it works as soon as files are due. The
+// others work in steps, while it rests and no call is running.
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Logger } from '../base/log.js';
+import type { Catalog } from '../catalog/catalog.js';
+import type { FileEntry } from '../catalog/file-entry.js';
+import type { Change } from '../catalog/file-set.js';
+import type { Index } from './contract.js';
+
+export interface SchedulerOptions {
+  /** False in a process that makes one call and ends. Its indexes work only on request. */
+  background: boolean;
+  log: Logger;
+}
+
+interface Queue {
+  /** Resolves when the index's load and all its updates so far have ended. */
+  tail: Promise<unknown>;
+  /** Whether the backlog has been filled, so that changes apply to it. */
+  following: boolean;
+  timer?: { at: number; handle: NodeJS.Timeout };
+  stepping?: boolean;
+}
+
+/** One edit tends to follow another. */
+const DEBOUNCE_MS = 1000;
+/** A large file that keeps changing, such as a log, waits longer, so that it takes a small share of a core. */
+const DEBOUNCE_MS_PER_BYTE = 100 / 2 ** 20;
+const RETRY_MS = 5000;
+/** Calls come in bursts, so a short lull is not yet idleness. */
+const LULL_MS = 30;
+/** A daemon that is never idle still gets a step done this often. */
+const MAX_WAIT_MS = 1000;
+
+export class Scheduler {
+  readonly #queues = new Map<Index, Queue>();
+  #calls = 0;
+  #lastCallEnded = -Infinity;
+
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly options: SchedulerOptions,
+  ) {
+    catalog.onChange((changes) => {
+      for (const [index, { following }] of this.#queues) if (following) apply(changes, index);
+    });
+  }
+
+  /** Resolves once the index can be read: what was saved is in use, and the rest is in its backlog. */
+  add(index: Index): Promise<void> {
+    const start = async (): Promise<void> => {
+      // A walk that fails is tried again, and reported, by the next call.
+      await this.catalog.fresh().catch(() => undefined);
+      for (const file of this.catalog.files.sorted()) if (index.accepts(file)) index.backlog.add(file, 0);
+      queue.following = true;
+      await index.load();
+      index.backlog.onDue = (at) => this.#wakeAt(index, at);
+      this.#wakeAt(index, index.backlog.nextDue());
+    };
+    const loaded = start();
+    const queue: Queue = { tail: loaded, following: false };
+    this.#queues.set(index, queue);
+    return loaded;
+  }
+
+  /** Closes an index. */
+  async remove(index: Index): Promise<void> {
+    const queue = this.#queues.get(index);
+    this.#queues.delete(index);
+    clearTimeout(queue?.timer?.handle);
+    await index.close();
+    await queue?.tail;
+  }
+
+  /** Runs one update now, or after the one under way. `files` is asked when its turn comes. */
+  update(index: Index, files: () => Iterable<FileEntry>): Promise<FileEntry[]> {
+    const queue = this.#queues.get(index);
+    if (!queue) return Promise.resolve([]);
+    const updated = queue.tail.then(() => index.update(files()));
+    queue.tail = updated.catch(() => undefined);
+    return updated;
+  }
+
+  /** Takes in every file that is in the backlog now, due or not. Files that change meanwhile are left for later. */
+  async catchUp(index: Index, signal?: AbortSignal): Promise<void> {
+    const lacking = new Set(index.backlog.due());
+    function* remaining(): Generator<FileEntry> {
+      for (const file of lacking) {
+        if (index.backlog.isWaiting(file)) yield file;
+        else lacking.delete(file);
+      }
+    }
+    while (this.#queues.has(index) && !remaining().next().done) {
+      signal?.throwIfAborted();
+      await this.update(index, remaining);
+    }
+  }
+
+  /** Marks a call that background work should give way to. */
+  async during<T>(work: Promise<T>): Promise<T> {
+    this.#calls++;
+    try {
+      return await work;
+    } finally {
+      this.#calls--;
+      this.#lastCallEnded = performance.now();
+    }
+  }
+
+  /** Resolves when the first index rests and calls have paused. */
+  async idle(): Promise<void> {
+    const [first] = this.#queues.values();
+    await first?.tail;
+    // A build that was due after the load has been queued by the time that this timer fires.
+    await sleep(1);
+    await first?.tail;
+    const until = performance.now() + MAX_WAIT_MS;
+    const busy = (): boolean => this.#calls > 0 || performance.now() - this.#lastCallEnded < LULL_MS;
+    while (busy() && performance.now() < until) await sleep(LULL_MS, undefined, { ref: false });
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#queues.keys()].map((index) => this.remove(index)));
+  }
+
+  #wakeAt(index: Index, at: number): void {
+    const queue = this.#queues.get(index);
+    if (!this.options.background || !queue || queue.stepping || (queue.timer?.at ?? Infinity) <= at) return;
+    clearTimeout(queue.timer?.handle);
+    const handle = setTimeout(() => void this.#step(index, queue), Math.max(0, at - Date.now()));
+    queue.timer = { at, handle: handle.unref() };
+  }
+
+  async #step(index: Index, queue: Queue): Promise<void> {
+    [queue.timer, queue.stepping] = [undefined, true];
+    let earliest = 0;
+    try {
+      const [first] = this.#queues.keys();
+      if (index !== first) await this.idle();
+      // Files that are nearly due go along, so that a burst makes one segment.
+      await this.update(index, () => index.backlog.due(Date.now() + DEBOUNCE_MS / 2));
+    } catch (error) {
+      if (this.#queues.has(index))
+        this.options.log.warn({ err: error }, `Updating the ${index.name} index failed`);
+      earliest = Date.now() + RETRY_MS;
+    }
+    queue.stepping = false;
+    this.#wakeAt(index, Math.max(earliest, index.backlog.nextDue()));
+  }
+}
+
+function apply(changes: Change[], index: Index): void {
+  const dueAt = Date.now() + DEBOUNCE_MS;
+  for (const { before, after } of changes) {
+    // An index that was added in the middle of the catalog's round knows the new entry already.
+    for (const file of [before, after]) {
+      if (!file) continue;
+      index.backlog.delete(file);
+      index.remove(file);
+    }
+    if (after && index.accepts(after))
+      index.backlog.add(after, dueAt + (before ? after.size * DEBOUNCE_MS_PER_BYTE : 0));
+  }
+}

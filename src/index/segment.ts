@@ -1,0 +1,53 @@
+// A segment's file, tied to the catalog's entries. A file that changes leaves a tombstone in its slot.
+import { lowerBound, type HasPath } from '../base/sorted-paths.js';
+import { FileEntry } from '../catalog/file-entry.js';
+import { costOf, type Occupancy } from './compaction.js';
+import type { SegmentFile } from './segment-file.js';
+
+const NEVER = 0xffffffff;
+
+export class Segment<Tables> implements Occupancy {
+  liveCost = 0;
+  deadCost = 0;
+  /** The epoch at which each file left the segment. A search that began before that still reads it here. */
+  readonly #removedAt: Uint32Array;
+
+  /** `slots` is in path order. A slot that is no entry keeps the place of a file that is indexed elsewhere or gone. */
+  constructor(
+    readonly data: SegmentFile<Tables>,
+    readonly slots: readonly (HasPath & { size: number })[],
+  ) {
+    this.#removedAt = new Uint32Array(slots.length);
+    slots.forEach((file, slot) => {
+      if (!(file instanceof FileEntry)) return void (this.deadCost += costOf([file]));
+      this.#removedAt[slot] = NEVER;
+      this.liveCost += costOf([file]);
+    });
+  }
+
+  /** The file in a slot, as of an epoch; by default, as of now. */
+  fileAt(slot: number, epoch = NEVER - 1): FileEntry | undefined {
+    return this.#removedAt[slot] > epoch ? (this.slots[slot] as FileEntry) : undefined;
+  }
+
+  files(epoch?: number): FileEntry[] {
+    return this.slots.filter((_, slot) => this.fileAt(slot, epoch)) as FileEntry[];
+  }
+
+  /** The slot that holds this very entry as of an epoch, or -1. */
+  slotOf(file: FileEntry, epoch?: number): number {
+    if (file.path < this.slots[0].path || file.path > this.slots[this.slots.length - 1].path) return -1;
+    const slot = lowerBound(this.slots, file.path);
+    return this.fileAt(slot, epoch) === file ? slot : -1;
+  }
+
+  /** Whether the entry was here. */
+  remove(file: FileEntry, epoch: number): boolean {
+    const slot = this.slotOf(file);
+    if (slot < 0) return false;
+    this.#removedAt[slot] = epoch;
+    this.liveCost -= costOf([file]);
+    this.deadCost += costOf([file]);
+    return true;
+  }
+}

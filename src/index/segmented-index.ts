@@ -1,0 +1,231 @@
+// An index that is kept on disk as immutable segments. Each file is in exactly one of them, or in the backlog.
+// A new index of this kind gives only its format and the job that builds a segment.
+import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { CallOptions } from '../base/call.js';
+import { byPath } from '../base/sorted-paths.js';
+import type { Catalog } from '../catalog/catalog.js';
+import type { FileEntry } from '../catalog/file-entry.js';
+import { CORES } from '../pool/worker-pool.js';
+import { Backlog } from './backlog.js';
+import { costOf, cutIntoRuns, segmentsToCompact } from './compaction.js';
+import type { Index, IndexState } from './contract.js';
+import type { SegmentFile } from './segment-file.js';
+import { filesIn, listFiles, type BuiltSegment, type SegmentTask } from './segment-task.js';
+import { Segment } from './segment.js';
+import type { SegmentFormat, Store } from './store.js';
+
+export interface SegmentKind extends SegmentFormat {
+  /** Index bytes for each byte of work, on the high side, to judge beforehand whether a run fits. */
+  sizeEstimate: number;
+  accepts(file: FileEntry): boolean;
+  /** Runs a job that ends with `saveSegment`. Progress is counted in files. */
+  build(task: SegmentTask, call: CallOptions): Promise<BuiltSegment>;
+  close(): Promise<void>;
+}
+
+/** The index at one moment. Later edits and compactions do not move files out from under a search. */
+export interface Snapshot<Tables> {
+  segments: readonly Segment<Tables>[];
+  /** In path order. */
+  pending: readonly FileEntry[];
+  epoch: number;
+}
+
+/** With more than this waiting, searches are noticeably slower and the index calls itself `building`. */
+const NOTICEABLE_COST = 16 * 1024 * 1024;
+/** While searches come, the files are checked this often for having been deleted or overwritten. */
+const CHECK_MS = 1000;
+
+export class SegmentedIndex<Tables> implements Index {
+  readonly name: string;
+  readonly backlog = new Backlog();
+  segments: readonly Segment<Tables>[] = [];
+  /** Whether the cap on its size keeps files out. */
+  capped = false;
+  /** Told of every update, whoever began it. */
+  onProgress?: CallOptions['onProgress'];
+  /** Goes up with every change to the segments. */
+  #epoch = 0;
+  #built = false;
+  #checkedAt = performance.now();
+
+  constructor(
+    private readonly kind: SegmentKind,
+    private readonly catalog: Catalog,
+    private readonly store: Store,
+    private readonly maxBytes: number,
+  ) {
+    this.name = kind.name;
+  }
+
+  get state(): IndexState {
+    const { cost } = this.backlog;
+    return cost <= (this.#built ? NOTICEABLE_COST : 0) ? 'ready' : 'building';
+  }
+
+  /** The size of the segments, saved or not. */
+  get bytes(): number {
+    return this.segments.reduce((sum, { data }) => sum + data.size, 0);
+  }
+
+  get savedBytes(): number {
+    return this.segments.reduce((sum, { data }) => sum + (data.unsaved ? 0 : data.size), 0);
+  }
+
+  get memoryBytes(): number {
+    return this.segments.reduce((sum, { data }) => sum + data.memoryBytes, 0);
+  }
+
+  /** Why some segment could not be written. */
+  get saveFailure(): string | undefined {
+    return this.segments.findLast(({ data }) => data.unsaved)?.data.unsaved!.reason;
+  }
+
+  snapshot(): Snapshot<Tables> {
+    if (performance.now() > this.#checkedAt + CHECK_MS) this.dropMissing();
+    return { segments: this.segments, pending: this.backlog.sorted(), epoch: this.#epoch };
+  }
+
+  /** Drops the segments whose files were deleted or overwritten, so that they are built again. */
+  dropMissing(): void {
+    this.#checkedAt = performance.now();
+    for (const segment of this.segments)
+      if (!segment.data.intact) this.#damaged(segment, 'its file was changed or deleted');
+  }
+
+  /** Checks every page, and puts back into the backlog whatever is not safe on disk. */
+  async verify(): Promise<void> {
+    this.dropMissing();
+    for (const segment of this.segments) {
+      if (segment.data.unsaved) this.#evict(segment);
+      else segment.data.verify();
+      await nextTurn();
+    }
+    this.backlog.retry();
+  }
+
+  accepts(file: FileEntry): boolean {
+    return this.kind.accepts(file);
+  }
+
+  load(): Promise<void> {
+    const { files } = this.catalog;
+    for (const data of this.store.openAll<Tables>(this.kind)) {
+      if (this.bytes + data.size > this.maxBytes) {
+        data.close();
+        continue;
+      }
+      const slots = filesIn(data.takeFiles()).map((saved) => {
+        const file = files.get(saved.path);
+        if (!saved.content || !file?.matches(saved) || !this.backlog.delete(file)) return saved;
+        files.learn(file, saved.content);
+        return file;
+      });
+      this.#install(data, slots);
+    }
+    this.#built = this.segments.length > 0;
+    return Promise.resolve();
+  }
+
+  remove(file: FileEntry): void {
+    const segment = this.segments.find((each) => each.remove(file, this.#epoch + 1));
+    if (!segment) return;
+    this.#epoch++;
+    if (segment.liveCost === 0) this.#drop(segment);
+  }
+
+  /** `due` may hold files that are indexed already. Their old segments serve until the new ones are in. */
+  async update(due: Iterable<FileEntry>): Promise<FileEntry[]> {
+    const wanted = [...due];
+    const compacted = segmentsToCompact(this.segments).flatMap((segment) => segment.files());
+    const files = [...new Set([...wanted, ...compacted])].sort(byPath);
+    const runs = cutIntoRuns(files, costOf(wanted) > costOf(compacted) ? CORES : 1);
+    const done = runs.map(() => 0);
+    const report = (index: number, count: number): void => {
+      done[index] = Math.max(done[index], count);
+      this.onProgress?.({
+        done: done.reduce((a, b) => a + b),
+        total: files.length,
+        message: 'Indexing files',
+      });
+    };
+    const waiting = runs.entries();
+    const built: FileEntry[][] = [];
+    let reserved = 0;
+    const work = async (): Promise<void> => {
+      for (const [index, run] of waiting) {
+        const added = run.filter((file) => this.backlog.has(file));
+        const size = costOf(added) * this.kind.sizeEstimate;
+        if (size > 0 && this.bytes + reserved + size > this.maxBytes) {
+          for (const file of added) this.backlog.defer(file);
+          this.capped = true;
+          continue;
+        }
+        reserved += size;
+        await this.#build(run, (count) => report(index, count));
+        reserved -= size;
+        built.push(run);
+      }
+    };
+    const outcomes = await Promise.allSettled(Array.from({ length: CORES }, work));
+    for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+    this.capped &&= this.backlog.size > 0;
+    this.#built = true;
+    return built.flat();
+  }
+
+  async close(): Promise<void> {
+    await this.kind.close();
+    for (const { data } of this.segments) data.close();
+  }
+
+  async #build(run: FileEntry[], report: (files: number) => void): Promise<void> {
+    const { kind, catalog, store } = this;
+    const task = {
+      root: join(catalog.root, '/'),
+      path: store.newPath(kind),
+      files: listFiles(run, kind.format),
+    };
+    const { contents, unsaved } = await kind.build(task, { onProgress: ({ done }) => report(done) });
+    const data = store.open<Tables>(task.path, kind, unsaved);
+    data.takeFiles();
+    const slots = run.map((file, slot) => {
+      const content = contents[slot];
+      const tombstone = { path: file.path, size: file.size };
+      if (file.superseded) return tombstone;
+      if (!this.backlog.delete(file)) this.remove(file);
+      if (content) catalog.files.learn(file, content);
+      // Every search tries a file that could not be read, and counts it, until it changes or is reindexed.
+      else this.backlog.defer(file);
+      return content ? file : tombstone;
+    });
+    this.#install(data, slots);
+    report(run.length);
+  }
+
+  #install(data: SegmentFile<Tables>, slots: Segment<Tables>['slots']): void {
+    const segment = new Segment(data, slots);
+    data.onDamage = (error) => this.#damaged(segment, error);
+    this.segments = [...this.segments, segment];
+    this.#epoch++;
+    if (segment.liveCost === 0) this.#drop(segment);
+  }
+
+  #damaged(segment: Segment<Tables>, cause: unknown): void {
+    if (!this.segments.includes(segment)) return;
+    this.store.reportDamage(this.kind, cause);
+    this.#evict(segment);
+  }
+
+  #evict(segment: Segment<Tables>): void {
+    for (const file of segment.files()) this.backlog.add(file, 0);
+    this.#built = false;
+    this.#drop(segment);
+  }
+
+  #drop(segment: Segment<Tables>): void {
+    this.segments = this.segments.filter((other) => other !== segment);
+    this.store.discard(segment.data);
+  }
+}

@@ -1,0 +1,180 @@
+// The flexsearch index of lines under the index contract. It lives in one worker thread, and is never saved:
+// it has to be whole in memory to answer, and the n-gram index stands in while it is built.
+import type { Catalog } from '../../catalog/catalog.js';
+import type { FileEntry } from '../../catalog/file-entry.js';
+import { WorkerPool } from '../../pool/worker-pool.js';
+import { languageOf } from '../../text/definitions.js';
+import { Backlog } from '../backlog.js';
+import type { Index } from '../contract.js';
+import type { Addition, WordJobs } from './jobs.js';
+import type { LineIndexSize, LineQuery, Tier } from './line-index.js';
+
+export interface WordQuery extends Omit<LineQuery, 'only'> {
+  includes?: (path: string) => boolean;
+}
+
+export interface IndexedLines {
+  lines: { file: FileEntry; line: number; text: string }[];
+  /** No more lines of the index match. */
+  complete: boolean;
+  /** The index held every line of the workspace. */
+  covered: boolean;
+}
+
+const MB = 1024 * 1024;
+/** A step is about 30 ms of work, which is the longest that a search should wait behind it. */
+const STEP_BYTES = 128 * 1024;
+/** The pass over definitions alone gets through text this many times faster. */
+const NAMING_SPEED = 4;
+/** What opening a file costs, in bytes of text. */
+const FILE_BYTES = 512;
+/** An index that lacks lines gives only its best. The n-gram index has to be asked anyway, and finds the rest. */
+const SUPPLEMENT_LINES = 1000;
+const YOUNG_HEAP_MB = 3;
+/** The old heap of a thread that has loaded its code, with room to work. */
+const BASE_HEAP_MB = 24;
+
+export class WordIndex implements Index {
+  readonly name = 'word';
+  readonly backlog = new Backlog();
+  size: LineIndexSize = { bytes: 0, deadBytes: 0, lines: 0 };
+  /** Set once the capacity has run out; nothing more is added. */
+  full = false;
+  /** The time that the thread has spent on updates. */
+  workedMs = 0;
+
+  readonly #pool: WorkerPool<WordJobs>;
+  readonly #ids = new Map<FileEntry, number>();
+  #removed: number[] = [];
+  #nextId = 0;
+  #runningBytes = 0;
+  /** What the first build has yet to add, the last first. */
+  #firstBuild: [FileEntry, Tier][] = [];
+
+  /** `onSpent` is told when the index is of no more use: its thread failed, or too much of it is dead. */
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly capacity: number,
+    private readonly onSpent: (error?: unknown) => void,
+  ) {
+    this.#pool = new WorkerPool<WordJobs>('words', {
+      minThreads: 1,
+      maxThreads: 1,
+      resourceLimits: {
+        maxYoungGenerationSizeMb: YOUNG_HEAP_MB,
+        // Without a ceiling near the need, V8 lets garbage grow to several times the live heap.
+        maxOldGenerationSizeMb: BASE_HEAP_MB + Math.ceil((1.25 * capacity) / MB),
+      },
+    });
+  }
+
+  /** How many files have some lines in the index. */
+  get files(): number {
+    return this.#ids.size;
+  }
+
+  get building(): boolean {
+    return this.#firstBuild.length > 0 || (this.workedMs === 0 && this.backlog.cost > 0);
+  }
+
+  /** Whether a search would have to wait behind one big file. */
+  get busy(): boolean {
+    return this.#runningBytes > MB;
+  }
+
+  accepts(): boolean {
+    return !this.full;
+  }
+
+  async load(): Promise<void> {
+    // Definitions first. Source first, and there the files nearest the root, which tend to be a project's core.
+    const worstFirst = [...this.backlog.due()]
+      .map((file) => ({ file, order: 1000 * file.rank + file.path.split('/').length }))
+      .sort((a, b) => a.order - b.order)
+      .map(({ file }) => file)
+      .reverse();
+    this.#firstBuild = [
+      ...worstFirst.map((file): [FileEntry, Tier] => [file, 'rest']),
+      ...worstFirst.filter(({ path }) => languageOf(path)).map((file): [FileEntry, Tier] => [file, 'naming']),
+    ];
+    const { capacity } = this;
+    const settings = { workspace: this.catalog.root, capacity, maxFileBytes: capacity / 8 };
+    await this.#pool.run('open', settings).catch(this.onSpent);
+  }
+
+  remove(file: FileEntry): void {
+    const id = this.#ids.get(file);
+    if (id !== undefined) this.#removed.push(id);
+    this.#ids.delete(file);
+  }
+
+  async update(due: Iterable<FileEntry>): Promise<FileEntry[]> {
+    const step = this.#nextStep(due);
+    const add = step.map(([file, tier]): Addition => {
+      if (!this.#ids.has(file)) this.#ids.set(file, this.#nextId++);
+      return { id: this.#ids.get(file)!, path: file.path, fileClass: file.rank, tier };
+    });
+    const started = performance.now();
+    const updated = await this.#pool
+      .run('update', { remove: this.#removed.splice(0), add })
+      .catch(this.onSpent);
+    this.workedMs += performance.now() - started;
+    this.#runningBytes = 0;
+    if (!updated) return [];
+
+    const { done, leftOut, ...size } = updated;
+    this.size = size;
+    const finished = step.flatMap(([file, tier]) => (tier === 'rest' && !file.superseded ? [file] : []));
+    for (const file of finished) {
+      if (leftOut.includes(file.path)) this.backlog.defer(file);
+      else this.backlog.delete(file);
+    }
+    if (done < add.length) {
+      [this.full, this.#firstBuild] = [true, []];
+      for (const file of this.backlog.due()) this.backlog.delete(file);
+    }
+    if (size.deadBytes > this.capacity / (this.full ? 16 : 4)) this.onSpent();
+    return finished;
+  }
+
+  #nextStep(due: Iterable<FileEntry>): [FileEntry, Tier][] {
+    const step: [FileEntry, Tier][] = [];
+    const take = (file: FileEntry, tier: Tier): void => {
+      step.push([file, tier]);
+      this.#runningBytes += (FILE_BYTES + file.size) / (tier === 'naming' ? NAMING_SPEED : 1);
+    };
+    while (this.#firstBuild.length > 0 && this.#runningBytes < STEP_BYTES) {
+      const [file, tier] = this.#firstBuild.pop()!;
+      if (!file.superseded) take(file, tier);
+    }
+    if (step.length > 0) return step;
+    for (const file of due) {
+      if (languageOf(file.path)) take(file, 'naming');
+      take(file, 'rest');
+      if (this.#runningBytes >= STEP_BYTES) break;
+    }
+    return step;
+  }
+
+  /** Never gives a line of a file that has changed since it was indexed. Undefined when the thread has failed. */
+  async search({ includes, ...query }: WordQuery): Promise<IndexedLines | undefined> {
+    const only = includes && new Uint8Array(this.#nextId);
+    if (only) for (const [{ path }, id] of this.#ids) only[id] = Number(includes(path));
+    const covered = !this.full && this.backlog.size === 0;
+    if (!covered) query.limit = Math.min(query.limit, SUPPLEMENT_LINES);
+    // The removals stay listed for the next update, which reports the new size. Repeating them is harmless.
+    const found = await this.#pool
+      .run('search', { ...query, only, remove: this.#removed })
+      .catch(this.onSpent);
+    if (!found) return undefined;
+    const lines = found.lines.flatMap(({ path, line, text }) => {
+      const file = this.catalog.files.get(path);
+      return file ? [{ file, line, text }] : [];
+    });
+    return { lines, complete: found.complete, covered };
+  }
+
+  close(): Promise<void> {
+    return this.#pool.close();
+  }
+}

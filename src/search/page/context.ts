@@ -1,0 +1,72 @@
+// Adds the lines around each match of a page.
+import type { FileEntry } from '../../catalog/file-entry.js';
+import type { LineResult } from '../api.js';
+import { addBlock, readsByOffset } from '../plan/candidates.js';
+import type { Item } from '../rank/order.js';
+import { readLines, type LinesWanted } from '../verify/context-job.js';
+import { FileChanged, type SearchRun } from '../verify/run.js';
+
+const INLINE_BYTES = 4 * 1024 * 1024;
+
+/** The blocks of an indexed file that hold these lines. */
+function rangesOf({ options }: SearchRun, file: FileEntry, lines: number[]): number[] | undefined {
+  if (options.wholeFiles || !readsByOffset(file, options.encoding)) return undefined;
+  for (const segment of options.snapshot.segments) {
+    const slot = segment.slotOf(file, options.snapshot.epoch);
+    if (slot < 0) continue;
+    const { tables } = segment.data;
+    const last = tables.firstBlock[slot + 1] - 1;
+    const ranges: number[] = [];
+    for (let block = tables.firstBlock[slot], next = 0; block <= last && next < lines.length; block++) {
+      const end = block < last ? tables.blockLine[block + 1] : Infinity;
+      if (lines[next] < end) addBlock(ranges, tables, block);
+      while (lines[next] < end) next++;
+    }
+    return ranges;
+  }
+  return undefined;
+}
+
+function numbers(from: number, to: number): number[] {
+  return Array.from({ length: to - from + 1 }, (_, index) => from + index);
+}
+
+/** Gives the path of a file that had changed even on the second try, so that its matches were left without. */
+export async function addContext(
+  run: SearchRun,
+  items: Item[],
+  { context, whole }: { context: number; whole: boolean },
+): Promise<string | undefined> {
+  const byFile = new Map<FileEntry, LineResult[]>();
+  for (const { file, result } of items) {
+    if (!byFile.has(file)) byFile.set(file, []);
+    byFile.get(file)!.push(result as LineResult);
+  }
+  let bytes = 0;
+  const files = [...byFile].map(([file, results]): LinesWanted => {
+    const near = results.flatMap(({ line }) => numbers(Math.max(1, line - context), line + context));
+    const lines = [...new Set(near)].sort((a, b) => a - b);
+    const ranges = rangesOf(run, file, lines);
+    bytes += ranges ? lines.length * 100 : file.size;
+    const { path, size, ctimeMs, ino } = file;
+    const matches = new Map(results.map(({ line, preview }) => [line, preview]));
+    return { path: run.root + path, stamp: { size, ctimeMs, ino }, lines, ranges, matches };
+  });
+  const { encoding, lanes, wholeFiles } = run.options;
+  const task = { files, encoding, whole };
+  const read = bytes < INLINE_BYTES ? readLines(task) : await lanes.quick(run, 'readLines', () => task);
+
+  let changed: string | undefined;
+  for (const [index, [file, results]] of [...byFile].entries()) {
+    const lines = read[index];
+    if (!lines && !wholeFiles) throw new FileChanged();
+    if (!lines) changed = file.path;
+    const texts = (from: number, to: number): string[] =>
+      numbers(from, to).flatMap((line) => lines?.get(line) ?? []);
+    for (const result of results) {
+      result.before = texts(result.line - context, result.line - 1);
+      result.after = texts(result.line + 1, result.line + context);
+    }
+  }
+  return changed;
+}

@@ -1,0 +1,78 @@
+// Cuts any order of results into a page: context added, fitted to the reply's budget, and sealed with a cursor.
+import { jsonBytes, listRoom, takeWithin } from '../../base/budget.js';
+import { openCursor, sealCursor } from '../../base/cursor.js';
+import { endsLinesInCr } from '../../text/bare-cr.js';
+import { note, type Note, type Noted } from '../../text/notes/note.js';
+import type { LineResult, SearchReply, SearchRequest } from '../api.js';
+import type { Item, Ordered, PageRequest } from '../rank/order.js';
+import type { SearchRun } from '../verify/run.js';
+import { addContext } from './context.js';
+
+export type Page = Omit<Noted<SearchReply>, 'coverage' | 'partial'> & Pick<Ordered, 'ranked'>;
+
+const DEFAULT_RESULTS = 20;
+
+/** The arguments that choose and order a search's results. */
+export function identityOf(request: SearchRequest): unknown {
+  const { keyword, mode = 'literal', subdir = '.', extensions, glob, encoding } = request;
+  const { output = 'lines', order = 'relevance' } = request;
+  const switches = [request.case_sensitive, request.whole_word, request.multiline, request.include_ignored];
+  return [keyword, mode, subdir, extensions, glob, encoding, output, order, switches.map(Boolean)];
+}
+
+export async function pageOf(
+  run: SearchRun,
+  request: SearchRequest,
+  order: (page: PageRequest) => Promise<Ordered>,
+): Promise<Page> {
+  const { cursor, context = 0, whole_lines: whole = false } = request;
+  const ordered = await order({
+    size: request.max_results ?? DEFAULT_RESULTS,
+    state: cursor ? openCursor(identityOf(request), cursor) : undefined,
+    lines: whole ? 'whole' : context > 0 ? 'indented' : 'previews',
+    byRelevance: request.order !== 'path',
+  });
+  const notes: Note[] = [...(ordered.notes ?? [])];
+  const room = whole ? Infinity : listRoom(request.max_results);
+  let items = fitted(ordered.items, room);
+  if (context > 0 && items.length > 0 && 'line' in items[0].result) {
+    const changed = await addContext(run, items, { context, whole });
+    if (changed) notes.push(note('context_lost', { path: changed }));
+    const first = items[0].result;
+    while (!whole && jsonBytes(first) > listRoom(1) && first.before!.length + first.after!.length > 0) {
+      first.before!.shift();
+      first.after!.pop();
+    }
+    items = fitted(items, room);
+  }
+  if (items.at(-1)?.continues && !whole) notes.push(note('match_cut'));
+  const result = items.map((item) => item.result) as SearchReply['result'];
+  if ((result as LineResult[]).some(({ line, preview }) => line === 1 && endsLinesInCr(preview)))
+    notes.push(note('bare_cr'));
+
+  const state = run.timedOut ? undefined : ordered.resumeAfter(items.length);
+  const next_cursor = state && sealCursor(identityOf(request), state);
+  return {
+    result,
+    total: ordered.total,
+    total_exact: ordered.complete,
+    next_cursor,
+    notes,
+    ranked: ordered.ranked,
+  };
+}
+
+/** The first items that fit, ending where a match does if any does. */
+function fitted(items: Item[], room: number): Item[] {
+  const fitting =
+    room === Infinity
+      ? items
+      : items.slice(
+          0,
+          takeWithin(
+            items.map(({ result }) => result),
+            room,
+          ).length,
+        );
+  return fitting.slice(0, fitting.findLastIndex(({ continues }) => !continues) + 1 || undefined);
+}

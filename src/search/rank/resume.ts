@@ -1,0 +1,82 @@
+// Where a literal or regex search goes on. Edits elsewhere, and lines added to the end of the file at its place,
+// leave a cursor good. Any other edit of that file makes it stale.
+import { digest, staleCursor } from '../../base/cursor.js';
+import type { FileEntry } from '../../catalog/file-entry.js';
+import { withFileBytes } from '../../workspace/file-bytes.js';
+import { attempt } from '../../workspace/real-path.js';
+import type { Position } from '../plan/candidates.js';
+import type { SearchRun } from '../verify/run.js';
+import type { CursorState } from './order.js';
+
+export const [NAMES, REST] = [0, 1];
+
+/** Where a window begins. */
+export interface Start {
+  phase: number;
+  after?: Position;
+  /** Matching lines in all earlier windows. */
+  seen: number;
+}
+
+export interface Resume {
+  start: Start;
+  /** How many entries after `start` were served, and a digest of which. */
+  skip: number;
+  served: string;
+  /** Whether the workspace is small enough for wide windows to cost nothing noticeable. */
+  small: boolean;
+}
+
+/** Up to this much text, every match can be ranked together in a few milliseconds. */
+const SMALL_WORKSPACE_BYTES = 32 * 1024 * 1024;
+/** An edit that moves any line also moves the bytes before the file's old end. */
+const TAIL_BYTES = 1024;
+
+function tailOf(run: SearchRun, { path }: FileEntry, size: number): string {
+  const from = Math.max(0, size - TAIL_BYTES);
+  return digest(
+    attempt(() =>
+      withFileBytes(run.root + path, size, (bytes) => bytes.read(from, size).toString('latin1')),
+    ) ?? '',
+  );
+}
+
+function stampOf({ size, mtimeMs, ctimeMs }: FileEntry): string {
+  return digest([size, mtimeMs, ctimeMs]);
+}
+
+export function writeResume(run: SearchRun, { start, skip, served, small }: Resume): CursorState {
+  const { phase, seen, after } = start;
+  const state = [
+    phase,
+    seen,
+    skip,
+    served,
+    Number(small),
+    ...(after ? [after.fileClass, after.line, after.path] : []),
+  ];
+  // A place between two files stays good whatever happens to them.
+  const file = after && after.line < Infinity ? run.scope.file(after.path) : undefined;
+  return file ? [...state, stampOf(file), file.size, tailOf(run, file, file.size)] : state;
+}
+
+export function readResume(run: SearchRun, state: string[] | undefined): Resume {
+  if (!state) {
+    const small = run.scope.workspaceBytes < SMALL_WORKSPACE_BYTES;
+    return { start: { phase: NAMES, seen: 0 }, skip: 0, served: '', small };
+  }
+  const [phase, seen, skip, served, small, fileClass, line, path, stamp, size = '0', tail] = state;
+  if (![phase, seen, skip, size].every((count) => /^\d+$/.test(count))) throw staleCursor();
+  const after = path === undefined ? undefined : { fileClass: Number(fileClass), line: Number(line), path };
+  if (stamp !== undefined) {
+    const file = run.scope.file(path);
+    const grown = (): boolean => file!.size > Number(size) && tailOf(run, file!, Number(size)) === tail;
+    if (!file || (stampOf(file) !== stamp && !grown())) throw staleCursor();
+  }
+  return {
+    start: { phase: Number(phase), seen: Number(seen), after },
+    skip: Number(skip),
+    served,
+    small: small === '1',
+  };
+}

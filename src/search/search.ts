@@ -1,0 +1,110 @@
+// Search, from a request to its reply. `run` is also the way in for whatever else reads files through the index.
+import { DowserError } from '../base/errors.js';
+import type { Catalog } from '../catalog/catalog.js';
+import { Scope, type ScopeRequest } from '../catalog/scope.js';
+import type { Indexes } from '../index/indexes.js';
+import { namedEncoding } from '../text/codec.js';
+import type { Noted } from '../text/notes/note.js';
+import type { SearchReply, SearchRequest } from './api.js';
+import { zeroResultHints } from './hints/hints.js';
+import { accountOf, type Account } from './page/coverage.js';
+import { pageOf } from './page/pager.js';
+import { patternOf } from './plan/pattern-of.js';
+import { parseQuery } from './plan/ranked-query.js';
+import { orderFiles } from './rank/file-order.js';
+import { orderLines } from './rank/line-order.js';
+import type { Ordered, PageRequest } from './rank/order.js';
+import { orderRanked } from './rank/ranked-order.js';
+import type { Lanes } from './verify/lanes.js';
+import { Query } from './verify/query.js';
+import { FileChanged, SearchRun } from './verify/run.js';
+
+export type RunRequest = ScopeRequest & Pick<SearchRequest, 'encoding' | 'timeout_ms'>;
+
+const DEFAULT_TIMEOUT_MS = 10_000;
+const MAX_CONTEXT = 100;
+
+export class Search {
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly indexes: Indexes,
+    private readonly lanes: Lanes,
+  ) {}
+
+  /**
+   * Does `work` on a fresh view of the request's scope. If a file turns out to have changed under it, `work` is
+   * done once more with every file read whole, which no write can shift.
+   *
+   * @example search.run(request, signal, async (run) => [...new Query(run, pattern).files({ defining: [nameKey(name)] })]);
+   */
+  async run<Result>(
+    request: RunRequest,
+    signal: AbortSignal | undefined,
+    work: (run: SearchRun) => Promise<Result>,
+  ): Promise<Result> {
+    const { catalog, lanes } = this;
+    const named = namedEncoding(request.encoding);
+    const options = {
+      lanes,
+      signal,
+      root: catalog.root,
+      encoding: named === 'utf-8' ? undefined : named,
+      timeoutMs: request.timeout_ms ?? DEFAULT_TIMEOUT_MS,
+    };
+    await this.indexes.loaded;
+    const attempt = async (wholeFiles: boolean): Promise<Result> => {
+      const scope = await Scope.resolve(catalog, request, signal);
+      return work(new SearchRun({ ...options, scope, snapshot: this.indexes.ngrams.snapshot(), wholeFiles }));
+    };
+    try {
+      return await attempt(false);
+    } catch (error) {
+      if (!(error instanceof FileChanged)) throw error;
+      return attempt(true);
+    }
+  }
+
+  /** A run's coverage, and what it could not search. */
+  account(run: SearchRun, request: Partial<SearchRequest>): Account {
+    const account = accountOf(run, request, this.indexes.ngrams.state);
+    account.notes.push(...this.indexes.capNotes());
+    return account;
+  }
+
+  async text(request: SearchRequest, signal?: AbortSignal): Promise<Noted<SearchReply>> {
+    if ((request.context ?? 0) > MAX_CONTEXT) {
+      throw new DowserError('limit', `context is at most ${MAX_CONTEXT} lines. Read the file to see more.`);
+    }
+    const order = this.#orderFor(request);
+    return this.run(request, signal, async (run) => {
+      const { ranked, ...page } = await pageOf(run, request, (wanted) => order(run, wanted));
+      const { coverage, partial, notes } = this.account(run, request);
+      notes.push(...page.notes);
+      if (page.total === 0 && !run.timedOut && !request.cursor)
+        notes.push(...(await zeroResultHints(this.catalog, run, request, (...args) => this.run(...args))));
+      return {
+        ...page,
+        total_exact: page.total_exact && !partial,
+        ...(partial && { partial }),
+        coverage: ranked ? { ...coverage, ranked } : coverage,
+        notes,
+      };
+    });
+  }
+
+  /** Refuses a bad keyword before any file is looked at. */
+  #orderFor(request: SearchRequest): (run: SearchRun, page: PageRequest) => Promise<Ordered> {
+    const { mode, output } = request;
+    if (mode === 'ranked') {
+      const query = parseQuery(request);
+      return (run, page) => orderRanked(run, query, this.indexes.words, page, output);
+    }
+    const pattern = patternOf(request);
+    return async (run, page) => {
+      const query = new Query(run, pattern);
+      if (output === 'count')
+        return { items: [], total: await query.count(), complete: true, resumeAfter: () => undefined };
+      return output === 'files' ? orderFiles(query, page) : orderLines(query, page);
+    };
+  }
+}

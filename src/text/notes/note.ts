@@ -1,0 +1,39 @@
+// The engine says what it has to say as data. A tool or a command words it, in the names of its own arguments.
+import { DowserError, type ErrorCode } from '../../base/errors.js';
+import { SEARCH_NOTES } from './search.js';
+import { TOOL_SPELLING, type Spelling } from './spelling.js';
+
+/** Each capability adds its table here. */
+const WORDINGS = { ...SEARCH_NOTES };
+
+type Code = keyof typeof WORDINGS;
+type Params<C extends Code> = Parameters<(typeof WORDINGS)[C]> extends [Spelling, ...infer Rest] ? Rest : [];
+
+export interface Note {
+  code: Code;
+  params?: unknown;
+}
+
+/** A reply as the engine gives it. */
+export type Noted<Reply extends { notes: string[] }> = Omit<Reply, 'notes'> & { notes: Note[] };
+
+/** @example note('unreadable', { count: 2 }) */
+export function note<C extends Code>(code: C, ...[params]: Params<C>): Note {
+  return { code, params };
+}
+
+export function wordNote({ code, params }: Note, spelling = TOOL_SPELLING): string {
+  return WORDINGS[code](spelling, params as never);
+}
+
+export function worded<Reply extends { notes: Note[] }>(
+  reply: Reply,
+  spelling = TOOL_SPELLING,
+): Omit<Reply, 'notes'> & { notes: string[] } {
+  return { ...reply, notes: reply.notes.map((each) => wordNote(each, spelling)) };
+}
+
+/** An error whose remedy names an argument. Its message is for a tool; a command words its `note` again. */
+export function noteError(code: ErrorCode, cause: Note): DowserError {
+  return new DowserError(code, wordNote(cause), { note: cause });
+}

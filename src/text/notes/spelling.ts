@@ -1,0 +1,33 @@
+// How advice names an argument: as a tool takes it, or as the command line does.
+
+export const TOOL_SPELLING = {
+  subdir: 'subdir',
+  glob: 'glob',
+  extensions: 'extensions',
+  encoding: 'encoding',
+  caseSensitive: 'case_sensitive',
+  wholeWord: 'whole_word',
+  multiline: 'multiline',
+  multilineOn: 'multiline: true',
+  includeIgnored: 'include_ignored: true',
+  literal: 'mode "literal"',
+  regex: 'mode: "regex"',
+  ranked: 'mode: "ranked"',
+};
+
+export type Spelling = typeof TOOL_SPELLING;
+
+export const FLAG_SPELLING: Spelling = {
+  subdir: 'SUBDIR',
+  glob: '-g',
+  extensions: '-g',
+  encoding: '--encoding',
+  caseSensitive: '-s',
+  wholeWord: '-w',
+  multiline: '-U',
+  multilineOn: '-U',
+  includeIgnored: '--include-ignored',
+  literal: 'no --regex',
+  regex: '--regex',
+  ranked: '--ranked',
+};

@@ -1,0 +1,7 @@
+// Scans by regexes that backtrack, which may take until their deadline.
+import { scanCandidates } from '../src/search/verify/scan-job.js';
+import { serveJobs } from '../src/pool/jobs.js';
+import { lowerThreadPriority } from '../src/pool/priority.js';
+
+lowerThreadPriority();
+export default serveJobs({ scanCandidates });
