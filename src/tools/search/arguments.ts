@@ -18,6 +18,5 @@ export const cursor = z
 
 /** The engine applies the default, since it keeps a page smaller when nobody chose its size. */
 export function maxResults(usual: number): z.ZodOptional<z.ZodInt> {
-  const description = `Per page: ${usual}, at most ${MAX_RESULTS}.`;
-  return z.int().min(1).max(MAX_RESULTS).optional().meta({ description, default: usual });
+  return z.int().min(1).max(MAX_RESULTS).optional().meta({ description: 'The size of a page.', default: usual });
 }
