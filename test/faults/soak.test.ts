@@ -143,8 +143,11 @@ test('answers stay right and resources level off', { timeout: (SECONDS + 120) * 
     await act();
     done[name] = (done[name] ?? 0) + 1;
     answers += await expectPlainScan(resident, dowser.sandbox.root, [dice.query(), NEEDLE]);
+    const daemon = measure(pid, dowser.sandbox.cache);
     samples.push({
-      ...measure(pid, dowser.sandbox.cache),
+      ...daemon,
+      // Each file of a small workspace has a watch, and files come and go.
+      watches: daemon.watches - (await resident.data('workspace_info')).file_count,
       front: measure(resident.pid, dowser.sandbox.home).memory,
     });
     // Some pauses are long enough for a changed file to be indexed, and some for threads to end.
@@ -161,7 +164,7 @@ test('answers stay right and resources level off', { timeout: (SECONDS + 120) * 
   levels.forEach(({ memory, front, descriptors, watches, cache }, n) =>
     report(
       `  fifth ${n + 1}: daemon ${Math.round(memory / MB)} MB, front ${Math.round(front / MB)} MB, ` +
-        `${descriptors} descriptors, ${watches} watches, cache ${Math.round(cache / 1024)} KB`,
+        `${descriptors} descriptors, ${watches} folder watches, cache ${Math.round(cache / 1024)} KB`,
     ),
   );
   expect(await pidOf(resident)).toBe(pid);
