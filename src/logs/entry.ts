@@ -11,6 +11,8 @@ const EXCEPTION =
 const OTHER_EXCEPTION = /^[A-Z][\w:]+ \(.*\):$|^(?:Next )?[\w\\]+(?:Error|Exception): /;
 /** Lines between frames that say nothing of their own, in .NET and PHP. */
 const CONNECTIVE = /^\s*--- End of |^Stack trace:$|^\[stacktrace\]$/;
+/** .NET's console logger puts the message on the line after this. */
+const CATEGORY = /\b(?:fail|crit): \S+\[\d+\]$/;
 const GO_CALL = /^\S+\(.*\)$|^created by /;
 const RECORD = new RegExp(
   String.raw`^\s*[[(]?(?:\d{4}[-/]\d\d|\d\d:\d\d:\d\d|[A-Z][a-z]{2} +\d+ \d\d:|(?:${LEVELS.toUpperCase()})\b)`,
@@ -61,6 +63,8 @@ export class Entry {
 
   /** What the entry is grouped by, before masking. */
   summary(): string[] {
+    if (CATEGORY.test(this.message) && this.trace.lines.length > 0)
+      return [`${this.message} ${this.trace.lines[0].trim()}`];
     if (!this.exception || this.message.includes(this.exception)) return [this.message];
     return this.#isBareTraceback ? [this.exception] : [this.message, this.exception];
   }

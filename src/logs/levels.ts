@@ -7,8 +7,7 @@
 export const ERROR_HINTS = [
   /err(?:o|\b)|exception|traceback|fata|ftl\b|panic|fail|crit|severe|emerg|alert|seg(?:mentation )?fault|out of memory|stack/i,
   /"level": ?(?:[56]0|[0-3])\b/,
-  /[EF]\d\d\d\d \d\d:/,
-  /\d [EF][ /]/,
+  /[EF](?:\d\d\d\d \d\d:|[ /](?<=\d ..)|[\] ](?<=\[..))/,
   /HTTP\/[\d.]+" 5\d\d /,
   /错误|严重|异常|失败/,
 ];
@@ -26,6 +25,8 @@ const CODE = new RegExp(
     String.raw`^([IWEF])(?=\d{4} \d\d:)`, // glog
     String.raw`^\d\d-\d\d [\d:. ]+ ([VDIWEF])[ /]`, // Android's logcat
     String.raw`^[\d-]+[T ]\d\d:[\d:.,+-]+ ([DIWEF]) `,
+    String.raw`(?:^|[\d\]] )\[([DIWEF])(?:\]| \d)`,
+    String.raw`\d:\d\d[\d.,]*\s+(错误|严重|警告|信息|调试)\s`,
     String.raw`HTTP/[\d.]+" (\d{3})(?= )`, // an access log's status
     String.raw`(错误|严重|警告|信息|调试)[:：\]】]`,
   ].join('|'),
@@ -33,6 +34,8 @@ const CODE = new RegExp(
 /** What may stand before a word and after it, to set it apart as a field of the line. */
 const FIELDS = [
   [/[[<(|\t【] *(?:\w+:)?$/, /^ *(?:[\]>|\t】]|: +\S+\])/], // [error], [php:error], | Error |
+  [/\d[,;] $/, /^[,;] /],
+  [/(?:^|\] )\w+\.$|^\w+(?:\.\w+)+ $/, /^: /], // Monolog's channel, and .NET's trace source
   [/(?:^|[,;])"?$/, /^"?(?:[,;]\S|[|\t])/],
   [/\d\)? \($/, /^\)/],
   [/ - $/, /^ +- /],
@@ -64,7 +67,8 @@ function standsAsLevel(before: string, word: string, after: string): boolean {
   if (word === word.toUpperCase()) return true;
   if (FIELDS.some(([opens, closes]) => closes.test(after) && opens.test(before))) return true;
   if (EVERYDAY.test(word) || !/^(?::? (?!=)|$)/.test(after)) return false;
-  if (before === '' || before === 'npm ') return true;
+  // Docker Compose puts `web-1 | ` before each line.
+  if (/^(?:npm |\S+ +\| )?$/.test(before)) return true;
   if (!/[\s\]]$/.test(before) || !(TIME.test(before) || /^(?:\[[^\]]*\] ?)+$/.test(before))) return false;
   // A host and a program may come first, if two signs show that no sentence has begun.
   const names = before.replace(HEADER, '').match(/\S+/g) ?? [];

@@ -6,14 +6,12 @@ const DATE = String.raw`\d{4}[-/]\d\d?[-/]\d\d?[T ]|${MONTH} +\d\d?,?(?: \d{4})?
 const TIME = new RegExp(String.raw`\b(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? )?(?:${DATE})?${CLOCK}`, 'g');
 
 const VALUE = new RegExp(
-  [
+  `(?<![a-zA-Z\\d])(?:${[
     String.raw`[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}`,
     String.raw`[\w.+-]{1,64}@[a-z][\w-]*\.[a-z.]+\b`,
     String.raw`[a-f]{8,}\b`,
     String.raw`[a-zA-Z]*\d[a-zA-Z\d]*(?:[.,]\d+[a-zA-Z]*)*`,
-  ]
-    .map((form) => `(?<![a-zA-Z\\d])${form}`)
-    .join('|'),
+  ].join('|')})`,
   'g',
 );
 /** `user17` and `worker3` keep their word. One made of hexadecimal letters alone is likelier part of an id. */
@@ -28,6 +26,6 @@ export function mask(message: string): string {
   return message
     .replace(TIME, '<time>')
     .replace(VALUE, (value) => `${NUMBERED_WORD.exec(value)?.[1] ?? ''}<*>`)
-    .replace(/^\s*\[?<time>\]?|\s\s+|[^\S ]/g, ' ')
+    .replace(/^\s*\[?<time>\]?,?|\s\s+|[^\S ]/g, ' ')
     .trim();
 }

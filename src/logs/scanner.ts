@@ -13,6 +13,11 @@ export const MAX_LINE_CHARS = 256 * 1024;
 const ENVELOPE =
   /^(?:(?:[A-Z][a-z]{2} +\d+ [\d:]{8}|\d{4}-[\d-]+T[\d:.+-]+) \S+ [\w./-]+(?:\[\d+\])?:|\d{4}-[\d-]+T[\d:.]+Z)(?: |$)/;
 
+/** Whether a line is the message of a level on the line before, as .NET's console logger writes them. */
+function continuesMild(text: string, lineBefore: () => string): boolean {
+  return /^\s/.test(text) && levelOf(stripVTControlCharacters(lineBefore()))?.severe === false;
+}
+
 /**
  * @example
  * const scanner = new LogScanner();
@@ -35,6 +40,8 @@ export class LogScanner {
   /** The start of a line whose end has not come yet. */
   #partial = '';
   #entry?: Entry;
+  /** The last whole line of the text before. */
+  #lastLine = '';
 
   constructor(keyword?: string) {
     const literal = keyword?.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
@@ -62,15 +69,18 @@ export class LogScanner {
   /** Reads the whole lines from `start` on, and returns where they end. */
   #scan(text: string, start: number): number {
     const found = this.#hints.map(() => -1);
-    let hint = -1;
+    let [hint, previous] = [-1, -1];
+    const lineBefore = (): string => (previous < 0 ? this.#lastLine : text.slice(previous, start));
     for (let end = text.indexOf('\n', start); end >= 0; end = text.indexOf('\n', start)) {
       this.lines++;
       if (end - start > MAX_LINE_CHARS) this.clippedLines++;
       if (hint < start) hint = this.#nextHint(text, start, found);
       if (hint <= end || this.#entry)
-        this.#read(text.slice(start, Math.min(end, start + MAX_LINE_CHARS)), hint <= end);
+        this.#read(text.slice(start, Math.min(end, start + MAX_LINE_CHARS)), hint <= end, lineBefore);
+      previous = start;
       start = end + 1;
     }
+    this.#lastLine = lineBefore();
     return start;
   }
 
@@ -84,12 +94,12 @@ export class LogScanner {
     return Math.min(...found);
   }
 
-  #read(raw: string, hinted: boolean): void {
+  #read(raw: string, hinted: boolean, lineBefore: () => string): void {
     const line = (raw.includes('\x1b') ? stripVTControlCharacters(raw) : raw).trimEnd();
     const text = line.replace(ENVELOPE, '');
     const fields = parseFields(text);
     const inner = fields && wrappedLine(fields);
-    if (inner !== undefined) return this.#read(inner, hinted);
+    if (inner !== undefined) return this.#read(inner, hinted, lineBefore);
     if (!fields && this.#entry?.take(text)) return;
     this.#close();
     if (!hinted) return;
@@ -97,7 +107,9 @@ export class LogScanner {
     const record = fields && readRecord(fields, text);
     const level = record || startsTrace(text) ? undefined : levelOf(line);
     const isError =
-      record?.isError ?? level?.severe ?? (startsTrace(text) || (!isFrame(text) && mentionsError(text)));
+      record?.isError ??
+      level?.severe ??
+      (startsTrace(text) || (!isFrame(text) && mentionsError(text) && !continuesMild(text, lineBefore)));
     if (!isError && !this.#keyword?.test(line)) return;
     const entry = new Entry(
       this.lines,

@@ -1,5 +1,5 @@
 // A regex that ripgrep takes gives ripgrep's lines and matches, or is refused.
-import { runInNewContext } from 'node:vm';
+import { createContext, runInContext } from 'node:vm';
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { DowserError } from '../../dist/src/base/errors.js';
@@ -36,6 +36,8 @@ for (const [name, bytes] of Object.entries(TEXTS)) {
   }
 }
 const segment = builder.finish();
+/** Only a script's timeout can stop a regex. */
+const timed = createContext({});
 
 /** For each matching `file:line`, its matches that are not empty, in bytes. */
 type Found = Record<string, string>;
@@ -117,7 +119,8 @@ function compare(spec): 'agreed' | 'runaway' | 'restarted' | 'refused' | 'invali
   if (!wanted) return 'invalid';
   let got: Found;
   try {
-    got = runInNewContext('run()', { run: () => ours(pattern, names) }, { timeout: 3000 });
+    timed.run = () => ours(pattern, names);
+    got = runInContext('run()', timed, { timeout: 2000 });
   } catch (error) {
     // V8 backtracks without end on a few. A search reports that at its deadline.
     if ((error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return 'runaway';
@@ -158,7 +161,7 @@ test.skipIf(!hasRipgrep)(
       if (typeof outcome === 'string') tally[outcome]++;
       else differing.push(outcome);
     }
-    if (process.env.FUZZ_RUNS) console.log({ ...tally, differing: differing.length });
+    if (process.env.FUZZ_RUNS) console.log(JSON.stringify({ ...tally, differing: differing.length }));
     expect(differing.map((each) => JSON.stringify(each))).toEqual([]);
     expect(tally.agreed).toBeGreaterThan(0.7 * sampling.numRuns);
     expect(tally.refused + tally.runaway + tally.restarted).toBeLessThan(0.02 * sampling.numRuns);

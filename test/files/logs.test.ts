@@ -236,6 +236,9 @@ describe('levels', () => {
     '[LEVEL   :  Loader] TEXT',
     'LEVEL\t5/1/2024 10:00:00\tTEXT',
     'LEVEL TEXT',
+    'web-1  | LEVEL TEXT',
+    'Shop.exe LEVEL: 0 : TEXT',
+    '[2024-05-01 10:00:00] production.LEVEL: TEXT',
     'time=10:00 LogLevel=LEVEL TEXT',
   ];
   test.each(layouts)('in %j, a line is judged by its own, in any case', (layout) => {
@@ -254,6 +257,9 @@ describe('levels', () => {
     ['10:00:00 could not get info from peer: connection failed', 1],
     ['2024-05-01 10:00:00 UTC [7] LOG:  archive command failed', 0],
     ['ERRO[0003] no route', 1],
+    ['10:00:00 [W] job failed\n10:00:00 [E] disk gone', 1],
+    ['fail: Shop[0]\n      Disk gone\nfail: Shop[0]\n      No mail', 2],
+    ['info: Shop.Auth[2]\n      Authorization failed.', 0],
   ])('%j has %i errors', (line, count) => expect(scan(line)).toHaveLength(count));
 });
 

@@ -67,15 +67,8 @@ export class ClassParser {
 
   /** The text between braces, if they come next. */
   protected braced(): string | undefined {
-    const start = this.at;
-    if (!this.take(/\{/y)) return undefined;
-    let text = '';
-    for (this.skipSpace(); this.at < this.input.length; this.skipSpace()) {
-      if (this.take(/\}/y)) return text;
-      text += this.input[this.at++];
-    }
-    this.at = start;
-    return undefined;
+    if (!this.flags.has('x')) return this.take(/\{([^{}]*)\}/y)?.[1];
+    return this.take(/\{((?:#[^\n]*\n|[^{}#])*)\}/y)?.[1].replace(/\p{White_Space}|#[^\n]*/gu, '');
   }
 
   /** Without Unicode, only ASCII letters have another case. */

@@ -89,7 +89,8 @@ class Parser extends ClassParser {
     const parts: Syntax[] = [];
     for (this.skipSpace(); !this.take(/(?=[|)]|$)/y); this.skipSpace()) {
       if (this.#repeat({ type: 'sequence', parts: [] })) throw badRegex('nothing to repeat');
-      let part = this.#atom(depth);
+      // A repeat after flags that stand alone belongs to the part before them.
+      let part = this.#atom(depth) ?? parts.pop();
       for (let repeats = 0; part; repeats++) {
         if (depth + repeats > MAX_DEPTH) throw badRegex('it nests too deeply');
         this.skipSpace();
@@ -111,7 +112,7 @@ class Parser extends ClassParser {
 
   #count(): number[] | undefined {
     const start = this.at;
-    const [, low, comma, high] = /^\s*(\d+)?\s*(?:(,)\s*(\d+)?\s*)?$/.exec(this.braced() ?? '') ?? [];
+    const [, low, comma, high] = /^(\d+)?\s*(?:(,)\s*(\d+)?)?$/.exec(this.braced()?.trim() ?? '') ?? [];
     if (!low && !high) {
       this.at = start;
       return undefined;
@@ -145,8 +146,11 @@ class Parser extends ClassParser {
   }
 
   #oneOf(members: CharClass): Syntax {
-    const bytes = this.flags.has('u') || this.wide ? [] : membersBelow(256, members);
-    if (bytes.every((byte) => byte < 128)) return { type: 'char', members };
+    if (this.flags.has('u') || this.wide) return { type: 'char', members };
+    const bytes = membersBelow(256, members);
+    if (bytes.every((byte) => byte < 128)) {
+      return { type: 'char', members: { type: 'union', parts: bytes.map((byte) => oneChar(byte, false)) } };
+    }
     this.#bytewise = true;
     return { type: 'byte', members: bytes };
   }
@@ -166,11 +170,9 @@ class Parser extends ClassParser {
 
   #edge(letter: string): Syntax {
     const start = this.at;
-    const name = letter === 'b' ? (this.braced() ?? '') : '';
-    if (!/^[a-z-]+$/i.test(name)) this.at = start;
-    const edge = EDGES[this.at === start ? letter : `{${name}}`];
-    if (!edge)
-      throw badRegex(`\\b{${name}} is none of \\b{start}, \\b{end}, \\b{start-half} and \\b{end-half}`);
+    const named = letter === 'b' ? EDGES[`{${this.braced()}}`] : undefined;
+    if (!named) this.at = start;
+    const edge = named ?? EDGES[letter];
     if (this.flags.has('u')) return { type: 'edge', edge, words: 'unicode' };
     // These hold between two bytes that are no ASCII letters, even inside a character.
     this.#bytewise ||= edge === 'inside' || edge === 'notAfterWord' || edge === 'notBeforeWord';
