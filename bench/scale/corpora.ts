@@ -1,23 +1,12 @@
 // The folders that the scale benchmark makes: many small files, and copies of the kernel.
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { readdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import { WORK } from '../support/dowser.js';
+import { made } from '../support/folders.js';
 import { timeProcess } from '../support/timing.js';
 
 const PACKAGES =
   '@mui/icons-material@5.15.0 @mui/material@5.15.0 date-fns@3.6.0 rxjs@7.8.1 lodash@4.17.21 core-js@3.38.1 ' +
   'antd@5.20.0 effect@3.10.0 next@14.2.15 @aws-sdk/client-s3@3.600.0';
-
-/** Makes a folder under its final name only once it is whole. */
-async function made(name: string, fill: (folder: string) => Promise<void>): Promise<string> {
-  const [folder, draft] = [join(WORK, name), join(WORK, `${name}.draft`)];
-  if (existsSync(folder)) return folder;
-  rmSync(draft, { recursive: true, force: true });
-  mkdirSync(draft, { recursive: true });
-  await fill(draft);
-  renameSync(draft, folder);
-  return folder;
-}
 
 function renameModules(folder: string): void {
   for (const entry of readdirSync(folder, { withFileTypes: true }).filter((each) => each.isDirectory())) {

@@ -5,6 +5,7 @@ import { say } from '../base/stderr.js';
 import { VERSION } from '../base/version.js';
 import { resolveSettings, type Resolved } from '../config/resolve.js';
 import type { Settings } from '../config/settings.js';
+import { ROLES, SYMBOL_KINDS } from '../index/symbols/symbol.js';
 import { addSettingFlags, passedOverWarning, showConfig, variablesHelp } from './setting-flags.js';
 import { print } from './terminal.js';
 
@@ -19,7 +20,7 @@ type Load = () => Promise<(invocation: Invocation<never>) => Promise<number>>;
 const FAILED = 2;
 
 /** These commands use so few settings that a warning about the rest, on every run, would be noise. */
-const ENGINE_COMMANDS = ['search', 'reindex', 'status', 'stop'];
+const ENGINE_COMMANDS = ['search', 'symbol', 'refs', 'outline', 'reindex', 'status', 'stop'];
 const ENGINE_SETTINGS: (keyof Settings)[] = ['workspace', 'cacheDir', 'daemon', 'allowSecrets'];
 
 /** These may have no need of the current folder, and refuse it themselves where they have. */
@@ -77,6 +78,22 @@ export async function runProgram(argv: string[]): Promise<number> {
       async () => (await import('./search.js')).search,
     ),
   );
+  const loadCode = () => import('./code.js');
+  addListOptions(
+    command('symbol <name> [subdir]', 'Print where a name is defined', async () => (await loadCode()).symbol),
+  )
+    .addOption(new Option('--kind <kind>', 'Only this kind').choices(SYMBOL_KINDS))
+    .option('--source', 'Print the code too');
+  addListOptions(
+    command('refs <name> [subdir]', 'Print the uses of a name', async () => (await loadCode()).refs),
+  ).addOption(new Option('--role <role>', 'Only this kind of use').choices(ROLES));
+  command(
+    'outline [path]',
+    "Print a file's symbols, or a folder's main ones",
+    async () => (await loadCode()).outline,
+  )
+    .option('--depth <levels>', 'Go only this deep')
+    .option('--json', 'Print one JSON object');
   command(
     'reindex [subdir]',
     'Bring the index up to date',
@@ -121,8 +138,22 @@ export async function runProgram(argv: string[]): Promise<number> {
   }
 }
 
+function addListOptions(command: Command): Command {
+  return addGlobOption(command)
+    .option('-m, --max-results <count>', 'Stop after this many results')
+    .option('--json', 'Print one JSON object');
+}
+
+function addGlobOption(command: Command): Command {
+  return command.option(
+    '-g, --glob <glob>',
+    'Only these files, or with ! not these; may be repeated',
+    (glob, all: string[] = []) => [...all, glob],
+  );
+}
+
 function addSearchOptions(search: Command): void {
-  search
+  addGlobOption(search)
     .option('--regex', 'The keyword is a regular expression')
     .addOption(new Option('--ranked', 'Words in any order, best lines first').conflicts('regex'))
     .addOption(
@@ -135,11 +166,6 @@ function addSearchOptions(search: Command): void {
     .addOption(new Option('-i, --ignore-case', 'Ignore letter case (the default)').conflicts('caseSensitive'))
     .option('-w, --word', 'Match whole words only')
     .option('-U, --multiline', 'Let a match span lines')
-    .option(
-      '-g, --glob <glob>',
-      'Only these files, or with ! not these; may be repeated',
-      (glob, all: string[] = []) => [...all, glob],
-    )
     .option('-C, --context <lines>', 'Print lines before and after each match')
     .option('-B, --before-context <lines>', 'Print lines before each match')
     .option('-A, --after-context <lines>', 'Print lines after each match')

@@ -28,6 +28,7 @@ function describe(info: WorkspaceInfo, logFile: string): string {
       `${index.state}, ${count(index.files_indexed, 'file')}${pending}, ${size(index.bytes)} on disk`,
     ],
     ['Ranked', `${index.ranked_state}, ${count(index.ranked_lines, 'line')}, ${size(index.ranked_bytes)}`],
+    ['Symbols', index.symbols_state],
     ['Watcher', `${watcher.state}. ${watcher.freshness} ${watcher.advice ?? ''}`.trim()],
     [
       'Daemon',

@@ -1,6 +1,6 @@
 // The settings of one `dowser` process, after flags, environment, env file and defaults are merged.
 
-export const TOOLSETS = ['search', 'files', 'data', 'tasks', 'host', 'web'] as const;
+export const TOOLSETS = ['search', 'code', 'files', 'data', 'tasks', 'host', 'web'] as const;
 export type Toolset = (typeof TOOLSETS)[number];
 
 /** The settings that belong to a workspace's engine, and so to every client of its daemon. */

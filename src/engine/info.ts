@@ -76,6 +76,7 @@ export async function workspaceInfo(
     index: {
       state: ngrams.state,
       ranked_state: lines.state,
+      symbols_state: indexes.symbols.state,
       bytes: ngrams.savedBytes,
       memory_bytes: ngrams.memoryBytes,
       files_indexed: files.length - ngrams.backlog.size,
@@ -104,7 +105,9 @@ export async function workspaceInfo(
         ? [note('ignored_dirs_cut', { shown: MAX_IGNORED, total: ignored.length })]
         : []),
       ...ruleProblems.slice(0, MAX_RULE_PROBLEMS).map((problem) => note('ignore_file', { problem })),
-      ...(ruleProblems.length > MAX_RULE_PROBLEMS ? [note('ignore_files', { count: ruleProblems.length })] : []),
+      ...(ruleProblems.length > MAX_RULE_PROBLEMS
+        ? [note('ignore_files', { count: ruleProblems.length })]
+        : []),
       ...indexes.notes(),
     ],
   };

@@ -7,6 +7,7 @@ import { Indexes } from '../index/indexes.js';
 import { Search } from '../search/search.js';
 import type { Engine, EngineMethods, Method, ReplyOf, RequestOf } from './api.js';
 import { Catalog } from '../catalog/catalog.js';
+import { createCodeHandlers } from '../code/service.js';
 import { createLogService } from '../logs/service.js';
 import { createFileService } from '../files/service.js';
 import { workspaceInfo } from './info.js';
@@ -59,6 +60,7 @@ export function createLocalEngine(
     ...files.handlers,
     ...logs.handlers,
     ...tables.handlers,
+    ...createCodeHandlers(catalog, indexes, search),
     search: (request, { signal }) => scheduler.during(search.text(request, signal)),
     listFiles: (request, { signal }) => scheduler.during(listFiles(catalog, request, signal)),
     info: () => workspaceInfo(catalog, indexes, settings, clients?.()),

@@ -28,6 +28,11 @@ export async function reindex(
     bytes_indexed: read.reduce((sum, { size }) => sum + size, 0),
     index_bytes: indexes.ngrams.savedBytes,
     seconds: Math.round(performance.now() - started) / 1000,
-    notes: [...(scope.live && subdir && scope.subdir === scope.realSubdir ? [note('never_indexed', { subdir })] : []), ...indexes.notes()],
+    notes: [
+      ...(scope.live && subdir && scope.subdir === scope.realSubdir
+        ? [note('never_indexed', { subdir })]
+        : []),
+      ...indexes.notes(),
+    ],
   };
 }

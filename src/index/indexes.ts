@@ -6,6 +6,7 @@ import { note, type Note } from '../text/notes/note.js';
 import { createNgramIndex, type NgramIndex } from './ngram/ngram-index.js';
 import { Scheduler, type SchedulerOptions } from './scheduler.js';
 import { Store } from './store.js';
+import { SymbolIndex } from './symbols/symbol-index.js';
 import { LazyWordIndex } from './words/lazy-word-index.js';
 
 export interface IndexesOptions extends SchedulerOptions {
@@ -14,12 +15,17 @@ export interface IndexesOptions extends SchedulerOptions {
   wordBytes: number;
 }
 
+/** With more files, loading the symbols would hold up the first search, so it waits for a pause. */
+const MANY_FILES = 10_000;
+
 export class Indexes {
   readonly scheduler: Scheduler;
   readonly ngrams: NgramIndex;
   readonly words: LazyWordIndex;
+  readonly symbols: SymbolIndex;
   /** Resolves once the n-gram index can be read. */
   readonly loaded: Promise<void>;
+  #symbolsLoaded?: Promise<void>;
 
   constructor(
     private readonly catalog: Catalog,
@@ -31,11 +37,22 @@ export class Indexes {
     this.ngrams = createNgramIndex(catalog, store, ngramBytes);
     this.loaded = this.scheduler.add(this.ngrams);
     this.words = new LazyWordIndex(catalog, this.scheduler, background ? wordBytes : 0, log);
+    this.symbols = new SymbolIndex(catalog, store);
+    if (!background) return;
+    void this.loaded
+      .then(() => (catalog.files.size > MANY_FILES ? this.scheduler.idle() : undefined))
+      .then(() => this.loadSymbols())
+      .catch((error: unknown) => log.warn({ err: error }, 'Loading the symbol index failed'));
+  }
+
+  /** Resolves once the symbol index can be read. */
+  loadSymbols(): Promise<void> {
+    return (this.#symbolsLoaded ??= this.scheduler.add(this.symbols));
   }
 
   /** Checks what is saved, and takes in every pending file and those of `again`. Gives the files that were read. */
   async rebuild(again: readonly FileEntry[], { onProgress, signal }: CallOptions): Promise<FileEntry[]> {
-    const { ngrams, words, scheduler } = this;
+    const { ngrams, words, symbols, scheduler } = this;
     await this.loaded;
     // A build that is under way reads these, and tells of its progress.
     const pending = ngrams.backlog.sorted();
@@ -49,6 +66,9 @@ export class Indexes {
       ]);
       // Where it can only hold a part, it waits for a ranked search.
       if (words.mayCover) await words.build(signal);
+      await this.loadSymbols();
+      await symbols.verify(again);
+      await scheduler.catchUp(symbols, signal);
       return [
         ...new Set([
           ...[...lacking].filter((file) => !file.superseded && !ngrams.backlog.has(file)),
@@ -75,6 +95,7 @@ export class Indexes {
   }
 
   async close(): Promise<void> {
+    this.#symbolsLoaded ??= Promise.resolve();
     await Promise.all([this.words.close(), this.scheduler.close()]);
   }
 }

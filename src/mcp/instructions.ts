@@ -6,6 +6,9 @@ const ADVICE: Record<string, string> = {
   search_text:
     'Use search_text in place of grep or rg: it answers from an index in milliseconds and sees every finished edit. ' +
     'The default mode finds a substring; use mode "regex" for a pattern, and "ranked" when you know only some words.',
+  find_symbol:
+    'For a name that you know, find_symbol gives its definition (with source: true, its code) and find_references its callers. ' +
+    'Use outline before reading a long file or a new folder, then read_file with symbol.',
   list_files: 'Use list_files to find files by glob, or by a half-remembered name (query).',
   read_file:
     'Use project_tree to get your bearings, read_file for line ranges, and search_log_error for the errors in a log.',

@@ -27,6 +27,8 @@ export interface LineResult {
   preview: string;
   /** Present when the match is the name that this line defines or declares. */
   kind?: 'definition' | 'declaration';
+  /** The symbol that holds the line, where its file has been parsed. */
+  symbol?: string;
   before?: string[];
   after?: string[];
   /** With `whole_lines`: the first match in `preview`, in UTF-16 units. */
@@ -83,6 +85,7 @@ export interface WorkspaceInfo {
   index: {
     state: IndexState;
     ranked_state: IndexState;
+    symbols_state: IndexState;
     /** The saved n-gram index; 0 until it is first saved. */
     bytes: number;
     memory_bytes: number;

@@ -77,7 +77,12 @@ export class Search {
     }
     const order = this.#orderFor(request);
     return this.run(request, signal, async (run) => {
-      const { ranked, ...page } = await pageOf(run, request, (wanted) => order(run, wanted));
+      const { ranked, ...page } = await pageOf(
+        run,
+        request,
+        (wanted) => order(run, wanted),
+        this.indexes.symbols,
+      );
       const { coverage, partial, notes } = this.account(run, request);
       notes.push(...page.notes);
       if (page.total === 0 && !run.timedOut && !request.cursor)

@@ -25,6 +25,8 @@ export interface LanguageEntry {
   name?: string;
   /** A class that the first character of an indented line must be in. It spares the rules most lines. */
   indented?: RegExp;
+  /** Its definitions are the headings of a text. */
+  headings?: boolean;
 }
 
 const r = String.raw;
@@ -170,6 +172,64 @@ const JAVA_AND_CSHARP = [
   def(5, r`\s*${JAVA_MODIFIER}+${JAVA_TYPE}NAME\s*(?:[={;]|$)`),
 ];
 
+const ANNOTATED = r`\s*(?:@[\w.:]+(?:${PARENS})?\s+)*`;
+const HIDDEN = r`\b(?:private|fileprivate|override)\b`;
+
+const KOTLIN_LEAD = r`${ANNOTATED}${words('public private protected internal open abstract final override sealed data enum annotation inner value inline suspend operator infix tailrec external expect actual const lateinit companion')}`;
+const KOTLIN_RECEIVER = r`(?:${ANGLES}\s*)?(?:\w+(?:${ANGLES})?\??\.)*`;
+
+const KOTLIN = [
+  def(9, r`${KOTLIN_LEAD}(?:class|(?:fun\s+)?interface|object|typealias)\s+NAME`, def(7, HIDDEN)),
+  def(8, r`${KOTLIN_LEAD}fun\s+${KOTLIN_RECEIVER}NAME\s*\(`, def(7, HIDDEN), decl(4, r`\)(?::[^={]*)?$`)),
+  def(5, r`${KOTLIN_LEAD}va[lr]\s+${KOTLIN_RECEIVER}NAME\s*(?:[:=]|by\b|get\b)`, def(1, r`^\s+va[lr]\b`)),
+];
+
+const SWIFT_LEAD = r`${ANNOTATED}${words(r`public open internal(?:\(set\))? private(?:\(set\))? fileprivate final static class(?=\s+(?:func|var)\b) override mutating nonisolated indirect lazy weak dynamic`)}`;
+
+const SWIFT = [
+  def(8, r`${SWIFT_LEAD}func\s+NAME`, def(7, HIDDEN), decl(4, r`^[^{]*\)[^{,]*$`)),
+  def(5, r`${SWIFT_LEAD}(?:let|var)\s+NAME\s*[:=]`, def(1, r`^\s+(?:let|var)\b`)),
+  def(9, r`${SWIFT_LEAD}(?:class|struct|enum|protocol|actor|typealias)\s+NAME`),
+];
+
+const SCALA_LEAD = r`${ANNOTATED}${words(r`private(?:\[\w+\])? protected(?:\[\w+\])? final sealed abstract case implicit override lazy inline opaque`)}`;
+
+const SCALA = [
+  def(9, r`${SCALA_LEAD}(?:class|trait|enum)\s+NAME`),
+  def(8, r`${SCALA_LEAD}(?:def|object|type)\s+NAME`, def(7, HIDDEN)),
+  def(5, r`${SCALA_LEAD}va[lr]\s+NAME\s*[:=]`, def(1, r`^\s+va[lr]\b`)),
+];
+
+const PHP_LEAD = r`\s*${words('public private protected static final abstract readonly')}`;
+
+const PHP = [
+  def(9, r`${PHP_LEAD}(?:class|interface|trait|enum)\s+NAME`),
+  def(8, r`${PHP_LEAD}function\s+&?NAME\s*\(`, decl(4, r`^[^{]*;\s*$`), def(7, r`private|protected`)),
+  def(6, r`${PHP_LEAD}const\s+(?:\w+\s+)?NAME\s*=`),
+  def(6, r`\s*define\(['"]NAME['"]`),
+  def(4, r`(?=\s*p)${PHP_LEAD}(?:[?\w\\|]+\s+)?\$NAME\s*[=;,]`),
+];
+
+const RUBY = [
+  def(9, r`\s*class\s+(?:\w+::)*NAME(?!::)`),
+  def(8, r`\s*${words('private protected')}def\s+(?:\w+\.)?NAME`),
+  def(6, r`\s*module\s+(?:\w+::)*NAME(?!::)`),
+  def(6, r`\s*(?=[A-Z])NAME\s*=(?![=~>])`),
+  def(4, r`\s*(?:attr_\w+|alias_method|alias|scope)\s+:?NAME`),
+];
+
+const LUA = [
+  def(8, r`\s*function\s+(?:\w+[.:])*NAME\s*\(`),
+  def(7, r`\s*local\s+function\s+NAME`),
+  def(6, r`\s*${words('local')}(?:\w+\.)*NAME\s*=\s*function\b`),
+];
+
+const SHELL = [
+  def(8, r`\s*function\s+NAME`),
+  def(8, r`\s*NAME\s*\(\)`),
+  def(4, r`${words('export readonly')}NAME=`),
+];
+
 export const LANGUAGES: Record<string, LanguageEntry> = {
   c: { suffixes: 'c', rules: cRules(false), indented: /[A-Z#]/ },
   cpp: { suffixes: 'cc cpp cxx c++ cu', rules: [...cRules(false), ...CPP_MEMBERS] },
@@ -179,8 +239,16 @@ export const LANGUAGES: Record<string, LanguageEntry> = {
   go: { suffixes: 'go', rules: GO },
   rust: { suffixes: 'rs', rules: RUST },
   java: { suffixes: 'java cs', rules: JAVA_AND_CSHARP },
+  kotlin: { suffixes: 'kt kts', rules: KOTLIN },
+  swift: { suffixes: 'swift', rules: SWIFT },
+  scala: { suffixes: 'scala sc', rules: SCALA },
+  php: { suffixes: 'php', rules: PHP, indented: /[acdefiprst]/ },
+  ruby: { suffixes: 'rb rake', rules: RUBY },
+  lua: { suffixes: 'lua', rules: LUA },
+  shell: { suffixes: 'sh bash bats ksh zsh', name: r`\w[\w:.-]*(?![\w:.-])`, rules: SHELL },
   markdown: {
     suffixes: 'md markdown mdx',
+    headings: true,
     name: r`[^\s\x60](?:.*[^\s#\x60])?`,
     rules: [def(2, r` {0,3}#{1,2}[ \t]+\x60?NAME`), def(1, r` {0,3}#{3,6}[ \t]+\x60?NAME`)],
   },

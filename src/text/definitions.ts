@@ -14,6 +14,7 @@ export interface Language {
   readonly pattern: RegExp;
   /** By ASCII code: whether an indented line that starts so can define anything. */
   readonly indented: Uint8Array;
+  readonly headings: boolean;
 }
 
 /** Longer lines are data or minified code. The bound also keeps the rules' time linear in the text. */
@@ -31,12 +32,18 @@ function plain(value: unknown): unknown {
   return value instanceof RegExp ? value.source : value;
 }
 
-function compile({ rules, name = IDENTIFIER, indented = /[^/*}]/ }: LanguageEntry): Language {
+function compile({
+  rules,
+  name = IDENTIFIER,
+  indented = /[^/*}]/,
+  headings = false,
+}: LanguageEntry): Language {
   const alternatives = rules.map(({ pattern }) => {
     const [before, after] = pattern.split('NAME');
     return `${before}(${name})(?=${after})`;
   });
   return {
+    headings,
     rules: rules.map((rule) => ({ ...rule, tests: rule.unless.map(({ pattern }) => new RegExp(pattern)) })),
     pattern: new RegExp(`^(?:${alternatives.join('|')})`, 's'),
     indented: Uint8Array.from({ length: 128 }, (_, code) => Number(indented.test(String.fromCharCode(code)))),

@@ -4,6 +4,7 @@ import type { Tool } from './tool.js';
 
 export const LOAD_TOOLSET: Record<Toolset, () => Promise<Tool[]>> = {
   search: async () => (await import('./search/index.js')).searchTools,
+  code: async () => (await import('./code/index.js')).codeTools,
   files: async () => (await import('./files/index.js')).filesTools,
   data: async () => (await import('./data/index.js')).dataTools,
   tasks: async () => (await import('./tasks/index.js')).tasksTools,

@@ -11,6 +11,7 @@ const FLOORS = [
   ['catalog'],
   ['index'],
   ['search', 'tables', 'files', 'logs', 'tasks', 'web'],
+  ['code'],
   ['engine'],
   ['tools'],
   ['mcp', 'client', 'daemon'],

@@ -1,5 +1,7 @@
 // Overwrites with spaces what a grammar cannot read. Offsets and lines stay as they were.
 
+import type { Span } from './regions.js';
+
 const r = String.raw;
 const blank = (text: string): string => text.replace(/[^\n]/g, ' ');
 
@@ -27,13 +29,68 @@ const ANNOTATION = new RegExp(
   'gm',
 );
 
-export function blankAnnotations(text: string): string {
-  return text.replace(ANNOTATION, (found, directive?: string) => directive ?? blank(found));
+/** A directive's text up to a comment, with its continuation lines. */
+const CONDITIONAL = /^[ \t\ufeff]*#[ \t]*(if|el|endif)(?:\\\r?\n|\/(?![/*])|[^\n/])*/gm;
+const OPENS_BODY = /.*\s*(?:[{:]|=>)/y;
+const count = (text: string, char: string): number => text.split(char).length;
+
+/**
+ * Grammars take `#if` only around whole statements, so the directives go and the branches stay. Where each branch
+ * is a part of one statement, such as its own head for a shared body, only the first stays.
+ */
+export function blankConditionals(text: string): string {
+  const ranges: [start: number, end: number][] = [];
+  const open: { start: number; firstEnd?: number }[] = [];
+  for (const { 0: directive, 1: word, index } of text.matchAll(CONDITIONAL)) {
+    const end = index + directive.length;
+    ranges.push([index, end]);
+    if (word === 'if') open.push({ start: end });
+    else if (word === 'el' && open.length > 0) open.at(-1)!.firstEnd ??= index;
+    const { start, firstEnd } = (word === 'endif' && open.pop()) || {};
+    if (!firstEnd) continue;
+    const first = text.slice(start, firstEnd);
+    OPENS_BODY.lastIndex = end;
+    if (
+      count(first, '{') !== count(first, '}') ||
+      count(first, '(') !== count(first, ')') ||
+      OPENS_BODY.test(text)
+    )
+      ranges.push([firstEnd, end]);
+  }
+  let result = '';
+  for (const [start, end] of ranges.sort((a, b) => a[0] - b[0]))
+    result += text.slice(result.length, start) + blank(text.slice(Math.max(start, result.length), end));
+  return result + text.slice(result.length);
+}
+
+/** `list_for_each(item, list) {` reads well as `while (item, list) {`. */
+const LOOP_MACRO = /^([ \t]+)(\w*for_?each\w*)(?= ?\(.*(?<!;\s*)$)/gim;
+
+export function blankPreprocessor(text: string): string {
+  return blankConditionals(text)
+    .replace(ANNOTATION, (found, directive?: string) => directive ?? blank(found))
+    .replace(LOOP_MACRO, (_, indent: string, name: string) => indent + 'while'.padEnd(name.length));
+}
+
+const MARKUP = /(?:^|<\/script>)[^]*?(?:<script\b(?:"[^"]*"|[^>"])*>|$)/g;
+/** Comments, styles, the values of plain attributes, and the text between tags and braces. */
+const MARKUP_PROSE =
+  /<!--[^]*?(?:-->|$)|<style[^]*?(?:<\/style>|$)|\s(?!v-)[\w-]+="[^"{]*"|(?<=[^=\s]>|\})[^<>{}="]+(?=[<{])/g;
+
+/** What is no code in a component's markup. The rest may well use the script's names. */
+export function markupProse(text: string): Span[] {
+  return [...text.matchAll(MARKUP)].flatMap(({ 0: markup, index: offset }) =>
+    [...markup.matchAll(MARKUP_PROSE)].map(({ 0: prose, index }): Span => ({
+      start: offset + index,
+      end: offset + index + prose.length,
+      region: 'prose',
+    })),
+  );
 }
 
 /** Keeps only the scripts of a Vue or Svelte component. */
 export function blankMarkup(text: string): string {
-  return text.replace(/(?:^|<\/script>)[^]*?(?:<script\b(?:"[^"]*"|[^>"])*>|$)/g, blank);
+  return text.replace(MARKUP, blank);
 }
 
 const RUST_ITEM =

@@ -1,6 +1,13 @@
 // The languages that have symbols. To add one, add an entry here, its query in queries/ (see the README there),
 // and its grammar in .config/grammars.js.
-import { blankAnnotations, blankItemMacros, blankMarkup } from './blanking.js';
+import {
+  blankConditionals,
+  blankItemMacros,
+  blankMarkup,
+  blankPreprocessor,
+  markupProse,
+} from './blanking.js';
+import type { Span } from './regions.js';
 import type { Visibility } from './symbol.js';
 
 export interface SymbolLanguage {
@@ -13,6 +20,8 @@ export interface SymbolLanguage {
   shebang?: RegExp;
   /** Hides from the grammar what it cannot read, and keeps every offset. */
   prepare?: (text: string) => string;
+  /** Finds comments and plain text in what `prepare` hid. */
+  prose?: (text: string) => Span[];
   /** `head` is the definition's text before its name. A member is one that has an owner. */
   visibility: (head: string, name: string, member: boolean) => Visibility;
 }
@@ -32,7 +41,7 @@ function entry(grammar: string, files: string, rest: Partial<SymbolLanguage> = {
 }
 
 const C_FAMILY: Partial<SymbolLanguage> = {
-  prepare: blankAnnotations,
+  prepare: blankPreprocessor,
   visibility: (head, _, member) => (!member && /\bstatic\b(?!.*inline)/.test(head) ? 'private' : 'public'),
 };
 
@@ -53,7 +62,7 @@ export const LANGUAGES = {
     ...C_FAMILY,
     queries: ['c', 'cpp'],
   }),
-  csharp: entry('csharp', 'cs', { visibility: byKeyword('internal') }),
+  csharp: entry('csharp', 'cs', { prepare: blankConditionals, visibility: byKeyword('internal') }),
   go: entry('go', 'go', { visibility: (_, name) => (/^\p{Lu}/u.test(name) ? 'public' : 'private') }),
   java: entry('java', 'java', { visibility: byKeyword('internal') }),
   kotlin: entry('kotlin', 'kt kts'),
@@ -67,11 +76,11 @@ export const LANGUAGES = {
       /\bpub\s|macro_rules/.test(head) ? 'public' : /\bpub\(/.test(head) ? 'internal' : 'private',
   }),
   scala: entry('scala', 'scala sc sbt'),
-  swift: entry('swift', 'swift', { visibility: byKeyword('internal') }),
+  swift: entry('swift', 'swift', { prepare: blankConditionals, visibility: byKeyword('internal') }),
   typescript: entry('typescript', 'ts mts cts', SCRIPT),
   // TSX's grammar reads JavaScript too, and most of Flow's annotations with it.
   tsx: entry('tsx', 'tsx js jsx mjs cjs', { ...SCRIPT, queries: ['typescript', 'jsx'], shebang: /\bnode\b/ }),
-  component: entry('typescript', 'vue svelte', { ...SCRIPT, prepare: blankMarkup }),
+  component: entry('typescript', 'vue svelte', { ...SCRIPT, prepare: blankMarkup, prose: markupProse }),
 } satisfies Record<string, SymbolLanguage>;
 
 const BY_FILE = new Map(

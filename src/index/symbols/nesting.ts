@@ -1,9 +1,9 @@
 // Nests a file's definitions in one another, which gives each its owner and tells symbols from locals.
-import type { Block, Captures, Range } from './captures.js';
+import type { Block, Range } from './captures.js';
 import type { SymbolLanguage } from './languages.js';
-import { RegionMap } from './regions.js';
-import { SourceText } from './source-text.js';
-import type { ParsedFile, SymbolKind } from './symbol.js';
+import type { RegionMap } from './regions.js';
+import type { SourceText } from './source-text.js';
+import type { ParsedFile, ParsedSymbol, SymbolKind } from './symbol.js';
 
 /** What a block passes on to those inside it. */
 interface Context extends Range {
@@ -18,60 +18,66 @@ interface Context extends Range {
 
 const VALUES = new Set(['variable', 'constant', 'field', 'parameter']);
 const BODIES = new Set(['function', 'method', 'closure']);
+const SAME_AS: Partial<Record<Block['kind'], SymbolKind>> = {
+  namespace: 'module',
+  alias: 'type',
+  property: 'field',
+};
 const dotted = (...parts: string[]): string => parts.filter(Boolean).join('.');
 
 function kindOf({ kind, name }: Block, owner: string): SymbolKind {
-  if (kind === 'namespace') return 'module';
-  if (kind === 'alias') return 'type';
-  if (kind === 'property') return 'field';
   if (kind === 'function') return owner ? 'method' : kind;
-  if (kind !== 'variable') return kind as SymbolKind;
+  if (kind !== 'variable') return SAME_AS[kind] ?? (kind as SymbolKind);
   if (/^_*[A-Z][A-Z\d_]+$/.test(name)) return 'constant';
   return owner ? 'field' : kind;
 }
 
-export function buildParsedFile(
-  text: string,
-  { blocks, spans, leaders }: Captures,
+/** In `int a, b;` both have the whole statement for their range, and neither holds the other. */
+function holds(outer: Range, block: Block): boolean {
+  return block.start < outer.end && (outer.start !== block.start || outer.end !== block.end || !block.name);
+}
+
+function outerFirst(a: Block, b: Block): number {
+  return a.start - b.start || b.end - a.end || Number(!a.name) - Number(!b.name) || a.nameStart - b.nameStart;
+}
+
+function contextInside({ kind, name, owner, start, end }: Block, around: Context): Context {
+  const inner = { ...around, start, end, owner: '', inBody: false };
+  if (BODIES.has(kind)) return { ...inner, functionEnd: end, inBody: true };
+  if (kind === 'namespace') return { ...inner, namespace: dotted(around.namespace, owner, name) };
+  return { ...inner, owner: kind === 'extension' ? name : dotted(around.owner, owner, name) };
+}
+
+/** It also marks the symbols' names in `regions`. */
+export function nestBlocks(
+  blocks: Block[],
+  source: SourceText,
+  regions: RegionMap,
   language: SymbolLanguage,
-): ParsedFile {
-  const regions = new RegionMap(text.length, spans);
-  const source = new SourceText(text, regions, leaders);
-  const file: ParsedFile = { symbols: [], regions: [], locals: [] };
+): Pick<ParsedFile, 'symbols' | 'locals'> {
+  const symbols: ParsedSymbol[] = [];
+  const locals: number[] = [];
   const open: Context[] = [{ start: 0, end: Infinity, owner: '', namespace: '', depth: 0, inBody: false }];
 
-  for (const block of blocks.sort(
-    (a, b) =>
-      a.start - b.start || b.end - a.end || Number(!a.name) - Number(!b.name) || a.nameStart - b.nameStart,
-  )) {
-    // In `int a, b;` both have the whole statement for their range, and neither holds the other.
-    while (
-      open.at(-1)!.end <= block.start ||
-      (open.at(-1)!.start === block.start && open.at(-1)!.end === block.end && block.name)
-    )
-      open.pop();
-    const around = open.at(block.kind === 'property' ? -2 : -1) ?? open[0];
-    const { kind, name, start, end } = block;
-    const owner = dotted(around.owner, block.owner);
-    const inner: Context = BODIES.has(kind)
-      ? { ...around, start, end, owner: '', functionEnd: end, inBody: true }
-      : { ...around, start, end, owner: dotted(owner, name), inBody: false };
+  for (const block of blocks.sort(outerFirst)) {
+    while (!holds(open.at(-1)!, block)) open.pop();
+    const { kind, name, nameStart } = block;
+    const around = open.at(kind === 'property' ? -2 : -1) ?? open[0];
+    // After a syntax error a function may seem to hold the rest of the file, so what is not indented is kept.
+    const hidden = around.inBody && block.outer && !source.startsLine(block);
 
     if (kind === 'package') around.namespace = dotted(block.owner, name);
-    else if (kind === 'closure') open.push(inner);
-    else if (kind === 'extension') open.push({ ...inner, owner: name });
     else if (kind === 'parameter' || (around.inBody && VALUES.has(kind))) {
-      if (around.inBody) file.locals.push(block.nameStart, around.functionEnd!);
-    } else if (around.inBody && block.outer && text[block.start - 1] !== '\n') {
-      // After a syntax error a function may seem to hold the rest of the file, so what is not indented is kept.
-      open.push(inner);
-    } else {
-      file.symbols.push({
+      if (around.inBody) locals.push(nameStart, around.functionEnd!);
+    } else if (kind === 'closure' || kind === 'extension' || hidden) open.push(contextInside(block, around));
+    else {
+      const owner = dotted(around.owner, block.owner);
+      symbols.push({
         name,
         owner,
         namespace: around.namespace,
         kind: kindOf(block, owner),
-        line: source.lineOf(block.nameStart),
+        line: source.lineOf(nameStart),
         startLine: source.firstLineOf(block),
         endLine: source.lastLineOf(block),
         depth: around.depth,
@@ -81,12 +87,9 @@ export function buildParsedFile(
           : language.visibility(source.head(block), name, owner !== ''),
         declaration: block.declaration,
       });
-      regions.mark({ start: block.nameStart, end: block.nameStart + name.length, region: 'definition' });
-      if (kind === 'namespace')
-        Object.assign(inner, { owner: '', namespace: dotted(around.namespace, block.owner, name) });
-      if (kind !== 'alias') open.push({ ...inner, depth: around.depth + 1 });
+      regions.mark({ start: nameStart, end: nameStart + name.length, region: 'definition' });
+      if (kind !== 'alias') open.push({ ...contextInside(block, around), depth: around.depth + 1 });
     }
   }
-  file.regions = regions.encode();
-  return file;
+  return { symbols, locals };
 }

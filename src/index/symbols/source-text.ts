@@ -19,8 +19,14 @@ export class SourceText {
     for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) this.#lineStarts.push(at + 1);
     for (const leader of leaders) {
       const first = this.lineOf(leader.start);
-      const before = text.slice(this.#lineStarts[first - 1], leader.start);
-      if (/^\s*(?:template\s*)?$/.test(before)) this.#leaders.set(this.lastLineOf(leader), first);
+      const last = this.lastLineOf(leader);
+      const before = this.#before(leader.start);
+      const after = text.slice(
+        leader.end,
+        Math.min(this.#lineStarts[last] ?? Infinity, leader.end + MAX_SIGNATURE),
+      );
+      if (/^\s*(?:template\s*)?$/.test(before) && /^\s*(?:$|[/#@])/.test(after))
+        this.#leaders.set(last, first);
     }
   }
 
@@ -43,8 +49,14 @@ export class SourceText {
   /** The first line of a definition, with the comments and attributes right above it. */
   firstLineOf({ start }: Range): number {
     let line = this.lineOf(start);
+    if (!MODIFIERS.test(this.#before(start))) return line;
     while (this.#leaders.has(line - 1)) line = this.#leaders.get(line - 1)!;
     return line;
+  }
+
+  /** Whether it is at the left margin, but for modifiers. */
+  startsLine({ start }: Range): boolean {
+    return /^(?:\w[\w ]*)?$/.test(this.#before(start));
   }
 
   /** The text before the name, where the modifiers are. */
@@ -80,6 +92,11 @@ export class SourceText {
     }
     if (signature.length > MAX_SIGNATURE) return `${signature.slice(0, MAX_SIGNATURE).toWellFormed()}…`;
     return signature.replace(/,? ([)\]])/g, '$1').replace(/\s*(?:\{\}|[:=\\]|=>)?\s*$/, '');
+  }
+
+  /** The text from the start of the line. */
+  #before(offset: number): string {
+    return this.text.slice(this.#lineStarts[this.lineOf(offset) - 1], offset);
   }
 
   #signatureStart({ start, nameStart }: Block): number {

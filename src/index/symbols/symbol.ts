@@ -50,16 +50,10 @@ export interface ParsedFile {
   regions: number[];
   /** For each local variable and parameter, the offset of its name and then that of its scope's end. */
   locals: number[];
+  /** The keys of the names that its code uses, in order: see mentions.ts. */
+  mentions: Uint32Array;
 }
 
 export function qualifiedName({ owner, name }: Pick<ParsedSymbol, 'owner' | 'name'>): string {
   return owner ? `${owner}.${name}` : name;
-}
-
-/** The innermost symbol that holds the line. */
-export function enclosingSymbol<Found extends Pick<ParsedSymbol, 'startLine' | 'endLine'>>(
-  symbols: readonly Found[],
-  line: number,
-): Found | undefined {
-  return symbols.findLast(({ startLine, endLine }) => startLine <= line && line <= endLine);
 }

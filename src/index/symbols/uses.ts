@@ -1,12 +1,13 @@
 // Finds the uses of a name in a file's text, by what the parser noted about the file.
+import { columnOf, previewOf } from '../../text/preview.js';
+import type { SymbolPage } from './page.js';
 import { regionReader } from './regions.js';
-import { enclosingSymbol, qualifiedName, ROLES, type ParsedFile, type Role } from './symbol.js';
+import { qualifiedName, type Role } from './symbol.js';
 
 export interface Use {
-  /** Both count from 1, and the column is in UTF-16 units. */
   line: number;
   column: number;
-  lineText: string;
+  preview: string;
   role: Role;
   /** The qualified name of the symbol that encloses it. */
   symbol?: string;
@@ -20,16 +21,24 @@ const WORD = /[\p{L}\p{N}_]/u;
 /** Arguments, perhaps after type arguments, `?.` or a macro's `!`. */
 const CALLED = /(?:(?:::)?<[^()\n;|&]{0,120}>|\?\.|!(?=\())? ?\(|!\s?[[{]/y;
 const RECEIVER = /([\p{L}\p{N}_$]*)\s*(?:[?!&]?(?<!\.)\.|\??->|::)$/u;
+/** A minified line may use a name thousands of times, and is reported once. */
+const MAX_USES_IN_LINE = 8;
+
+/** The offsets at which `name` is no part of a longer word. */
+export function* wholeWords(name: string, text: string): Generator<number> {
+  for (let at = text.indexOf(name); at >= 0; at = text.indexOf(name, at + name.length))
+    if (!WORD.test(text[at - 1] ?? '') && !WORD.test(text[at + name.length] ?? '')) yield at;
+}
 
 /** Every use in order, so a line may come more than once. Comments, strings and definitions are none. */
-export function usesOf(name: string, text: string, { symbols, regions, locals }: ParsedFile): Use[] {
+export function usesOf(name: string, text: string, page: SymbolPage): Use[] {
+  const { regions, locals } = page.layout();
   const regionAt = regionReader(regions);
   const scopeEnds = new Map<number, number>();
   for (let at = 0; at < locals.length; at += 2) scopeEnds.set(locals[at], locals[at + 1]);
   const uses: Use[] = [];
   let [line, lineStart, lineEnd, shadowEnd] = [0, 0, -1, 0];
-  for (let at = text.indexOf(name); at >= 0; at = text.indexOf(name, at + name.length)) {
-    if (WORD.test(text[at - 1] ?? '') || WORD.test(text[at + name.length] ?? '')) continue;
+  for (const at of wholeWords(name, text)) {
     const region = regionAt(at);
     if (region === 'prose' || region === 'definition') continue;
     for (; lineEnd < at; line++) {
@@ -37,15 +46,16 @@ export function usesOf(name: string, text: string, { symbols, regions, locals }:
       lineEnd = text.indexOf('\n', lineStart);
       if (lineEnd < 0) lineEnd = text.length;
     }
+    if (uses.at(-MAX_USES_IN_LINE)?.line === line) continue;
     CALLED.lastIndex = at + name.length;
     const role = region === 'other' && CALLED.test(text) ? 'call' : region;
     const receiver = RECEIVER.exec(text.slice(Math.max(lineStart, at - 60), at))?.[1];
     shadowEnd = Math.max(shadowEnd, scopeEnds.get(at) ?? 0);
-    const symbol = enclosingSymbol(symbols, line);
+    const [lineText, offset, symbol] = [text.slice(lineStart, lineEnd), at - lineStart, page.enclosing(line)];
     uses.push({
       line,
-      column: at - lineStart + 1,
-      lineText: text.slice(lineStart, lineEnd),
+      column: columnOf(lineText, offset),
+      preview: previewOf(lineText, offset, offset + name.length),
       role,
       symbol: symbol && qualifiedName(symbol),
       // In Java and its like a variable does not hide a method, so a call always counts.
@@ -54,14 +64,4 @@ export function usesOf(name: string, text: string, { symbols, regions, locals }:
     });
   }
   return uses;
-}
-
-/** One use for each line: that whose role says most. */
-export function onePerLine(uses: readonly Use[]): Use[] {
-  const best = new Map<number, Use>();
-  for (const use of uses) {
-    const other = best.get(use.line);
-    if (!other || ROLES.indexOf(use.role) < ROLES.indexOf(other.role)) best.set(use.line, use);
-  }
-  return [...best.values()];
 }

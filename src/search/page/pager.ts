@@ -1,12 +1,14 @@
 // Cuts any order of results into a page: context added, fitted to the reply's budget, and sealed with a cursor.
 import { jsonBytes, listRoom, takeWithin } from '../../base/budget.js';
 import { openCursor, sealCursor } from '../../base/cursor.js';
+import type { SymbolIndex } from '../../index/symbols/symbol-index.js';
 import { endsLinesInCr } from '../../text/bare-cr.js';
 import { note, type Note, type Noted } from '../../text/notes/note.js';
 import type { LineResult, SearchReply, SearchRequest } from '../api.js';
 import type { Item, Ordered, PageRequest } from '../rank/order.js';
 import type { SearchRun } from '../verify/run.js';
 import { addContext } from './context.js';
+import { addSymbols } from './symbols.js';
 
 export type Page = Omit<Noted<SearchReply>, 'coverage' | 'partial'> & Pick<Ordered, 'ranked'>;
 
@@ -24,6 +26,7 @@ export async function pageOf(
   run: SearchRun,
   request: SearchRequest,
   order: (page: PageRequest) => Promise<Ordered>,
+  symbols: SymbolIndex,
 ): Promise<Page> {
   const { cursor, context = 0, whole_lines: whole = false } = request;
   const ordered = await order({
@@ -34,6 +37,7 @@ export async function pageOf(
   });
   const notes: Note[] = [...(ordered.notes ?? [])];
   const room = whole ? Infinity : listRoom(request.max_results);
+  if (!whole) addSymbols(ordered.items, symbols);
   let items = fitted(ordered.items, room);
   if (context > 0 && items.length > 0 && 'line' in items[0].result) {
     const changed = await addContext(run, items, { context, whole });

@@ -42,17 +42,19 @@ export function gradeLine(
 ): Relevance {
   const defined = language && definitionIn(line, language);
   const best: Relevance = { tier: -1, weight: 0, key: defined && nameKey(defined.name), coversName: false };
+  // A heading that could be a name in code never outranks that code. Its weight still lifts it among the docs.
+  const yields = language?.headings && /^\w+$/.test(defined?.name ?? '');
   let tried = 0;
   for (const [start, end] of spans) {
     const whole = !insideWord(line, start) && !insideWord(line, end);
     const nameEnd = defined ? defined.start + defined.name.length : 0;
     const touched = defined && start < nameEnd && end > defined.start ? defined : undefined;
-    const covers = touched !== undefined && start <= touched.start && end >= nameEnd;
+    const covers = touched !== undefined && !yields && start <= touched.start && end >= nameEnd;
     const tier =
       (covers ? NAMED : 0) +
       (whole ? WHOLE_WORD : 0) +
       (pattern.hasCaseOf(line, start, end) ? EXACT_CASE : 0) +
-      (touched ? KIND[touched.kind] : 0);
+      (touched && !yields ? KIND[touched.kind] : 0);
     if (tier > best.tier)
       Object.assign(best, { tier, weight: touched?.weight ?? 0, kind: touched?.kind, coversName: covers });
     if (++tried === MAX_MATCHES_TRIED) break;

@@ -1,10 +1,11 @@
 // The engine says what it has to say as data. A tool or a command words it, in the names of its own arguments.
 import { DowserError, type ErrorCode } from '../../base/errors.js';
+import { CODE_NOTES } from './code.js';
 import { SEARCH_NOTES } from './search.js';
 import { TOOL_SPELLING, type Spelling } from './spelling.js';
 
 /** Each capability adds its table here. */
-const WORDINGS = { ...SEARCH_NOTES };
+const WORDINGS = { ...SEARCH_NOTES, ...CODE_NOTES };
 
 type Code = keyof typeof WORDINGS;
 type Params<C extends Code> = Parameters<(typeof WORDINGS)[C]> extends [Spelling, ...infer Rest] ? Rest : [];

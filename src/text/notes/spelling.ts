@@ -1,6 +1,7 @@
 // How advice names an argument: as a tool takes it, or as the command line does.
 
 export const TOOL_SPELLING = {
+  search: 'search_text',
   subdir: 'subdir',
   glob: 'glob',
   extensions: 'extensions',
@@ -18,6 +19,7 @@ export const TOOL_SPELLING = {
 export type Spelling = typeof TOOL_SPELLING;
 
 export const FLAG_SPELLING: Spelling = {
+  search: 'dowser search',
   subdir: 'SUBDIR',
   glob: '-g',
   extensions: '-g',

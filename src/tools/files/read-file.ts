@@ -10,6 +10,7 @@ import { binaryFile, withFile } from '../../workspace/open-file.js';
 import { defineTool, READ_ONLY, textReply, type ToolReply } from '../tool.js';
 import { encoding, lineCount, startLine } from './arguments.js';
 import { existingPath } from './existing.js';
+import { linesToRead } from './lines-to-read.js';
 
 interface Image {
   path: string;
@@ -25,17 +26,19 @@ const LINES_BYTES = REPLY_BYTES - 500;
 export const readFile = defineTool({
   name: 'read_file',
   description:
-    'Reads numbered lines from a file of any size. To look around a search hit, give start_line and line_count. ' +
+    'Reads numbered lines from a file of any size, or one symbol of it. ' +
     'Each line is its number, a tab and its text. A small image comes back as an image.',
   annotations: READ_ONLY,
   input: z.strictObject({
     file_path: z.string().describe('Relative to the workspace root.'),
     start_line: startLine.default(1),
     line_count: lineCount,
+    end_line: z.int().min(1).optional(),
+    symbol: z.string().optional().describe('Read only this function or type, such as Model.save.'),
     start_column: z.int().min(1).default(1).describe('To go on inside a clipped first line.'),
     encoding,
   }),
-  async run(args, context): Promise<LineRange | Image> {
+  async run(args, context): Promise<(LineRange & { note?: string }) | Image> {
     if (args.start_line === 0) {
       throw new DowserError(
         'invalid_input',
@@ -47,6 +50,7 @@ export const readFile = defineTool({
       import('../../text/codec.js'),
       import('../../files/read/line-range.js'),
     ]);
+    const { note, ...lines } = await linesToRead(args, context);
     return withFile(path, async (file) => {
       const mimeType = imageType(file.head);
       if (mimeType) {
@@ -61,28 +65,31 @@ export const readFile = defineTool({
       }
       const encoding = fileEncoding(file.head, args.encoding);
       if (!encoding) throw binaryFile(file);
-      return readLineRange(file, {
-        startLine: args.start_line,
+      const range = await readLineRange(file, {
+        ...lines,
         startColumn: args.start_column,
-        lineCount: args.line_count ?? Infinity,
+
         maxBytes: LINES_BYTES,
         encoding,
         label: args.encoding,
         signal: context.signal,
       });
+      return { ...range, note: range.lines.length === lines.lineCount ? note : undefined };
     });
   },
   render: (output) => ('lines' in output ? textReply(numbered(output)) : imageReply(output)),
 });
 
-function numbered({ lines, total, nextLine }: LineRange): string {
+function numbered({ lines, total, nextLine, note }: LineRange & { note?: string }): string {
   if (lines.length === 0) return '[The file is empty.]';
   const shown = lines.map(
     ({ number, text, nextColumn }) =>
       `${number}\t${text}${nextColumn ? `… [clipped; go on with start_column=${nextColumn}]` : ''}`,
   );
   if (total === 1 && endsLinesInCr(lines[0].text)) shown.push(`[${BARE_CR_NOTE}]`);
-  if (nextLine) shown.push(`[${total ? `${total} lines in all; go` : 'Go'} on with start_line=${nextLine}]`);
+  if (note) shown.push(`[${note}]`);
+  else if (nextLine)
+    shown.push(`[${total ? `${total} lines in all; go` : 'Go'} on with start_line=${nextLine}]`);
   else if (lines[0].number > 1) shown.push('[End of file]');
   return shown.join('\n');
 }

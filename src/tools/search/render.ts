@@ -2,16 +2,22 @@
 import type { Coverage, FileResult, LineResult, SearchReply } from '../../search/api.js';
 import { counted } from '../../text/amounts.js';
 
+/** A line that defines a name shows it already, though not its owner. */
+function labelOf(kind?: string, symbol?: string): string {
+  if (!kind) return symbol ? `  [in ${symbol}]` : '';
+  return symbol?.includes('.') ? `  [${kind}] [in ${symbol}]` : `  [${kind}]`;
+}
+
 /** `12:` marks a match and `13-` its context, as in ripgrep. Lines that two matches share are shown once. */
 function renderGroup(results: LineResult[]): string[] {
   const lines = new Map<number, string>();
-  for (const { line, column, preview, kind, before = [], after = [] } of results) {
+  for (const { line, column, preview, kind, symbol, before = [], after = [] } of results) {
     [...before, preview, ...after].forEach((text, index) => {
       const number = line - before.length + index;
       if (!lines.has(number)) lines.set(number, `${number}- ${text}`);
     });
     const place = preview.startsWith('…') ? `${line}:${column}` : line;
-    lines.set(line, `${place}: ${preview}${kind ? `  [${kind}]` : ''}`);
+    lines.set(line, `${place}: ${preview}${labelOf(kind, symbol)}`);
   }
   // Matches alone keep their ranking; with context they have to read as the file does.
   const entries = results[0].before ? [...lines].sort((a, b) => a[0] - b[0]) : [...lines];

@@ -20,4 +20,5 @@
 
 (comment) @comment
 [(string_literal) (char_literal) (system_lib_string)] @is.prose
+(preproc_include) @is.import
 (type_identifier) @is.type

@@ -15,7 +15,7 @@
 
 (comment) @comment
 [(interpreted_string_literal) (raw_string_literal) (rune_literal)] @is.prose
-(import_spec name: (_) @is.import)
+(import_declaration) @is.import
 (field_declaration !name type: (_) @is.extends)
 (interface_type (type_elem) @is.extends)
 (type_identifier) @is.type

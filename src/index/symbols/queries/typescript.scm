@@ -12,6 +12,7 @@
 (method_definition name: (_) @name) @method
 (abstract_method_signature name: (_) @name (#set! declaration)) @method
 (method_signature name: (_) @name (#set! declaration) (#set! outer)) @method
+(interface_body (construct_signature "new" @name (#set! declaration)) @method)
 (public_field_definition name: (_) @name value: [(arrow_function) (function_expression)]) @method
 (public_field_definition name: (_) @name) @field
 (interface_body (property_signature name: (_) @name) @field)
@@ -38,6 +39,10 @@
 (assignment_expression left: (member_expression object: (identifier) @owner property: (_) @name)
   right: [(arrow_function) (function_expression)] (#not-eq? @owner "module") (#set! outer)) @function
 (assignment_expression left: (_) @_exports right: (function_expression name: (_) @name) (#eq? @_exports "module.exports")) @function
+(assignment_expression left: (member_expression property: (_) @name) @_exports
+  right: [(arrow_function) (function_expression !name)] (#eq? @_exports "module.exports")) @function
+(export_statement "default" @name value: [(arrow_function) (function_expression)]) @function
+(export_statement "default" @name value: (class)) @class
 (assignment_expression right: (class name: (_) @name)) @class
 (return_statement (function_expression name: (_) @name) @function)
 (return_statement (class name: (_) @name) @class)

@@ -1,0 +1,93 @@
+// `dowser symbol`, `dowser refs` and `dowser outline`.
+import { DowserError } from '../base/errors.js';
+import { say } from '../base/stderr.js';
+import type { CodeList, CodeRequest, FoundSymbol, Reference } from '../code/api.js';
+import type { Settings } from '../config/settings.js';
+import type { Engine } from '../engine/api.js';
+import type { Role, SymbolKind } from '../index/symbols/symbol.js';
+import { wordNote } from '../text/notes/note.js';
+import { FLAG_SPELLING } from '../text/notes/spelling.js';
+import { outlineLines, roleLabel } from '../tools/code/render.js';
+import type { Invocation } from './program.js';
+import { print, shown } from './terminal.js';
+import { withEngine } from './with-engine.js';
+
+interface Options {
+  kind?: SymbolKind;
+  role?: Role;
+  source?: boolean;
+  glob?: string[];
+  maxResults?: string;
+  depth?: string;
+  json?: boolean;
+}
+
+/** A person can press Ctrl-C. */
+const TIMEOUT_MS = 600_000;
+
+/** All of them, unless the workspace is huge and the name everywhere. */
+const USUAL_REFERENCES = 1000;
+
+function countOf(flag: string, text: string | undefined): number | undefined {
+  if (text === undefined) return undefined;
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  throw new DowserError('invalid_input', `${flag} is "${text}". It must be a whole number from 1 up.`);
+}
+
+/** Exits 0 with results, 1 with none, and 2 when some file could not be parsed and there are none. */
+function answer<List extends CodeList<unknown>>(
+  settings: Settings,
+  { glob, json }: Options,
+  ask: (engine: Engine, request: CodeRequest) => Promise<List>,
+  lines: (list: List) => string[],
+): Promise<number> {
+  return withEngine(settings, async (engine) => {
+    const list = await ask(engine, {
+      glob,
+      allow_secrets: settings.allowSecrets,
+      timeout_ms: TIMEOUT_MS,
+      unbounded: true,
+    });
+    const notes = list.notes.map((note) => wordNote(note, FLAG_SPELLING));
+    const output = json ? [JSON.stringify({ ...list, next_cursor: undefined, notes })] : lines(list);
+    await print(shown(output.map((line) => `${line}\n`).join('')));
+    if (list.next_cursor) say(`The first ${list.result.length} are shown. Raise -m for more.`);
+    for (const note of notes) say(note);
+    return list.result.length > 0 ? 0 : list.partial ? 2 : 1;
+  });
+}
+
+export function symbol({ settings, args: [name, subdir], options }: Invocation<Options>): Promise<number> {
+  const { kind, source } = options;
+  const max_results = countOf('--max-results', options.maxResults);
+  const show = ({ path, line, kind, name, signature, source }: FoundSymbol): string =>
+    `${path}:${line}: ${kind} ${name}${source === undefined ? `: ${signature}` : `\n${source}\n`}`;
+  return answer(
+    settings,
+    options,
+    (engine, request) => engine.call('findSymbol', { ...request, name, subdir, kind, source, max_results }),
+    ({ result }) => result.map(show),
+  );
+}
+
+export function refs({ settings, args: [name, subdir], options }: Invocation<Options>): Promise<number> {
+  const max_results = countOf('--max-results', options.maxResults) ?? USUAL_REFERENCES;
+  const show = (use: Reference): string => `${use.path}:${use.line}: ${use.preview}  ${roleLabel(use)}`;
+  return answer(
+    settings,
+    options,
+    (engine, request) =>
+      engine.call('findReferences', { ...request, name, subdir, role: options.role, max_results }),
+    ({ result }) => result.map(show),
+  );
+}
+
+export function outline({ settings, args: [subdir], options }: Invocation<Options>): Promise<number> {
+  const max_depth = countOf('--depth', options.depth);
+  return answer(
+    settings,
+    options,
+    (engine, request) => engine.call('outline', { ...request, subdir, max_depth }),
+    outlineLines,
+  );
+}

@@ -1,0 +1,96 @@
+// Finds the symbols that bear a name, parsing no more files than that takes.
+import type { FileEntry } from '../catalog/file-entry.js';
+
+import { DEFINED } from '../index/symbols/screen.js';
+import { qualifiedName, type ParsedSymbol } from '../index/symbols/symbol.js';
+import type { CodeSymbol } from './api.js';
+import type { NameQuery } from './name-query.js';
+import type { Reading } from './reading.js';
+
+export interface Definition {
+  file: FileEntry;
+  symbol: ParsedSymbol;
+}
+
+export interface Wanted {
+  accepts(definition: Definition): boolean;
+  /** In a workspace that is not parsed ahead, this many are enough. */
+  count: number;
+}
+
+/** Files that are parsed between two looks at whether there is enough. */
+const ROUND = 8;
+/** How many files are read in the hope of a definition that no line rule sees, such as a field. */
+const MAX_SCREENED = 5000;
+const MAX_HOPEFUL_FILES = 64;
+
+export function toCodeSymbol({ file, symbol }: Definition): CodeSymbol {
+  const { kind, line, endLine, signature } = symbol;
+  return { name: qualifiedName(symbol), kind, path: file.path, line, end_line: endLine, signature };
+}
+
+/** The symbols of that name in the scope, wanted or not. */
+export async function findDefinitions(
+  reading: Reading,
+
+  { name, qualifiers, written }: NameQuery,
+  wanted: Wanted,
+): Promise<Definition[]> {
+  const found: Definition[] = [];
+  // PHP writes the field `name` as `$name`.
+  const word = name.replace(/^\$(?=\w)/, '');
+  const spellings = new Set([name, written, word]);
+  const holders = await reading.holders(word);
+  const waiting = new Set(holders);
+  const take = async (files: readonly FileEntry[]): Promise<void> => {
+    for (const file of files) waiting.delete(file);
+    for (const file of await reading.load(files))
+      for (const spelling of spellings)
+        for (const symbol of reading.pages.get(file)!.named(spelling)) found.push({ file, symbol });
+  };
+  const screen = async (files: FileEntry[], qualifier?: string): Promise<[FileEntry, number][]> => {
+    const seen = await reading.screen(files, word, qualifier);
+    for (const file of files) if (!seen.has(file)) waiting.delete(file);
+    return [...seen].map(([file, { weight }]) => [file, weight]);
+  };
+  const count = (bodies: boolean): number =>
+    found.filter((each) => wanted.accepts(each) && !(bodies && each.symbol.declaration)).length;
+  const takeUntil = async (files: [FileEntry, number][], enough: () => boolean): Promise<void> => {
+    const order = files
+      .sort(([a, x], [b, y]) => a.rank - b.rank || y - x || a.size - b.size)
+      .map(([file]) => file);
+    while (order.length > 0 && !enough()) await take(order.splice(0, ROUND));
+    reading.skip(order, 'not_reached');
+    for (const file of order) waiting.delete(file);
+  };
+
+  await take(holders.filter((file) => reading.isParsed(file)));
+  const due = [...waiting].filter(
+    (file) => reading.index.parsesAhead(file) || file.path === reading.run.scope.subdir,
+  );
+  await take((await screen(due)).map(([file]) => file));
+  if (waiting.size === 0) return found;
+  if (count(true) >= wanted.count) {
+    reading.skip([...waiting], 'not_reached');
+    return found;
+  }
+
+  const offered = reading.offered(word, true).filter((file) => waiting.has(file));
+  const likely = await screen(offered, qualifiers.at(-1));
+  await takeUntil(
+    likely.filter(([, weight]) => weight >= DEFINED),
+    () => count(true) >= wanted.count,
+  );
+  if (count(true) === 0) {
+    const rest = await screen([...waiting].slice(0, MAX_SCREENED), qualifiers.at(-1));
+    // Types and their fields are mostly in headers.
+    const hopeful = rest.map(([file, weight]): [FileEntry, number] => [
+      file,
+      weight + Number(/\.h\w*$/.test(file.path)) / 2,
+    ]);
+    const least = waiting.size - MAX_HOPEFUL_FILES;
+    await takeUntil(hopeful, () => count(false) > 0 || waiting.size <= least);
+  }
+  reading.skip([...waiting], 'unlikely');
+  return found;
+}

@@ -1,0 +1,107 @@
+// Where a name is defined, the likeliest place first.
+import { jsonBytes, PAGE_BYTES, REPLY_BYTES, takeWithin } from '../base/budget.js';
+
+import { qualifiedName } from '../index/symbols/symbol.js';
+import { readText } from '../text/chunks.js';
+import { clip } from '../text/clip.js';
+import { note, type Note } from '../text/notes/note.js';
+import { explained } from '../workspace/failures.js';
+import type { CodeList, FoundSymbol, SymbolRequest } from './api.js';
+import { findDefinitions, toCodeSymbol, type Definition } from './definitions.js';
+import { parseName, qualifierFit, type NameQuery } from './name-query.js';
+import { Paging } from './paging.js';
+import { rankDefinitions } from './ranking.js';
+import type { Reading } from './reading.js';
+
+const USUAL_RESULTS = 10;
+const EXAMPLES = 3;
+/** A function is worth reading whole. For a long class, its outline says more. */
+const SOURCE_BYTES = { function: REPLY_BYTES * 0.7, other: PAGE_BYTES * 0.75 };
+const MAX_LINE_CHARS = 1000;
+/** What a line's number takes in a text reply. */
+const NUMBER = '123456';
+
+export function describe({ file, symbol }: Definition): string {
+  return `${symbol.kind} ${qualifiedName(symbol)} (${file.path}:${symbol.line})`;
+}
+
+/** Those that fit the qualifiers best. */
+export function bestFitting<Found extends Definition>(query: NameQuery, all: Found[]): Found[] {
+  const fits = all.map(({ file, symbol }) =>
+    symbol.name === query.written ? 1 : qualifierFit(query, symbol, file.path),
+  );
+  const best = fits.reduce((a, b) => Math.max(a, b), 0);
+  return all.filter((_, at) => best > 0 && fits[at] === best);
+}
+
+/** Symbols of the parsed files whose names differ only in case. */
+function inOtherCase({ pages }: Reading, name: string): Definition[] {
+  return [...pages]
+    .slice(0, 200)
+    .flatMap(([file, page]) =>
+      page
+        .symbols()
+        .flatMap((symbol) => (symbol.name.toLowerCase() === name.toLowerCase() ? [{ file, symbol }] : [])),
+    );
+}
+
+/** Gives each its source, and stops when a page is full. */
+async function addSources(
+  symbols: FoundSymbol[],
+  root: string,
+  room: number,
+  notes: Note[],
+): Promise<FoundSymbol[]> {
+  const filled: FoundSymbol[] = [];
+  const unbounded = room === Infinity;
+  for (const symbol of symbols) {
+    const { path, kind, start_line, end_line } = symbol;
+    const text = await explained(`read ${path}`, () => Promise.resolve(readText(root + path)));
+    const lines = text
+      .split(/\r?\n/, end_line)
+      .slice(start_line - 1)
+      .map((line) => (unbounded ? line : clip(line, MAX_LINE_CHARS)));
+    const limit = SOURCE_BYTES[kind === 'function' || kind === 'method' ? 'function' : 'other'];
+    const numbered = takeWithin(
+      lines.map((line) => NUMBER + line),
+      unbounded ? Infinity : limit,
+    );
+    if ((room -= jsonBytes([symbol, numbered])) < 0 && filled.length > 0) break;
+    filled.push({ ...symbol, source: lines.slice(0, numbered.length).join('\n') });
+    if (numbered.length < lines.length)
+      notes.push(note('source_cut', { path, from: start_line + numbered.length, to: end_line }));
+  }
+  return filled;
+}
+
+/** The symbols of that name, whatever qualifies it, the likeliest first. */
+export async function definitionsOf(reading: Reading, name: string): Promise<Definition[]> {
+  const found = await findDefinitions(reading, parseName(name), { accepts: () => true, count: EXAMPLES + 1 });
+  return rankDefinitions(found, reading.pages);
+}
+
+export async function findSymbol(reading: Reading, request: SymbolRequest): Promise<CodeList<FoundSymbol>> {
+  const query = parseName(request.name);
+  const paging = new Paging(request, USUAL_RESULTS);
+  const ofKind = ({ symbol }: Definition): boolean => !request.kind || symbol.kind === request.kind;
+  const accepts = (each: Definition): boolean => ofKind(each) && bestFitting(query, [each]).length > 0;
+
+  const namesakes = await findDefinitions(reading, query, { accepts, count: 2 * paging.end });
+  const ranked = rankDefinitions(namesakes, reading.pages);
+  const fitting = bestFitting(query, ranked.filter(ofKind));
+
+  const account = reading.account();
+  if (fitting.length === 0) {
+    const near =
+      ranked.length > 0 ? ranked : rankDefinitions(inOtherCase(reading, query.name), reading.pages);
+    const examples = near.slice(0, EXAMPLES).map(describe);
+    account.notes.unshift(near.length > 0 ? note('similar_symbols', { examples }) : note('no_symbol'));
+  }
+  let symbols: FoundSymbol[] = fitting.slice(paging.offset, paging.end).map((each) => ({
+    ...toCodeSymbol(each),
+    start_line: each.symbol.startLine,
+    score: Math.round(10 * each.score) / 10,
+  }));
+  if (request.source) symbols = await addSources(symbols, reading.index.root, paging.room, account.notes);
+  return paging.page(symbols, { total: fitting.length, ...account });
+}

@@ -1,0 +1,66 @@
+// A name as someone wrote it, and how well a symbol fits its qualifiers.
+import { DowserError } from '../base/errors.js';
+import type { ParsedSymbol } from '../index/symbols/symbol.js';
+
+export interface NameQuery {
+  name: string;
+  /** Types, namespaces or folders, the outermost first. */
+  qualifiers: string[];
+  /** All of it, since a shell function's own name may hold `::` or a dot. */
+  written: string;
+}
+
+const MAX_NAME = 500;
+const KEYWORD = /^(?:(?:async|class|def|enum|fn|fun|func|function|interface|struct|trait|type)\s+)+/;
+const SEPARATOR = /->|::?|[.\\]|(?<=\w)#/;
+const SELF = new Set([
+  'this',
+  '$this',
+  'self',
+  'Self',
+  'cls',
+  'crate',
+  'super',
+  'static',
+  'prototype',
+  'Companion',
+]);
+
+/** @example parseName('tokio::sync::Mutex<T>::lock()') // lock, qualified by tokio, sync and Mutex */
+export function parseName(given: string): NameQuery {
+  const written = given.trim().replace(KEYWORD, '');
+  const operator = /\boperator\W.*/.exec(written)?.[0];
+  const path = written
+    .slice(0, written.length - (operator?.length ?? 0))
+    .replace(/^\(\*?(\w+)\)/, '$1')
+    .replace(/(?<=\w)(?:<[^<>]*>|\(.*\)$)/g, '');
+  const parts = [...path.split(SEPARATOR), operator ?? '']
+    .map((part) => part.trim().replace(/^@/, ''))
+    .filter(Boolean);
+  const name = parts.pop();
+  if (!name || given.length > MAX_NAME || /[\n\r*]/.test(operator ? '' : name)) {
+    throw new DowserError(
+      'invalid_input',
+      'name must be one name, such as save or Model.save. For a pattern or a part of a name, use search_text.',
+    );
+  }
+  return { name, qualifiers: parts.filter((part) => !SELF.has(part)), written };
+}
+
+/**
+ * From 0 to 1: the share of the qualifiers that the symbol bears out. It is 0 unless the last one is its owner or,
+ * for a symbol with no owner, is in its namespace or path.
+ */
+export function qualifierFit(
+  { qualifiers }: NameQuery,
+  { owner, namespace }: ParsedSymbol,
+  path: string,
+): number {
+  if (qualifiers.length === 0) return 1;
+  const owners = owner ? owner.split('.') : [];
+  const places = [...namespace.split('.'), ...path.replaceAll('-', '_').split(/[/.]/)];
+  const last = qualifiers.at(-1)!;
+  if (owner ? owners.at(-1) !== last : !places.includes(last)) return 0;
+  const borne = qualifiers.filter((part) => owners.includes(part) || places.includes(part));
+  return borne.length / qualifiers.length;
+}

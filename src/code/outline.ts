@@ -1,0 +1,142 @@
+// What a file holds, and what matters most in a folder.
+import { takeWithin } from '../base/budget.js';
+import { parentOf } from '../base/sorted-paths.js';
+import type { FileEntry } from '../catalog/file-entry.js';
+
+import { importKey, mentionKey } from '../index/symbols/mentions.js';
+import { clip } from '../text/clip.js';
+import type { OutlineReply, OutlineRequest, OutlineSymbol } from './api.js';
+import { toCodeSymbol, type Definition } from './definitions.js';
+import { Paging } from './paging.js';
+import { moduleWords } from './ranking.js';
+import { isCode, type Reading } from './reading.js';
+
+type Counted = Definition & { uses: number };
+
+/** A folder's reply stays within 6,000 characters. These are the shares of its symbols and its further files. */
+const [SYMBOLS_BYTES, MORE_FILES_BYTES, NOTE_BYTES] = [4900, 800, 350];
+const SYMBOLS_PER_FILE = 3;
+const SIGNATURE_CHARS = 60;
+/** How much is parsed only for a folder's sake. */
+const SAMPLE_BYTES = 2 * 1024 * 1024;
+/** A name with more definitions than this says nothing about which one is used. */
+const MAX_NAMESAKES = 6;
+/** What a mention counts when no import or shared folder ties it to the definition. */
+const LOOSE_MENTION = 0.1;
+const NOT_SOURCE = 0.02;
+
+const toOutline = (each: Definition): OutlineSymbol => ({ ...toCodeSymbol(each), depth: each.symbol.depth });
+const depthOf = (path: string): number => (path ? path.split('/').length : 0);
+
+async function outlineFile(
+  reading: Reading,
+  file: FileEntry,
+  request: OutlineRequest,
+): Promise<OutlineReply> {
+  const paging = new Paging(request, Infinity);
+  await reading.load([file]);
+  const symbols = (reading.pages.get(file)?.symbols() ?? []).filter(
+    ({ depth }) => depth < (request.max_depth ?? Infinity),
+  );
+  const rest = symbols.slice(paging.offset).map((symbol) => toOutline({ file, symbol }));
+  return paging.page(rest, { total: symbols.length, ...reading.account() });
+}
+
+/** Counts, for each symbol, the other files that use it. */
+function countUses(symbols: Counted[], users: readonly FileEntry[], reading: Reading): void {
+  const byKey = new Map<number, (Counted & { ties: number[] })[]>();
+  for (const each of symbols) {
+    const key = mentionKey(each.symbol.name);
+    const ties = [each.symbol.name, moduleWords(each.file.path)[0] ?? ''].map(importKey);
+    byKey.set(key, [...(byKey.get(key) ?? []).slice(0, MAX_NAMESAKES), Object.assign(each, { ties })]);
+  }
+  for (const user of users) {
+    const page = reading.pages.get(user) ?? reading.index.peek(user);
+    const folder = parentOf(user.path);
+    for (const key of page?.mentionKeys() ?? []) {
+      const namesakes = byKey.get(key);
+      if (!namesakes || namesakes.length > MAX_NAMESAKES || namesakes.some(({ file }) => file === user))
+        continue;
+      for (const each of namesakes) {
+        const tied = each.ties.some((tie) => page!.mentions(tie)) || parentOf(each.file.path) === folder;
+        each.uses += (tied ? 1 : LOOSE_MENTION) / namesakes.length;
+      }
+    }
+  }
+}
+
+async function outlineFolder(
+  reading: Reading,
+  users: readonly FileEntry[],
+  maxDepth = Infinity,
+): Promise<OutlineReply> {
+  const { scope } = reading.run;
+  const files = scope
+    .files()
+    .filter((file) => isCode(file) && depthOf(file.path) - depthOf(scope.subdir) <= maxDepth);
+  const [chosen, others]: FileEntry[][] = [[], []];
+  for (const file of files)
+    (reading.index.parsesAhead(file) || reading.isParsed(file) ? chosen : others).push(file);
+  // What is near the top and in headers tends to be a folder's face.
+  const order = new Map(
+    others.map((file) => [file, 100 * file.rank + 2 * depthOf(file.path) - Number(file.path.endsWith('.h'))]),
+  );
+  let room = SAMPLE_BYTES;
+  for (const file of others.sort((a, b) => order.get(a)! - order.get(b)!)) {
+    if (file.size > room) reading.skip([file], 'not_reached');
+    else {
+      room -= file.size;
+      chosen.push(file);
+    }
+  }
+
+  const byFile = (await reading.load(chosen.sort((a, b) => a.rank - b.rank))).map((file) =>
+    reading.pages
+      .get(file)!
+      .symbols()
+      .filter(
+        ({ owner, kind, visibility }) =>
+          (!owner || kind === 'class') && kind !== 'module' && visibility !== 'local',
+      )
+      .filter(({ name }, at, all) => name !== all[at + 1]?.name)
+      .map((symbol): Counted => ({ file, symbol, uses: 0 })),
+  );
+  countUses(
+    byFile.flat().filter(({ symbol }) => symbol.name.length > 2),
+    users,
+    reading,
+  );
+  const worth = ({ symbol, uses }: Counted): number =>
+    (uses + Math.log2(2 + symbol.endLine - symbol.line) / 10) * (symbol.visibility === 'private' ? 0.3 : 1);
+  const ranked = byFile
+    .filter((symbols) => symbols.length > 0)
+    .map((symbols) => symbols.sort((a, b) => worth(b) - worth(a)).slice(0, 2 * SYMBOLS_PER_FILE))
+    .map((symbols) => ({
+      symbols,
+      score: symbols.reduce((sum, each) => sum + worth(each), 0) * (symbols[0].file.rank ? NOT_SOURCE : 1),
+    }))
+    .sort((a, b) => b.score - a.score);
+
+  const account = reading.account();
+  const perFile = ranked.length > 8 ? SYMBOLS_PER_FILE : 2 * SYMBOLS_PER_FILE;
+  const main = ranked.slice(0, 50).flatMap(({ symbols }) => symbols.slice(0, perFile).map(toOutline));
+  const result = takeWithin(
+    main.map((symbol) => ({ ...symbol, signature: clip(symbol.signature, SIGNATURE_CHARS) })),
+    SYMBOLS_BYTES - NOTE_BYTES * account.notes.length,
+  );
+  const rest = ranked
+    .slice(new Set(result.map(({ path }) => path)).size)
+    .map(({ symbols }) => symbols[0].file.path);
+  return { result, total: files.length, ...account, more_files: takeWithin(rest, MORE_FILES_BYTES) };
+}
+
+/** `users` gives every file of the workspace. A folder's `total` counts its files of code. */
+export function outline(
+  reading: Reading,
+  users: () => readonly FileEntry[],
+  request: OutlineRequest,
+): Promise<OutlineReply> {
+  const { scope } = reading.run;
+  const file = scope.files().find(({ path }) => path === scope.subdir);
+  return file ? outlineFile(reading, file, request) : outlineFolder(reading, users(), request.max_depth);
+}

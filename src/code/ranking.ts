@@ -1,0 +1,119 @@
+// Among namesakes, which one do people mean? The public, real and much used one.
+import { parentOf } from '../base/sorted-paths.js';
+import type { FileEntry } from '../catalog/file-entry.js';
+import { importKey, mentionKey } from '../index/symbols/mentions.js';
+import type { SymbolPage } from '../index/symbols/page.js';
+import { qualifiedName, type SymbolKind, type Visibility } from '../index/symbols/symbol.js';
+import type { Definition } from './definitions.js';
+
+/** By class of file: source, tests, docs, vendored, generated, minified. No amount of use makes up for one. */
+const BY_CLASS = [0, -50, -50, -45, -55, -70];
+const STAND_IN = -40;
+const BY_VISIBILITY: Record<Visibility, number> = { public: 0, internal: -7, private: -12, local: -28 };
+const BY_KIND: Record<SymbolKind, number> = {
+  class: 8,
+  struct: 8,
+  interface: 8,
+  enum: 6,
+  type: 3,
+  function: 5,
+  method: 2,
+  macro: 0,
+  constant: -4,
+  variable: -8,
+  field: -20,
+  module: -16,
+};
+/** A prototype or a constructor leads only to what it stands for. */
+const SECONDARY = -32;
+const POINTS_PER_DOUBLING = 3;
+/** The vote takes time by their product. */
+const [MAX_CANDIDATES, MAX_VOTERS] = [100, 600];
+
+const STAND_IN_WORD =
+  /(?:^|[/._-])(?:mock|stub|fake|dummy|noop)s?(?![a-z])|(?:Mock|Stub|Fake|Dummy|Noop)(?![a-z])/;
+const TEST_MODULE = /(?:^|\.)tests?(?:\.|$)/;
+
+/** The words by which an import would name this file: its own name and its folder's. */
+export function moduleWords(path: string): string[] {
+  const parts = path.replace(/\.[^/]*$/, '').split('/');
+  if (/^(?:index|mod|lib|main|__init__|init)$/.test(parts.at(-1)!)) parts.pop();
+  return parts
+    .slice(-2)
+    .reverse()
+    .map((part) => part.split(/[^\p{L}\p{N}_]/u).at(-1)!);
+}
+
+function ownScore({ file: { path, rank }, symbol }: Definition): number {
+  const { name, owner, namespace, kind, visibility, line, endLine } = symbol;
+  const standsIn = STAND_IN_WORD.test(`${path}/${owner}`) && !STAND_IN_WORD.test(name);
+  const namesFile = moduleWords(path)[0]?.toLowerCase() === name.toLowerCase();
+  return (
+    (BY_CLASS[rank] || (standsIn || TEST_MODULE.test(namespace) ? STAND_IN : 0)) +
+    BY_VISIBILITY[visibility] +
+    BY_KIND[kind] +
+    (namesFile ? 2 : 0) +
+    // An empty body is often the stub for another platform.
+    Math.min(4, Math.log2(1 + endLine - line)) -
+    0.3 * path.split('/').length
+  );
+}
+
+/** Each file that uses the name gives one vote, shared by the definitions that it most likely means. */
+function countVotes(
+  candidates: Definition[],
+  pages: ReadonlyMap<FileEntry, SymbolPage>,
+): Map<Definition, number> {
+  const signs = candidates.map(({ file, symbol }) => ({
+    file,
+    folder: parentOf(file.path),
+    owner: symbol.owner && mentionKey(symbol.owner.split('.').at(-1)!),
+    modules: moduleWords(file.path).map(importKey),
+  }));
+  const votes = new Map(candidates.map((candidate) => [candidate, 0]));
+  const key = mentionKey(candidates[0].symbol.name.replace(/\W/g, '') || candidates[0].symbol.name);
+  const users = [...pages].filter(([, page]) => page.mentions(key));
+  const stride = Math.ceil(users.length / MAX_VOTERS);
+  for (const [user, page] of users.filter((_, at) => at % stride === 0)) {
+    const folder = parentOf(user.path);
+    const affinities = signs.map(
+      (sign) =>
+        4 * Number(sign.file === user) +
+        3 * Number(sign.owner !== '' && page.mentions(sign.owner)) +
+        Number(sign.folder === folder) +
+        sign.modules.filter((module) => page.mentions(module)).length,
+    );
+    const best = Math.max(...affinities);
+    const meant = candidates.filter((_, at) => affinities[at] === best);
+    for (const each of meant) votes.set(each, votes.get(each)! + stride / meant.length);
+  }
+  return votes;
+}
+
+/** The likeliest first. `pages` holds the files that may use the name. */
+export function rankDefinitions(
+  definitions: readonly Definition[],
+  pages: ReadonlyMap<FileEntry, SymbolPage>,
+): (Definition & { score: number })[] {
+  const bodies = new Set(
+    definitions.filter(({ symbol }) => !symbol.declaration).map(({ symbol }) => qualifiedName(symbol)),
+  );
+  const isSecondary = ({ symbol }: Definition): boolean =>
+    (symbol.declaration && bodies.has(qualifiedName(symbol))) ||
+    (symbol.kind === 'method' && symbol.owner.split('.').at(-1) === symbol.name);
+  const byScore = (a: Definition & { score: number }, b: Definition & { score: number }): number =>
+    b.score - a.score ||
+    (a.file === b.file ? a.symbol.line - b.symbol.line : a.file.path < b.file.path ? -1 : 1);
+
+  const scored = definitions.map((each) => ({
+    ...each,
+    score: ownScore(each) + (isSecondary(each) ? SECONDARY : 0),
+  }));
+  const candidates = scored
+    .filter((each) => !isSecondary(each))
+    .sort(byScore)
+    .slice(0, MAX_CANDIDATES);
+  const votes = candidates.length > 0 ? countVotes(candidates, pages) : undefined;
+  for (const each of candidates) each.score += POINTS_PER_DOUBLING * Math.log2(1 + votes!.get(each)!);
+  return scored.sort(byScore);
+}

@@ -1,0 +1,38 @@
+// The engine's methods for symbols.
+import type { CallOptions, Handlers } from '../base/call.js';
+import type { Catalog } from '../catalog/catalog.js';
+import type { Indexes } from '../index/indexes.js';
+import type { Search } from '../search/search.js';
+import type { CodeMethods, CodeRequest } from './api.js';
+import { findReferences } from './find-references.js';
+import { definitionsOf, findSymbol } from './find-symbol.js';
+import { outline } from './outline.js';
+import { Reading } from './reading.js';
+
+export function createCodeHandlers(
+  catalog: Catalog,
+  indexes: Indexes,
+  search: Search,
+): Handlers<CodeMethods> {
+  async function read<Result>(
+    request: CodeRequest,
+    { signal }: CallOptions,
+    work: (reading: Reading) => Promise<Result>,
+  ): Promise<Result> {
+    await indexes.loadSymbols();
+    return indexes.scheduler.during(
+      search.run(request, signal, (run) => work(new Reading(indexes.symbols, run))),
+    );
+  }
+  return {
+    findSymbol: (request, call) => read(request, call, (reading) => findSymbol(reading, request)),
+    async findReferences(request, call) {
+      // The definitions may lie outside the scope.
+      const { name, timeout_ms } = request;
+      const definitions = await read({ timeout_ms }, call, (reading) => definitionsOf(reading, name));
+      return read(request, call, (reading) => findReferences(reading, definitions, request));
+    },
+    outline: (request, call) =>
+      read(request, call, (reading) => outline(reading, () => catalog.files.sorted(), request)),
+  };
+}

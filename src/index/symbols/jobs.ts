@@ -1,0 +1,86 @@
+// The jobs of the threads that parse.
+import { isAscii, isUtf8 } from 'node:buffer';
+import { legacyHookDecode } from '@exodus/bytes/encoding.js';
+import { hasUtf16Bom, isBinary } from '../../text/binary.js';
+import type { Content } from '../../text/chunks.js';
+import { faultOf } from '../../workspace/failures.js';
+import { withFileBytes } from '../../workspace/file-bytes.js';
+import { encodePage, SymbolPage } from './page.js';
+import { screenFiles } from './screen.js';
+import { usesOf, type Use } from './uses.js';
+
+/** Why a file has no symbols. `failed` is a parser that crashed or hung. */
+export type Unparsed = 'no_grammar' | 'too_large' | 'unreadable' | 'gone' | 'failed';
+export type Parsed = { page: Uint8Array; content: Content } | Unparsed;
+
+/** Parsing takes a second and 40 MB for each megabyte. SQLite's amalgamation, at 9 MB, still fits. */
+export const MAX_PARSED_BYTES = 10 * 1024 * 1024;
+
+function read(path: string): { text: string; content: Content } | Unparsed {
+  try {
+    return withFileBytes(path, undefined, (file) => {
+      if (file.size > MAX_PARSED_BYTES) return 'too_large';
+      const bytes = file.read(0, file.size);
+      if (isBinary(bytes)) return { text: '', content: 'binary' };
+      const content = hasUtf16Bom(bytes)
+        ? 'utf16'
+        : isAscii(bytes)
+          ? 'ascii'
+          : isUtf8(bytes)
+            ? 'utf8'
+            : 'legacy';
+      return { text: legacyHookDecode(bytes), content };
+    });
+  } catch (error) {
+    return faultOf(error) === 'gone' ? 'gone' : 'unreadable';
+  }
+}
+
+async function pageOf(path: string, text: string): Promise<Uint8Array | undefined> {
+  // Most jobs of a warm index parse nothing.
+  const { parseText } = await import('./parser.js');
+  try {
+    const parsed = await parseText(path, text);
+    return parsed && encodePage(text, parsed);
+  } catch (error) {
+    // A trap leaves the parser's memory in no state to go on. This ends only the thread.
+    if ((error as Error).name === 'RuntimeError') process.exit(1);
+    throw error;
+  }
+}
+
+async function parseFiles({ root, paths }: { root: string; paths: string[] }): Promise<Parsed[]> {
+  const results: Parsed[] = [];
+  for (const path of paths) {
+    const file = read(root + path);
+    const page = typeof file === 'string' ? undefined : await pageOf(path, file.text);
+    results.push(typeof file === 'string' ? file : page ? { page, content: file.content } : 'no_grammar');
+  }
+  return results;
+}
+
+interface UsesTask {
+  root: string;
+  paths: string[];
+  pages: Uint8Array[];
+  name: string;
+}
+
+async function findUses({ root, paths, pages, name }: UsesTask): Promise<(Use[] | Unparsed)[]> {
+  const results: (Use[] | Unparsed)[] = [];
+  for (const [index, path] of paths.entries()) {
+    const file = read(root + path);
+    if (typeof file === 'string') {
+      results.push(file);
+      continue;
+    }
+    // The file may have been written since its page was made.
+    const page = new SymbolPage(pages[index]).describes(file.text)
+      ? pages[index]
+      : await pageOf(path, file.text);
+    results.push(page ? usesOf(name, file.text, new SymbolPage(page)) : 'no_grammar');
+  }
+  return results;
+}
+
+export const symbolJobs = { parseFiles, findUses, screenFiles };

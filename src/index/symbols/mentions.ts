@@ -1,0 +1,28 @@
+// The names that a file's code uses, as sorted 32-bit keys. They tell which symbols are much used.
+import type { RegionMap, Span } from './regions.js';
+
+const WORD = /[\p{L}_][\p{L}\p{N}_]*/gu;
+
+/** FNV-1a. */
+export function mentionKey(name: string): number {
+  let key = 0x811c9dc5;
+  for (let at = 0; at < name.length; at++) key = Math.imul(key ^ name.charCodeAt(at), 0x01000193);
+  return key >>> 0;
+}
+
+/** The key of a word in an import, its quoted path included. */
+export function importKey(word: string): number {
+  return mentionKey(`/${word}`);
+}
+
+export function mentionsIn(text: string, regions: RegionMap, spans: readonly Span[]): Uint32Array {
+  const keys = new Set<number>();
+  for (const { 0: word, index } of text.matchAll(WORD)) {
+    const region = regions.at(index);
+    if (region !== 'prose' && region !== 'definition') keys.add(mentionKey(word));
+  }
+  for (const { start, end, region } of spans)
+    if (region === 'import')
+      for (const word of text.slice(start, end).match(WORD) ?? []) keys.add(importKey(word));
+  return Uint32Array.from(keys).sort();
+}

@@ -1,0 +1,130 @@
+// A parsed file as bytes, for the disk and between threads. One symbol can be had without decoding the rest.
+//
+//   five words: the CRC-32 of the text, the count of symbols, and where each of the next three parts ends
+//   lines:      for each symbol, three words: its first line, its last line and where its row starts
+//   mentions:   a word each
+//   rows:       for each symbol, a line of JSON
+//   the rest:   the regions and the locals, as deflated JSON
+//
+// A word is 32 bits, little-endian.
+import { crc32, deflateRawSync, inflateRawSync } from 'node:zlib';
+import type { ParsedFile, ParsedSymbol } from './symbol.js';
+
+const HEAD_WORDS = 5;
+const ROW = [
+  'name',
+  'owner',
+  'namespace',
+  'kind',
+  'line',
+  'depth',
+  'signature',
+  'visibility',
+  'declaration',
+] as const;
+
+export function encodePage(text: string, { symbols, regions, locals, mentions }: ParsedFile): Uint8Array {
+  const rows = symbols.map((symbol) => Buffer.from(`${JSON.stringify(ROW.map((key) => symbol[key]))}\n`));
+  const linesEnd = 4 * (HEAD_WORDS + 3 * symbols.length);
+  const mentionsEnd = linesEnd + 4 * mentions.length;
+  let rowStart = mentionsEnd;
+  const lines = symbols.flatMap(({ startLine, endLine }, at) => [
+    startLine,
+    endLine,
+    (rowStart += rows[at].length) - rows[at].length,
+  ]);
+  const words = Buffer.alloc(mentionsEnd);
+  [crc32(text), symbols.length, linesEnd, mentionsEnd, rowStart, ...lines, ...mentions].forEach((word, at) =>
+    words.writeUInt32LE(word, 4 * at),
+  );
+  // A copy, since a small Buffer shares its memory with others, and all of that would cross between threads.
+  return new Uint8Array(
+    Buffer.concat([words, ...rows, deflateRawSync(JSON.stringify([regions, locals]), { level: 1 })]),
+  );
+}
+
+export class SymbolPage {
+  readonly #bytes: Buffer;
+  readonly #count: number;
+
+  constructor(readonly bytes: Uint8Array) {
+    this.#bytes = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+    this.#count = this.#word(1);
+  }
+
+  /** Whether the page was made from this very text. */
+  describes(text: string): boolean {
+    return this.#word(0) === crc32(text);
+  }
+
+  symbols(): ParsedSymbol[] {
+    return Array.from({ length: this.#count }, (_, index) => this.#symbol(index));
+  }
+
+  named(name: string): ParsedSymbol[] {
+    const opening = `[${JSON.stringify(name)},`;
+    const found: ParsedSymbol[] = [];
+    for (
+      let index = 0, at = this.#word(3);
+      (at = this.#bytes.indexOf(opening, at)) >= 0 && at < this.#word(4);
+      at++
+    ) {
+      while (index < this.#count && this.#rowStart(index) < at) index++;
+      if (index < this.#count && this.#rowStart(index) === at) found.push(this.#symbol(index));
+    }
+    return found;
+  }
+
+  /** The innermost symbol that holds the line. */
+  enclosing(line: number): ParsedSymbol | undefined {
+    for (let index = this.#count - 1; index >= 0; index--) {
+      const at = HEAD_WORDS + 3 * index;
+      if (line < this.#word(at) || line > this.#word(at + 1)) continue;
+      const symbol = this.#symbol(index);
+      // In `class Cart(val size: Int) : Base`, the line is the class's.
+      if (symbol.kind !== 'field' || index === 0 || this.#symbol(index - 1).line !== symbol.line)
+        return symbol;
+    }
+    return undefined;
+  }
+
+  /** Takes a key from mentions.ts. */
+  mentions(key: number): boolean {
+    for (let [low, high] = [this.#word(2) / 4, this.#word(3) / 4]; low < high;) {
+      const middle = (low + high) >> 1;
+      const found = this.#word(middle);
+      if (found === key) return true;
+      if (found < key) low = middle + 1;
+      else high = middle;
+    }
+    return false;
+  }
+
+  *mentionKeys(): Generator<number> {
+    for (let at = this.#word(2) / 4, end = this.#word(3) / 4; at < end; at++) yield this.#word(at);
+  }
+
+  layout(): Pick<ParsedFile, 'regions' | 'locals'> {
+    const [regions, locals] = JSON.parse(
+      inflateRawSync(this.#bytes.subarray(this.#word(4))).toString(),
+    ) as number[][];
+    return { regions, locals };
+  }
+
+  #word(index: number): number {
+    return this.#bytes.readUInt32LE(4 * index);
+  }
+
+  #rowStart(index: number): number {
+    return this.#word(HEAD_WORDS + 3 * index + 2);
+  }
+
+  #symbol(index: number): ParsedSymbol {
+    const start = this.#rowStart(index);
+    const row = JSON.parse(this.#bytes.toString('utf8', start, this.#bytes.indexOf(10, start))) as unknown[];
+    const at = HEAD_WORDS + 3 * index;
+    const symbol: Record<string, unknown> = { startLine: this.#word(at), endLine: this.#word(at + 1) };
+    ROW.forEach((key, field) => (symbol[key] = row[field]));
+    return symbol as unknown as ParsedSymbol;
+  }
+}

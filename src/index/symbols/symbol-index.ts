@@ -1,0 +1,225 @@
+// The symbol index: a page for each parsed file, kept in segments like any index.
+//
+// Parsing is a hundred times slower than reading. So only a workspace of ordinary size is parsed ahead. In a larger
+// one the files stay deferred in the backlog until a question needs them, and what was parsed then is kept.
+import { join } from 'node:path';
+
+import { VERSION } from '../../base/version.js';
+import type { Catalog } from '../../catalog/catalog.js';
+import { FILE_CLASSES } from '../../catalog/file-class.js';
+import type { FileEntry } from '../../catalog/file-entry.js';
+import type { Backlog } from '../backlog.js';
+import type { Index, IndexState } from '../contract.js';
+import { filesIn, saveSegment, type BuiltSegment, type SegmentTask } from '../segment-task.js';
+import { SegmentedIndex } from '../segmented-index.js';
+import type { Store } from '../store.js';
+import { MAX_PARSED_BYTES, type Unparsed } from './jobs.js';
+import { symbolLanguageOf } from './languages.js';
+import { SymbolPage } from './page.js';
+import { ParserPool, THREADS, type Limit } from './parser-pool.js';
+
+const MB = 1024 * 1024;
+/** Raise the number with any change to the queries or to what is made of them. */
+const FORMAT = `1 ${VERSION}`;
+/** About a minute of one core. Django has 20 MB of code, and the Linux kernel 1,100. */
+const AHEAD_BYTES = 48 * MB;
+const STEP_BYTES = (THREADS * MB) / 2;
+const MAX_INDEX_BYTES = 256 * MB;
+/** Pages that are parsed and not yet in a segment. */
+const UNSAVED_BYTES = 4 * MB;
+/** Files that a search would have liked to label are parsed once searches have paused this long. */
+const LULL_MS = 2000;
+const MAX_WISHES = 40;
+
+export class SymbolIndex implements Index {
+  readonly name = 'symbols';
+  readonly backlog: Backlog;
+  /** For jobs that a caller waits for. Its threads outlast a model's pause between two questions. */
+  readonly pool = new ParserPool('symbols', 15_000);
+  /** The workspace, with its closing separator. */
+  readonly root: string;
+  readonly #aheadPool = new ParserPool('symbols-ahead', 2000);
+  readonly #saved: SegmentedIndex<null>;
+  /** The oldest first. */
+  readonly #unsaved = new Map<FileEntry, Uint8Array>();
+  #unsavedBytes = 0;
+  /** They are not tried again until they change or are reindexed. */
+  #failed = new WeakSet<FileEntry>();
+  /** The classes of file below this are parsed ahead. */
+  #aheadClasses = 0;
+  #loaded = false;
+  #wishes: FileEntry[] = [];
+  #lull?: NodeJS.Timeout;
+
+  constructor(
+    private readonly catalog: Catalog,
+    store: Store,
+  ) {
+    this.root = join(catalog.root, '/');
+    const kind = {
+      name: this.name,
+      format: FORMAT,
+      sizeEstimate: 0.3,
+      accepts: (file: FileEntry) => this.accepts(file),
+      build: (task: SegmentTask) => this.#build(task),
+      close: async () => void (await Promise.all([this.pool.close(), this.#aheadPool.close()])),
+    };
+    this.#saved = new SegmentedIndex(kind, catalog, store, MAX_INDEX_BYTES);
+    this.backlog = this.#saved.backlog;
+  }
+
+  get state(): IndexState {
+    for (const file of this.backlog.due()) if (this.parsesAhead(file)) return 'building';
+    return this.#loaded ? 'ready' : 'building';
+  }
+
+  accepts({ path, size }: FileEntry): boolean {
+    return size <= MAX_PARSED_BYTES && symbolLanguageOf(path) !== undefined;
+  }
+
+  /** Whether the file is parsed in time anyway, so that parsing it now wastes nothing. */
+  parsesAhead(file: FileEntry): boolean {
+    return this.#aheadClasses > 0 && file.rank < this.#aheadClasses;
+  }
+
+  async load(): Promise<void> {
+    await this.#saved.load();
+    this.#plan();
+    this.#loaded = true;
+  }
+
+  remove(file: FileEntry): void {
+    this.#forget(file);
+    this.#saved.remove(file);
+  }
+
+  async update(due: Iterable<FileEntry>): Promise<FileEntry[]> {
+    if (this.backlog.cost > AHEAD_BYTES / 8) this.#plan();
+    const step: FileEntry[] = [];
+    let bytes = 0;
+    for (const file of due) {
+      if (!this.#isWanted(file)) this.backlog.defer(file);
+      else if (step.push(file) && !this.#unsaved.has(file) && (bytes += file.size) > STEP_BYTES) break;
+    }
+    return step.length > 0 ? this.#saved.update(step) : [];
+  }
+
+  /** Puts back into the backlog whatever failed or is not safe on disk, and these files too. */
+  async verify(again: readonly FileEntry[]): Promise<void> {
+    this.#failed = new WeakSet();
+    for (const file of again.filter((each) => this.accepts(each))) {
+      this.remove(file);
+      this.backlog.add(file, 0);
+    }
+    await this.#saved.verify();
+    this.#plan();
+  }
+
+  close(): Promise<void> {
+    clearTimeout(this.#lull);
+    return this.#saved.close();
+  }
+
+  has(file: FileEntry): boolean {
+    return this.#unsaved.has(file) || this.#saved.segments.some((segment) => segment.slotOf(file) >= 0);
+  }
+
+  /** The file's page if it has one. It is good only until the next is asked for. */
+  peek(file: FileEntry): SymbolPage | undefined {
+    let bytes = this.#unsaved.get(file);
+    for (const segment of bytes ? [] : this.#saved.segments) {
+      const slot = segment.slotOf(file);
+      if (slot >= 0) bytes = segment.data.pages.at(slot);
+    }
+    return bytes && new SymbolPage(bytes);
+  }
+
+  /** Each file's page, parsed now if need be, or why it has none. A file that the deadline left out has neither. */
+  async pages(
+    files: readonly FileEntry[],
+    limit: Limit,
+    pool = this.pool,
+  ): Promise<Map<FileEntry, SymbolPage | Unparsed>> {
+    const pages = new Map<FileEntry, SymbolPage | Unparsed>();
+    for (const file of files) {
+      const page = this.peek(file);
+      if (page) pages.set(file, new SymbolPage(page.bytes.slice()));
+      else if (this.#failed.has(file)) pages.set(file, 'failed');
+    }
+    const lacking = files.filter((file) => !pages.has(file));
+    const task = (batch: FileEntry[]): { root: string; paths: string[] } => ({
+      root: this.root,
+      paths: batch.map(({ path }) => path),
+    });
+    for (const [file, parsed] of await pool.map('parseFiles', lacking, task, limit)) {
+      pages.set(file, typeof parsed === 'string' ? parsed : new SymbolPage(parsed.page));
+      if (parsed === 'failed') this.#failed.add(file);
+      if (typeof parsed === 'string' || this.catalog.files.get(file.path) !== file) continue;
+      this.catalog.files.learn(file, parsed.content);
+      this.#keep(file, parsed.page);
+    }
+    return pages;
+  }
+
+  /** Asks for files to be parsed when there is nothing better to do. */
+  wish(files: readonly FileEntry[]): void {
+    const small = files.filter((file) => file.size < MB && this.backlog.has(file) && !this.parsesAhead(file));
+    this.#wishes = [...new Set([...small, ...this.#wishes])].slice(0, MAX_WISHES);
+    clearTimeout(this.#lull);
+    if (this.#wishes.length === 0) return;
+    const grant = (): void =>
+      void this.pages(this.#wishes.splice(0), {}, this.#aheadPool).catch(() => undefined);
+    this.#lull = setTimeout(grant, LULL_MS).unref();
+  }
+
+  #isWanted(file: FileEntry): boolean {
+    return this.#unsaved.has(file) || this.parsesAhead(file);
+  }
+
+  /** Takes whole classes of file, source first, while they fit. */
+  #plan(): void {
+    const bytes = new Array<number>(FILE_CLASSES).fill(0);
+    for (const file of this.catalog.files.sorted())
+      if (this.accepts(file) && (bytes[file.rank] += file.size) > AHEAD_BYTES && file.rank === 0) break;
+    let room = AHEAD_BYTES;
+    this.#aheadClasses = [...bytes, Infinity].findIndex((size) => (room -= size) < 0);
+    for (const file of this.backlog.due()) if (!this.#isWanted(file)) this.backlog.defer(file);
+  }
+
+  #keep(file: FileEntry, page: Uint8Array): void {
+    this.#forget(file);
+    this.#unsaved.set(file, page);
+    this.#unsavedBytes += page.length;
+    if (this.backlog.has(file) && !this.backlog.isWaiting(file)) this.backlog.add(file, Date.now() + LULL_MS);
+    for (const oldest of this.#unsaved.keys()) {
+      if (this.#unsavedBytes <= UNSAVED_BYTES) break;
+      this.#forget(oldest);
+    }
+  }
+
+  #forget(file: FileEntry): void {
+    this.#unsavedBytes -= this.#unsaved.get(file)?.length ?? 0;
+    this.#unsaved.delete(file);
+  }
+
+  /** Pages that exist are copied, so a compaction parses nothing. */
+  async #build(task: SegmentTask): Promise<BuiltSegment> {
+    const slots = filesIn(task.files).map(({ path }) => this.catalog.files.get(path));
+    const found = await this.pages(
+      slots.filter((file) => file !== undefined),
+      {},
+      this.#aheadPool,
+    );
+    const pages = slots.map((file) => {
+      const page = file && found.get(file);
+      return page instanceof SymbolPage ? page.bytes : undefined;
+    });
+    const contents = slots.map((file, slot) => pages[slot] && file?.content);
+    const built = saveSegment(task, contents, {
+      tables: null,
+      pages: pages.map((page) => page ?? new Uint8Array()),
+    });
+    for (const file of found.keys()) this.#forget(file);
+    return built;
+  }
+}

@@ -1,0 +1,35 @@
+// The words of the notes of the code tools.
+import { counted } from '../amounts.js';
+import { clip } from '../clip.js';
+import type { Spelling } from './spelling.js';
+
+/** Why files that may matter were not parsed. */
+const GAPS = {
+  no_grammar: 'there is no grammar for the language',
+  too_large: 'the limit is 10 MB',
+  unreadable: 'reading failed',
+  failed: 'the parser crashed or hung',
+  deadline: 'time ran out, and asking again goes on from there',
+  unlikely: 'no line there looks like a definition',
+  not_reached: 'there are too many to parse at once, so a smaller folder helps',
+};
+export type Gap = keyof typeof GAPS;
+
+const listed = (examples: string[], joint = ', '): string =>
+  examples.map((each) => clip(each, 200)).join(joint);
+
+export const CODE_NOTES = {
+  not_parsed(to: Spelling, { gap, files, examples }: { gap: Gap; files: number; examples: string[] }) {
+    const named = examples.length > 0 ? ` (${listed(examples)}${files > examples.length ? ', …' : ''})` : '';
+    return `${counted(files, 'file')} not parsed${named}: ${GAPS[gap]}. ${to.search} reads every file.`;
+  },
+  namesakes: (_: Spelling, { name, count, examples }: { name: string; count: number; examples: string[] }) =>
+    `Uses go by name, and ${counted(count, 'other definition')} share${count === 1 ? 's' : ''} the name ${name}: ` +
+    `${listed(examples)}${count > examples.length ? ', …' : '.'}`,
+  similar_symbols: (_: Spelling, { examples }: { examples: string[] }) =>
+    `Did you mean ${listed(examples, ' or ')}?`,
+  no_symbol: (to: Spelling) =>
+    `For a part of a name, or one that a macro or a dependency defines, use ${to.search}.`,
+  source_cut: (_: Spelling, { path, from, to }: { path: string; from: number; to: number }) =>
+    `The source is cut. The rest is lines ${from} to ${to} of ${clip(path, 300)}.`,
+};

@@ -1,0 +1,7 @@
+// The `code` toolset.
+import type { Tool } from '../tool.js';
+import { findReferences } from './find-references.js';
+import { findSymbol } from './find-symbol.js';
+import { outline } from './outline.js';
+
+export const codeTools: Tool[] = [findSymbol, findReferences, outline];

@@ -1,0 +1,65 @@
+// The code tools' replies, as compact text grouped by file.
+import type { CodeList, CodeSymbol, FoundSymbol, OutlineReply, Reference } from '../../code/api.js';
+import { counted } from '../../text/amounts.js';
+
+function byFile<Item extends { path: string }>(
+  items: readonly Item[],
+  show: (item: Item, index: number) => string,
+): string[] {
+  return items.flatMap((item, index) => [
+    ...(items[index - 1]?.path === item.path ? [] : [item.path]),
+    show(item, index),
+  ]);
+}
+
+const span = ({ line, end_line }: CodeSymbol): string =>
+  end_line > line ? `${line}-${end_line}` : `${line}`;
+
+export function symbolLines(symbols: readonly Omit<FoundSymbol, 'score'>[]): string[] {
+  return byFile(symbols, (symbol) => {
+    const { kind, name, signature, source, start_line } = symbol;
+    const head = `  ${span(symbol)} ${kind} ${name}`;
+    if (source === undefined) return `${head}: ${signature}`;
+    return [head, ...source.split('\n').map((text, index) => `${start_line + index}\t${text}`)].join('\n');
+  });
+}
+
+export function roleLabel({ role, symbol }: Reference): string {
+  return `[${role}${symbol ? ` in ${symbol}` : ''}]`;
+}
+
+export function referenceLines(references: readonly Reference[]): string[] {
+  return byFile(references, (use) => {
+    const { line, column, preview } = use;
+    const place = preview.startsWith('…') ? `${line}:${column}` : line;
+    return `  ${place}: ${preview}  ${roleLabel(use)}`;
+  });
+}
+
+/** Indentation shows the owner, and where it cannot, as for Rust's methods, the full name follows. */
+export function outlineLines({ result, more_files: more = [] }: OutlineReply): string[] {
+  const open: string[] = [];
+  const lines = byFile(result, (symbol, index) => {
+    const { name, depth, signature } = symbol;
+    if (result[index - 1]?.path !== symbol.path) open.length = 0;
+    open[depth] = name;
+    const dot = name.lastIndexOf('.');
+    const plain = dot < 0 || name.slice(0, dot) === open[depth - 1] || signature.includes(name.slice(0, dot));
+    const shown = plain && signature.includes(name.slice(dot + 1)) ? '' : `  [${name}]`;
+    return `${'  '.repeat(Math.min(depth, 8) + 1)}${span(symbol)} ${signature}${shown}`;
+  });
+  return more.length > 0 ? [...lines, `Next most used: ${more.join(', ')}`] : lines;
+}
+
+/** `3 symbols.`, `At least 40 uses, 30 shown.` */
+export function tally({ result, total, total_exact }: CodeList<unknown>, noun: string): string {
+  if (total === 0) return `No ${noun}s${total_exact ? '' : ' so far'}.`;
+  return `${total_exact ? '' : 'At least '}${counted(total, noun)}${result.length < total ? `, ${result.length} shown` : ''}.`;
+}
+
+export function outlineTally(reply: OutlineReply): string {
+  if (!reply.more_files) return tally(reply, 'symbol');
+  return reply.total === 0
+    ? 'No files in a language with a grammar.'
+    : `The most used of ${counted(reply.total, 'code file')}.`;
+}

@@ -1,0 +1,58 @@
+// Which lines `read_file` was asked for: by number, or by the name of a symbol.
+import { DowserError } from '../../base/errors.js';
+import { worded } from '../../text/notes/note.js';
+import { limitsOf } from '../code/reply.js';
+import type { ToolContext } from '../tool.js';
+
+interface Asked {
+  file_path: string;
+  start_line: number;
+  line_count?: number;
+  end_line?: number;
+  symbol?: string;
+}
+
+interface Lines {
+  startLine: number;
+  lineCount: number;
+  /** What to say when all of them were read. */
+  note?: string;
+}
+
+const MAX_NAMESAKES = 8;
+
+async function linesOfSymbol(
+  path: string,
+  name: string,
+  { engine, settings, signal }: ToolContext,
+): Promise<Lines> {
+  const request = { name, subdir: path, max_results: MAX_NAMESAKES, ...limitsOf(settings) };
+  const { result, notes } = worded(await engine.call('findSymbol', request, { signal }));
+  if (result.length === 0)
+    throw new DowserError(
+      'not_found',
+      `No symbol ${name} was found in ${path}; outline lists those that it has. ${notes.join(' ')}`,
+    );
+  const [first, ...others] = result;
+  const also = others.map((other) => `${other.name} at ${other.start_line}-${other.end_line}`).join(', ');
+  const note = `End of ${first.name}${also && `. The file also has ${also}`}`;
+  return { startLine: first.start_line, lineCount: first.end_line - first.start_line + 1, note };
+}
+
+/** With a symbol, `start_line` goes on inside it, and the other bounds may shorten it. */
+export async function linesToRead(asked: Asked, context: ToolContext): Promise<Lines> {
+  const { start_line, line_count = Infinity, end_line = Infinity, symbol } = asked;
+  if (end_line < start_line || (start_line < 0 && (symbol || end_line < Infinity))) {
+    throw new DowserError(
+      'invalid_input',
+      'With end_line or symbol, start_line must be from 1 up to the last line wanted.',
+    );
+  }
+  const whole = symbol
+    ? await linesOfSymbol(asked.file_path, symbol, context)
+    : { startLine: start_line, lineCount: Infinity };
+  const end = whole.startLine + whole.lineCount;
+  const startLine = start_line > whole.startLine && start_line < end ? start_line : whole.startLine;
+  const lineCount = Math.max(1, Math.min(end - startLine, line_count, end_line - startLine + 1));
+  return { startLine, lineCount, note: startLine + lineCount === end ? whole.note : undefined };
+}
