@@ -126,9 +126,11 @@ function compare(spec): 'agreed' | 'runaway' | 'restarted' | 'refused' | 'invali
     if ((error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return 'runaway';
     throw error;
   }
-  // Our matches are whole characters of one line. ripgrep seeks its own again, where `\A` is no longer the line's start.
+  // Our matches are whole characters of one line. ripgrep seeks its own again, where `\A` is no longer
+  // the line's start, and a CRLF has lost its line feed.
   const sameSpans = (place: string) =>
     !spec.multiline &&
+    !(place.startsWith('crlf') && spec.keyword.includes('R')) &&
     !/\\A|-m/.test(spec.keyword) &&
     (place.startsWith('ascii') || (!place.startsWith('broken') && !spec.keyword.includes('-u')));
   const wrong = Object.keys({ ...got, ...wanted }).find((place) =>

@@ -15,6 +15,14 @@ const ANCHORS: Record<Anchor, string> = {
   crlfStart: '(?<=^|\\n|\\r(?!\\n))',
   crlfEnd: '(?=$|\\r|(?<!\\r)\\n)',
 };
+/** A line's end is followed by its line feed, so after a CR it lies inside a CRLF. */
+const LINE_ANCHORS: Record<Anchor, string> = {
+  ...ANCHORS,
+  lineStart: '^',
+  lineEnd: '$',
+  crlfStart: '(?<=^|\\r(?!$))',
+  crlfEnd: '(?=\\r|(?<!\\r)$)',
+};
 const ASCII_EDGES: Record<WordEdge, string> = {
   boundary: '\\b',
   inside: '\\B',
@@ -104,8 +112,7 @@ export function sourceOf(parsed: Parsed, subject: Subject, spansLines: boolean):
       case 'capture':
         return parsed.hasBackreference ? `(${write(node.body)})` : write(node.body);
       case 'anchor':
-        if (spansLines || !node.anchor.startsWith('line')) return ANCHORS[node.anchor];
-        return node.anchor === 'lineStart' ? '^' : '$';
+        return (spansLines ? ANCHORS : LINE_ANCHORS)[node.anchor];
       case 'edge':
         return edgeSource(node);
       case 'look':
