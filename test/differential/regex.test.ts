@@ -8,7 +8,7 @@ import { blockText } from '../../dist/src/index/ngram/block-text.js';
 import { Lookup } from '../../dist/src/index/ngram/lookup.js';
 import { planFor } from '../../dist/src/index/ngram/plan.js';
 import { rarityIn } from '../../dist/src/index/ngram/rarity.js';
-import { SegmentBuilder } from '../../dist/src/index/ngram/segment.js';
+import { SegmentBuilder } from '../../dist/src/index/ngram/builder.js';
 import { threadKernel } from '../../dist/src/text/kernel.js';
 import { LineFinder } from '../../dist/src/text/line-finder.js';
 import { Pattern } from '../../dist/src/text/pattern/pattern.js';
