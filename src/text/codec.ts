@@ -14,14 +14,42 @@ const MULTI_BYTE = ['gbk', 'gb18030', 'big5', 'euc-jp', 'shift_jis', 'euc-kr'];
 export const isMultiByte = (encoding: string): boolean => MULTI_BYTE.includes(encoding);
 export const isUtf16 = (encoding: string): boolean => encoding.startsWith('utf-16');
 
+/** Python's and Windows's names that the web's standard lacks, in lower case and without `-` or `_`. */
+const ALIASES = new Map([
+  ['utf8sig', 'utf-8'],
+  ['utf8bom', 'utf-8'],
+  ['cp65001', 'utf-8'],
+  ['utf16', 'utf-16le'],
+  ['utf16le', 'utf-16le'],
+  ['utf16be', 'utf-16be'],
+  ['cp874', 'windows-874'],
+  ['cp932', 'shift_jis'],
+  ['shiftjis', 'shift_jis'],
+  ['cp936', 'gbk'],
+  ['ms936', 'gbk'],
+  ['cp949', 'euc-kr'],
+  ['cp950', 'big5'],
+  ['macroman', 'macintosh'],
+]);
+
 /** The standard name for an `encoding` argument. */
 export function namedEncoding(label: string | undefined): string {
-  const name = label ? normalizeEncoding(label) : 'utf-8';
+  const name = label ? standardName(label) : 'utf-8';
   // In ISO-2022 a byte's meaning depends on all that came before it, so no part can be read or changed alone.
   if (name && name !== 'replacement' && name !== 'iso-2022-jp') return name;
   throw new DowserError(
     'invalid_input',
     `${clip(JSON.stringify(label), 100)} is not a supported encoding. Try utf-8, gb18030, big5, shift_jis, windows-1252 or utf-16le.`,
+  );
+}
+
+function standardName(label: string): string | null {
+  const bare = label.toLowerCase().replace(/[-_ ]/g, '');
+  return (
+    ALIASES.get(bare) ??
+    normalizeEncoding(label) ??
+    normalizeEncoding(label.replaceAll('_', '-')) ??
+    normalizeEncoding(bare)
   );
 }
 
