@@ -1,16 +1,19 @@
-// Compiles the TypeScript sources and the WebAssembly kernel into dist/, and copies the grammars there.
+// Compiles the TypeScript sources and the WebAssembly kernels into dist/, and copies the grammars there.
 import { spawnSync } from 'node:child_process';
 import { createRequire } from 'node:module';
+import asc from 'assemblyscript/asc';
 import { copyGrammars } from './grammars.js';
 
 const { resolve } = createRequire(import.meta.url);
-const kernel = '--runtime stub --enable simd -O3 --noAssert --use abort= --outFile dist/kernel.wasm';
+const KERNELS = {
+  'src/text/kernel/index.ts': 'dist/kernel.wasm',
+  'src/tables/kernel/index.ts': 'dist/csv-kernel.wasm',
+};
+const FLAGS = '--runtime stub --enable simd -O3 --noAssert --use abort='.split(' ');
 
 copyGrammars();
-for (const command of [
-  [resolve('assemblyscript/bin/asc.js'), 'src/text/kernel/index.ts', ...kernel.split(' ')],
-  [resolve('typescript/bin/tsc')],
-]) {
-  const { status } = spawnSync(process.execPath, command, { stdio: 'inherit' });
-  if (status !== 0) process.exit(status ?? 1);
+for (const [source, output] of Object.entries(KERNELS)) {
+  const { error } = await asc.main([source, ...FLAGS, '--outFile', output], { stderr: process.stderr });
+  if (error) process.exit(1);
 }
+process.exit(spawnSync(process.execPath, [resolve('typescript/bin/tsc')], { stdio: 'inherit' }).status ?? 1);

@@ -2,22 +2,29 @@
 import type { GroupQuestion, GroupSum } from './csv/group-sum.js';
 import type { ReadOptions } from './csv/layout.js';
 import type { Profile } from './csv/profile.js';
-import type { QueryResult } from './sql/protocol.js';
+import type { QueryResult, ResultLimits } from './sql/protocol.js';
 
 export interface CsvRequest {
   path: string;
   options: ReadOptions;
 }
 
-export interface SqlRequest {
+export interface SqlRequest extends ResultLimits {
   sql: string;
-  maxRows: number;
   timeoutSeconds: number;
 }
 
-export interface CsvQueryRequest extends SqlRequest {
-  tables: { name: string; path: string }[];
+/** One table of a query. Several files are stacked by column name. */
+export interface TableRequest {
+  name: string;
+  paths: string[];
   options: ReadOptions;
+  /** Whether `options.encoding` was given for several files at once, and so only for those that are not UTF-8. */
+  sharedEncoding: boolean;
+}
+
+export interface CsvQueryRequest extends SqlRequest {
+  tables: TableRequest[];
 }
 
 export type Cached<Answer> = Answer & { cached: boolean };

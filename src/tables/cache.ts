@@ -6,12 +6,13 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
-import Database from 'better-sqlite3';
+import type Database from 'better-sqlite3';
 import { DowserError, systemCode } from '../base/errors.js';
 import type { Logger } from '../base/log.js';
+import { hasSqlite, openSqlite } from '../base/sqlite.js';
 import { VERSION } from '../base/version.js';
 
-export const SCHEMA_VERSION = 1;
+export const SCHEMA_VERSION = 2;
 
 const SCHEMA = `
   CREATE TABLE IF NOT EXISTS files (
@@ -105,9 +106,10 @@ export class CsvCache {
 
   /** Removes a damaged file, and with `retry` does the job again on a new one. */
   #withDatabase<Result>(job: (db: Database.Database) => Result, retry = false): Result | undefined {
+    if (!hasSqlite()) return undefined;
     try {
       mkdirSync(dirname(this.file), { recursive: true, mode: 0o700 });
-      const db = new Database(this.file, { timeout: LOCK_WAIT_MS });
+      const db = openSqlite(this.file, { timeout: LOCK_WAIT_MS });
       try {
         prepareSchema(db);
         return job(db);

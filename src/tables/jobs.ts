@@ -1,29 +1,29 @@
-// What the CSV threads do: read a file's layout, tally one piece of it, or answer a question all alone.
+// What the CSV threads do: unpack a file, read its layout, tally one partition of it, or answer a question all alone.
 import { constants, setPriority } from 'node:os';
 import type { Progress } from '../base/call.js';
 import { answer, type Answers, type Question } from './csv/answers.js';
-import { readLayout, type Layout, type ReadOptions } from './csv/layout.js';
-import { tallyPiece, type PieceRequest, type PieceTally } from './csv/piece.js';
-
+import type { Layout, ReadOptions } from './csv/layout.js';
+import { tallyPartition, type PartitionRequest, type PartitionTally } from './csv/partition.js';
+import { readLayout } from './csv/read-layout.js';
+import type { TextFile, UnpackJob } from './formats/unpack.js';
 import { withFileBytes } from '../workspace/file-bytes.js';
 
-interface FileJob {
-  absolute: string;
+interface FileJob extends TextFile {
   options: ReadOptions;
 }
 
 interface WholeJob extends FileJob {
   question: Question;
-  /** Marks background work, which stops after each piece until its caller sets this to 1. */
+  /** Marks background work, which stops after each partition until its caller sets this to 1. */
   turn?: Int32Array;
 }
 
-function layout({ absolute, options }: FileJob): Layout {
-  return withFileBytes(absolute, undefined, (bytes) => readLayout(bytes, options));
+function layout({ absolute, options, origin }: FileJob): Layout {
+  return withFileBytes(absolute, undefined, (bytes) => readLayout(bytes, options, origin));
 }
 
-function piece({ absolute, request }: { absolute: string; request: PieceRequest }): PieceTally {
-  return withFileBytes(absolute, request.layout.size, (bytes) => tallyPiece(bytes, request));
+function partition({ absolute, request }: { absolute: string; request: PartitionRequest }): PartitionTally {
+  return withFileBytes(absolute, request.layout.size, (bytes) => tallyPartition(bytes, request));
 }
 
 function whole(job: WholeJob, report: (progress: Progress) => void): Promise<Answers> {
@@ -31,10 +31,8 @@ function whole(job: WholeJob, report: (progress: Progress) => void): Promise<Ans
   // Only Linux gives each thread a priority. Elsewhere this would slow the whole process.
   if (turn && process.platform === 'linux') setPriority(constants.priority.PRIORITY_LOW);
   return answer(layout(job), question, {
-    // The copy lets go of the piece's text, which every string cut from it would keep alive.
-    tally: (request) => Promise.resolve(structuredClone(piece({ absolute, request }))),
+    tally: (request) => Promise.resolve(partition({ absolute, request })),
     ahead: 1,
-
     onProgress(progress) {
       if (turn) Atomics.store(turn, 0, 0);
       report(progress);
@@ -43,7 +41,11 @@ function whole(job: WholeJob, report: (progress: Progress) => void): Promise<Ans
   });
 }
 
+async function unpack(job: UnpackJob): Promise<TextFile> {
+  return (await import('./formats/unpack.js')).unpack(job);
+}
+
 /** Does nothing but start a thread. */
 function wake(): void {}
 
-export const csvJobs = { layout, piece, whole, wake };
+export const csvJobs = { unpack, layout, partition, whole, wake };

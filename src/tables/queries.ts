@@ -1,12 +1,13 @@
 // Users' SQL over CSV files and SQLite databases.
 import type { CallOptions } from '../base/call.js';
-import { DowserError } from '../base/errors.js';
-import { folded } from './csv/cells.js';
+import { requireSqlite } from '../base/sqlite.js';
 import { FairQueue } from '../pool/fair-queue.js';
+import { Mentions } from './sql/mentions.js';
 import type { CsvTable, QueryJob, QueryResult } from './sql/protocol.js';
 import { runQuery } from './sql/run.js';
 import type { CsvQueryRequest, SqlRequest } from './api.js';
 import type { TableReader } from './reader.js';
+import { profileStack, stackWarnings } from './stack.js';
 import { CHANGING, readSteadily, type FileState } from './stamp.js';
 
 /** Each query is a process that may take a core and a gigabyte. Further ones wait their turn. */
@@ -19,24 +20,31 @@ export class Queries {
   constructor(private readonly workspace: string) {}
 
   overCsv(request: CsvQueryRequest, reader: TableReader, call: CallOptions): Promise<QueryResult> {
-    const paths = request.tables.map(({ path }) => path);
-    return this.#steadily(paths, async (files) => {
-      const tables: CsvTable[] = [];
-      for (const [index, { path, absolute }] of files.entries()) {
-        const profile = await reader
-          .ask({ path, options: request.options }, { kind: 'profile' }, call)
-          .catch(naming(path));
-        tables.push({ name: request.tables[index].name, absolute, profile });
-      }
-      const reply = await this.#run({ tables }, request, call);
-      return {
-        ...reply,
-        warnings: [...reply.warnings, ...tables.flatMap((table) => tableWarnings(table, request.sql))],
-      };
-    });
+    requireSqlite();
+    const paths = request.tables.flatMap(({ paths }) => paths);
+    return reader.withScratch(call, (scratch) =>
+      this.#steadily(paths, async (states) => {
+        const tables: CsvTable[] = [];
+        for (const table of request.tables) {
+          const files = await profileStack(table, async (path, options) => {
+            const profile = await reader.ask({ path, options }, { kind: 'profile' }, call, scratch);
+            const { absolute } = await scratch.textOf(states[paths.indexOf(path)], options);
+            return { path, absolute, profile };
+          });
+          tables.push({ name: table.name, files });
+        }
+        const reply = await this.#run({ tables }, request, call);
+        const mentions = new Mentions(request.sql);
+        return {
+          ...reply,
+          warnings: [...reply.warnings, ...tables.flatMap((table) => stackWarnings(table, mentions))],
+        };
+      }),
+    );
   }
 
   overDatabase(request: SqlRequest & { path: string }, call: CallOptions): Promise<QueryResult> {
+    requireSqlite();
     return this.#steadily([request.path], ([{ absolute }]) =>
       this.#run({ database: absolute }, request, call),
     );
@@ -56,27 +64,11 @@ export class Queries {
   }
 
   async #run(source: QueryJob['source'], request: SqlRequest, call: CallOptions): Promise<QueryResult> {
-    const { sql, maxRows, timeoutSeconds } = request;
+    const { sql, maxRows, maxBytes, timeoutSeconds } = request;
     const query = this.#queue
-      .run({ servedMs: 0 }, () => runQuery({ source, sql, maxRows }, timeoutSeconds, call))
+      .run({ servedMs: 0 }, () => runQuery({ source, sql, maxRows, maxBytes }, timeoutSeconds, call))
       .finally(() => this.#running.delete(query));
     this.#running.add(query);
     return query;
   }
-}
-
-/** With several files, a fault must say whose it is. */
-function naming(path: string): (error: unknown) => never {
-  return (error) => {
-    if (!(error instanceof DowserError)) throw error;
-    throw new DowserError(error.code, `${path}: ${error.message}`, { cause: error });
-  };
-}
-
-/** What was odd about the file, with the columns that the statement names first. */
-function tableWarnings({ name, profile }: CsvTable, sql: string): string[] {
-  const text = folded(sql);
-  const isNamed = (column: { name: string }): number => Number(text.includes(folded(column.name)));
-  const columns = profile.columns.toSorted((a, b) => isNamed(b) - isNamed(a));
-  return [profile, ...columns].flatMap(({ warnings }) => warnings.map((warning) => `${name}: ${warning}`));
 }

@@ -1,11 +1,14 @@
 // Answers questions about CSV files: from the cache when it can, else on worker threads.
+import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CallOptions } from '../base/call.js';
+import { hasSqlite } from '../base/sqlite.js';
 import { answer, lookUp, type Answers, type AnswerTo, type Question } from './csv/answers.js';
 import type { ReadOptions } from './csv/layout.js';
-
-import { findColumn } from './csv/names.js';
+import { columnOf } from './csv/group-sum.js';
+import type { TextFile } from './formats/unpack.js';
+import { isPacked, Scratch } from './scratch.js';
 import type { csvJobs } from './jobs.js';
 import { CORES, WorkerPool } from '../pool/worker-pool.js';
 import { CsvCache, type CacheKey } from './cache.js';
@@ -33,15 +36,27 @@ export class TableReader {
     this.#cache = new CsvCache(join(host.cacheFolder, 'csv.sqlite'), host.cacheBytes, host.log);
   }
 
+  /** Lends `work` a place for the files that must be unpacked, and removes them after it. */
+  async withScratch<Result>(call: CallOptions, work: (scratch: Scratch) => Promise<Result>): Promise<Result> {
+    const scratch = new Scratch((job) => this.#pool.run('unpack', job, { signal: call.signal }));
+    try {
+      return await work(scratch);
+    } finally {
+      await scratch.remove();
+    }
+  }
+
   async ask<Q extends Question>(
     request: CsvRequest,
     question: Q,
     call: CallOptions,
+    scratch?: Scratch,
   ): Promise<Cached<AnswerTo<Q>>> {
+    if (!scratch) return this.withScratch(call, (own) => this.ask(request, question, call, own));
     // Clients that ask the same at once wait for the first, and then find its answer in the cache.
     const id = JSON.stringify([request, question]);
     const before = this.#underWay.get(id)?.catch(() => undefined);
-    const asking = Promise.resolve(before).then(() => this.#ask(request, question, call));
+    const asking = Promise.resolve(before).then(() => this.#ask(request, question, call, scratch));
     this.#underWay.set(id, asking);
     try {
       return await asking;
@@ -52,11 +67,14 @@ export class TableReader {
 
   /** Profiles a file for later calls, giving way to searches. False if it is still being written. */
   async warm(path: string, signal: AbortSignal): Promise<boolean> {
+    // Without a cache, the work would be lost.
+    if (!hasSqlite()) return true;
     const workspace = this.host.catalog.root;
     const file = await fileState(workspace, path);
     const key = cacheKey(file, {});
     if (this.#cache.read(key, (get) => lookUp(PROFILE, get), true)) return true;
     if (file.unsettledMs > 0) return false;
+    if (await isPacked(file)) return true;
     const turn = new Int32Array(new SharedArrayBuffer(4));
     const resume = (): number => Atomics.store(turn, 0, 1) && Atomics.notify(turn, 0);
     const answers = await this.#backgroundPool.run(
@@ -82,6 +100,7 @@ export class TableReader {
     { path, options }: CsvRequest,
     question: Q,
     call: CallOptions,
+    scratch: Scratch,
   ): Promise<Cached<AnswerTo<Q>>> {
     const workspace = this.host.catalog.root;
     const cache = isSecret(path) ? undefined : this.#cache;
@@ -93,7 +112,9 @@ export class TableReader {
       value: answers,
       files,
       steady,
-    } = await readSteadily(workspace, [path], ([file]) => this.#compute(file, options, question, call));
+    } = await readSteadily(workspace, [path], async ([file]) =>
+      this.#compute(await scratch.textOf(file, options), options, question, call),
+    );
     if (steady && files[0].unsettledMs === 0) cache?.write(cacheKey(files[0], options), answers);
     const found = lookUp(question, (name) => answers.get(name))!;
     if (!steady) found.warnings.unshift(CHANGING);
@@ -101,38 +122,41 @@ export class TableReader {
   }
 
   async #compute(
-    { absolute, size }: FileState,
+    text: TextFile,
     options: ReadOptions,
     question: Question,
     call: CallOptions,
   ): Promise<Answers> {
     const pool = this.#pool;
-    const alone = (): Promise<Answers> => pool.run('whole', { absolute, options, question }, call);
-    if (size <= ONE_THREAD_BYTES) return alone();
+    const { absolute } = text;
+    const alone = (): Promise<Answers> => pool.run('whole', { ...text, options, question }, call);
+    if ((await stat(absolute)).size <= ONE_THREAD_BYTES) return alone();
     const { signal, onProgress } = call;
-    const reading = pool.run('layout', { absolute, options }, { signal });
-    // The other threads start meanwhile. If one cannot, its first piece will say so.
+    const reading = pool.run('layout', { ...text, options }, { signal });
+    // The other threads start meanwhile. If one cannot, its first partition will say so.
     for (let thread = 1; thread < CORES; thread++) pool.run('wake', undefined).catch(() => undefined);
     const layout = await reading;
-    const key =
-      question.kind === 'sum' ? layout.glimpses[findColumn(layout.names, question.groupBy)] : undefined;
-    // Pieces are merged on this thread, where a million groups would hold up searches for seconds.
+    const key = question.kind === 'sum' ? layout.glimpses[columnOf(layout, question.groupBy)] : undefined;
+    // Partitions are merged on this thread, where a million groups would hold up searches for seconds.
     if (key && key.distinct > MANY_KEYS) return alone();
     return answer(layout, question, {
-      // A piece ends soon by itself, which is cheaper than ending its thread.
+      // A partition ends soon by itself, which is cheaper than ending its thread.
       async tally(request) {
         signal?.throwIfAborted();
-        return pool.run('piece', { absolute, request });
+        return pool.run('partition', { absolute, request });
       },
       // Two for each thread, so that none waits while this one merges.
       ahead: 2 * CORES,
-
       onProgress,
     });
   }
 }
 
 function cacheKey({ path, stamp }: FileState, options: ReadOptions): CacheKey {
-  const { encoding, delimiter, decimal, headerRow, dateOrder } = options;
-  return { path, stamp, options: JSON.stringify([encoding, delimiter, decimal, headerRow, dateOrder]) };
+  const { encoding, delimiter, decimal, headerRow, dateOrder, sheet, table } = options;
+  return {
+    path,
+    stamp,
+    options: JSON.stringify([encoding, delimiter, decimal, headerRow, dateOrder, sheet, table]),
+  };
 }

@@ -2,8 +2,9 @@
 import { randomBytes } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import Database from 'better-sqlite3';
+import type Database from 'better-sqlite3';
 import { DowserError, messageOf, systemCode } from '../base/errors.js';
+import { openSqlite } from '../base/sqlite.js';
 
 /** Entry N takes a file from schema version N to N + 1. Add entries at the end; never change one. */
 export const MIGRATIONS = [
@@ -44,7 +45,7 @@ type Row = Omit<Task, 'steps' | 'notes' | 'result'> & { steps: string; notes: st
 export function withTasks<T>(file: string, job: (tasks: Tasks) => T, migrations = MIGRATIONS): T {
   try {
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-    const db = new Database(file, { timeout: LOCK_WAIT_MS });
+    const db = openSqlite(file, { timeout: LOCK_WAIT_MS });
     try {
       db.pragma('synchronous = EXTRA');
       return db
@@ -58,11 +59,6 @@ export function withTasks<T>(file: string, job: (tasks: Tasks) => T, migrations 
     }
   } catch (error) {
     const code = systemCode(error);
-    if (code === 'ERR_DLOPEN_FAILED' || /bindings file/.test(messageOf(error))) {
-      const message =
-        'SQLite is not built for this Node. Run "npm rebuild better-sqlite3" where Dowser is installed.';
-      throw new DowserError('unavailable', message, { cause: error });
-    }
     if (!code) throw error;
     const remedy = /NOTADB|CORRUPT/.test(code)
       ? 'It was left as it is. Restore it from a backup, or move it away to start afresh.'

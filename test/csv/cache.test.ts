@@ -177,6 +177,23 @@ describe('a server', () => {
     }
   });
 
+  test('sums without SQLite, and says what SQL needs', async () => {
+    const dowser = useDowser({ 't.csv': 'k,v\na,1\n' });
+    const preload = join(dowser.sandbox.base, 'no-addons.cjs');
+    writeFileSync(preload, "process.dlopen = () => { throw new Error('no binary'); };");
+    const server = await dowser.serve({ env: { NODE_OPTIONS: `--require ${JSON.stringify(preload)}` } });
+    expect([await sum(server, 't.csv'), await sum(server, 't.csv')]).toEqual([
+      [1, false],
+      [1, false],
+    ]);
+    expect(await server.error('csv_query', { file_paths: ['t.csv'], sql: 'SELECT 1' })).toContain(
+      'npm rebuild',
+    );
+    expect(await server.error('query_sqlite', { db_path: 't.csv', sql: 'SELECT 1' })).toContain(
+      'npm rebuild',
+    );
+  });
+
   test('answers when a worker crashes', async () => {
     const dowser = useDowser({ 'small.txt': 'k,v\na,1\n', 'large.txt': `k,v\n${'a,1\n'.repeat(600_000)}` });
     const fuse = join(dowser.sandbox.base, 'fuse');

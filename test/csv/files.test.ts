@@ -24,8 +24,8 @@ describe('gives the clean result, and nothing to warn of', () => {
     ['UTF-16LE', Buffer.from('\ufeffk\tv\tn\r\na\t1\t上不\r\nb\t2.5\t\r\n', 'utf16le')],
     ['UTF-16BE', Buffer.from('\ufeffk,v,n\na,1,上不\nb,2.5,\n', 'utf16le').swap16()],
   ])('%s', async (_, content) => {
-    for (const pieceBytes of [undefined, 3]) {
-      expect(await sumOf(content, { pieceBytes })).toMatchObject({ byKey: { a: 1, b: 2.5 }, said: '' });
+    for (const partitionBytes of [undefined, 3]) {
+      expect(await sumOf(content, { partitionBytes })).toMatchObject({ byKey: { a: 1, b: 2.5 }, said: '' });
     }
   });
 });
@@ -55,8 +55,8 @@ describe('gives the clean result, and says what it passed over', () => {
     ['a quote that is never closed', 'k,v,n\na,1,"x\nb,2,y\n', /stray quote.*line 2/],
     ['inches', 'k,v,n\na,1,5" disk\nb,2,3" disk\n', /stray quote.*2 rows/],
   ])('%s', async (_, content, warning) => {
-    for (const pieceBytes of [undefined, 3]) {
-      const { byKey, said } = await sumOf(content, { pieceBytes });
+    for (const partitionBytes of [undefined, 3]) {
+      const { byKey, said } = await sumOf(content, { partitionBytes });
       expect(byKey).toEqual({ a: 1, b: 2 });
       expect(said).toMatch(warning);
     }
@@ -152,12 +152,15 @@ describe('exports', () => {
 
 test('`max_rows` marks an answer as partial only when rows were left', async () => {
   const text = `k,v\n${repeat(10, (n) => `a,${n * 3}`)}\n`;
-  for (const pieceBytes of [undefined, 4]) {
-    expect(await profileOf(text, { maxRows: 4, pieceBytes })).toMatchObject({
+  for (const partitionBytes of [undefined, 4]) {
+    expect(await profileOf(text, { maxRows: 4, partitionBytes })).toMatchObject({
       complete: false,
       sums: { v: 18 },
     });
-    expect(await profileOf(text, { maxRows: 10, pieceBytes })).toMatchObject({ complete: true, rows: 10 });
+    expect(await profileOf(text, { maxRows: 10, partitionBytes })).toMatchObject({
+      complete: true,
+      rows: 10,
+    });
   }
 });
 
@@ -166,7 +169,7 @@ describe('limits', () => {
   const rows = 'a,1\n'.repeat(200_000);
 
   test('a row or a cell', async () => {
-    await expect(sumOf(`k,v\n${rows}${long},1\n`, { pieceBytes: 500_000 })).rejects.toThrow(
+    await expect(sumOf(`k,v\n${rows}${long},1\n`, { partitionBytes: 500_000 })).rejects.toThrow(
       /line \d{6} .*limit of 16 MB/,
     );
     await expect(sumOf(`k,v\na,1\n"${`${'x'.repeat(1023)}\n`.repeat(17_500)}",1\n`)).rejects.toThrow(
@@ -177,9 +180,9 @@ describe('limits', () => {
 
   test('columns', async () => {
     expect(() => open('a,'.repeat(20_001))).toThrow('limit of 20000 columns');
-    await expect(sumOf(`k,v\n${rows}${'"""",'.repeat(20_001)}\n`, { pieceBytes: 300_000 })).rejects.toThrow(
-      'Line 200002 is over',
-    );
+    await expect(
+      sumOf(`k,v\n${rows}${'"""",'.repeat(20_001)}\n`, { partitionBytes: 300_000 }),
+    ).rejects.toThrow('Line 200002 is over');
   });
 
   test('groups', async () => {

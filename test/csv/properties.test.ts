@@ -3,10 +3,13 @@ import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DowserError } from '../../src/base/errors.js';
+import { isBoolean, isMarker } from '../../src/tables/csv/cells.js';
+import { CodedColumn, KIND } from '../../src/tables/csv/coded-column.js';
 import { readDate } from '../../src/tables/csv/dates.js';
 import { format, fromNumber, toNumber } from '../../src/tables/csv/decimal.js';
+import { CsvKernel } from '../../src/tables/csv/kernel.js';
 import { readNumber } from '../../src/tables/csv/numbers.js';
-import { readRecords } from '../../src/tables/csv/records.js';
+import { Records } from '../../src/tables/csv/records.js';
 import { encode } from '../../src/text/codec.js';
 import { runs } from '../support/engine.js';
 import { profileOf, sumOf } from './support.js';
@@ -54,10 +57,10 @@ const dialect = fc.record({
   style: numberStyle,
 });
 
-test('a table gives the same statistics in any dialect, whole or in pieces', async () => {
+test('a table gives the same statistics in any dialect, whole or in partitions', async () => {
   const tables = fc.array(row, { minLength: 2, maxLength: 25 });
   await fc.assert(
-    fc.asyncProperty(tables, dialect, fc.integer({ min: 8, max: 200 }), async (rows, d, pieceBytes) => {
+    fc.asyncProperty(tables, dialect, fc.integer({ min: 8, max: 200 }), async (rows, d, partitionBytes) => {
       fc.pre(rows.some(({ amount }) => amount !== null));
       const quote = (cell: string) =>
         d.quoteAll || cell.includes(d.delimiter) || /["\n]/.test(cell)
@@ -84,12 +87,15 @@ test('a table gives the same statistics in any dialect, whole or in pieces', asy
       expect(whole.sums).toEqual({ v: total(rows), count: rows.reduce((sum, r) => sum + r.count, 0) });
       expect(whole.column.v.nulls).toBe(rows.filter(({ amount }) => amount === null).length);
       expect(whole.column.note.stats.distinct).toBe(new Set(rows.map(({ note }) => note)).size);
-      expect(await profileOf(file, { ...options, pieceBytes })).toEqual(whole);
+      expect(await profileOf(file, { ...options, partitionBytes })).toEqual(whole);
 
-      const { byKey, said, ...sum } = await sumOf(file, { ...options, pieceBytes });
-      expect(Object.keys(byKey).sort()).toEqual([...new Set(rows.map(({ key }) => key))].sort());
-      for (const group of sum.groups)
-        expect(group.sum).toBe(total(rows.filter(({ key }) => key === group.key)));
+      const { byKey, said, ...sum } = await sumOf(file, { ...options, partitionBytes });
+      const written = ({ key }: any) => key.replace('\n', d.lineEnd);
+      expect(Object.keys(byKey).sort()).toEqual([...new Set(rows.map(written))].sort());
+      for (const group of sum.groups) {
+        const filled = rows.filter((row) => written(row) === group.key && row.amount !== null);
+        expect(group.sum).toBe(filled.length > 0 ? total(filled) : null);
+      }
       expect(whole.advance.find(({ key, value }) => key === 0 && value === 1)?.answer, said).toEqual(sum);
     }),
     runs(150),
@@ -113,35 +119,91 @@ test('any bytes give a refusal, or one profile however they are cut', async () =
   ];
   const files = fc.oneof({ arbitrary: madeOf(parts, 60), weight: 9 }, fc.uint8Array().map(Buffer.from));
   await fc.assert(
-    fc.asyncProperty(files, fc.integer({ min: 1, max: 20 }), async (file, pieceBytes) => {
+    fc.asyncProperty(files, fc.integer({ min: 1, max: 20 }), async (file, partitionBytes) => {
       const outcome = (options: object) =>
         profileOf(file, options).catch((error) =>
           error instanceof DowserError ? error.message : Promise.reject(error),
         );
-      expect(await outcome({ pieceBytes })).toEqual(await outcome({}));
+      expect(await outcome({ partitionBytes })).toEqual(await outcome({}));
     }),
     runs(800),
   );
 }, 600_000);
 
+const kernel = new CsvKernel();
+const recordsOf = (text: string, dialect: any = { delimiter: ',', escape: '"' }) =>
+  new Records(kernel, { bytes: Buffer.from(text), final: true, firstLine: 1 }, dialect);
+
 test('records cover every line, and are those of csv-parse wherever it accepts the text', () => {
+  const signs = [...',,;""\n\n\r\\ a上', '\r\n', '"a"', '""', '",', ',"', 'longer than sixteen bytes'];
+  let refereed = 0;
   fc.assert(
-    fc.property(madeOf([...',,""\n\\ a', '"a"', '""'], 20), oneOf('"', '\\'), (start, escape) => {
+    fc.property(madeOf(signs, 20), oneOf(',', ';', '上'), oneOf('"', '\\'), (start, delimiter, escape) => {
       const text = `${start}\n`;
-      const records: any[] = [];
-      readRecords({ text, final: true, firstLine: 1 }, { delimiter: ',', escape }, (record) => {
-        return records.push({ cells: record.cells(), span: record.span }) > 0;
-      });
-      expect(records.reduce((sum, { span }) => sum + span, 1)).toBe(text.split('\n').length);
+      const records = recordsOf(text, { delimiter, escape });
+      expect(records.lineCount).toBe(text.match(/\r\n?|\n/g)!.length);
+      // csv-parse drops a backslash that escapes nothing, and we keep it.
+      if (escape === '\\' && text.replace(/\\["\\]/g, '').includes('\\')) return;
       let expected;
       try {
-        expected = parse(text, { escape, relax_column_count: true });
+        expected = parse(text, {
+          delimiter,
+          escape,
+          relax_column_count: true,
+          record_delimiter: ['\r\n', '\n', '\r'],
+        });
       } catch {
         return;
       }
-      expect(records.map(({ cells }) => cells)).toEqual(expected);
+      refereed++;
+      expect(Array.from({ length: records.count }, (_, record) => records.cells(record))).toEqual(expected);
     }),
-    runs(3000),
+    runs(5000),
+  );
+  expect(refereed).toBeGreaterThan(1000);
+}, 600_000);
+
+test("the kernel's codes give back csv-parse's cells, and it reads each as JavaScript would", () => {
+  const parts = [
+    ...'00119..,- $eEx"\n',
+    '12345678',
+    'USD',
+    'kr',
+    'Jan',
+    'null',
+    'false',
+    '\u3000',
+    'a long word',
+  ];
+  const rows = fc.array(fc.array(madeOf(parts, 5), { minLength: 1, maxLength: 3 }), {
+    maxLength: 40,
+    size: 'max',
+  });
+  fc.assert(
+    fc.property(rows, oneOf('.', ','), fc.nat(2), (rows, mark, column) => {
+      const quote = (cell: string) => (/[,"\n]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell);
+      const text = rows.map((cells) => `${cells.map(quote).join(',')}\n`).join('');
+      const coded = new CodedColumn(recordsOf(text), Int32Array.from(rows.keys()), column, mark);
+      const expected = parse(text, { relax_column_count: true }).map((cells) => cells[column]?.trim() ?? '');
+      expect(Array.from(coded.codes, (code) => coded.text(code))).toEqual(expected);
+      coded.texts().forEach((cell, code) => {
+        expect(coded.counts[code]).toBe(coded.codes.filter((other) => other === code).length);
+        const [kind, number] = [coded.kinds[code], readNumber(cell, mark)];
+        if (kind === KIND.blank) expect(cell).toBe('');
+        if (kind === KIND.word)
+          expect(number ?? readDate(cell) ?? (isMarker(cell) || isBoolean(cell))).toBe(false);
+        if (kind < KIND.whole) return;
+        const fits = kind === KIND.ambiguous ? 'both' : kind === KIND.fraction ? mark : 'any';
+        const read = {
+          units: BigInt(coded.units[code]),
+          scale: coded.scales[code],
+          fits,
+          padded: kind === KIND.padded,
+        };
+        expect(number).toEqual({ ...read, unit: '' });
+      });
+    }),
+    runs(500),
   );
 }, 600_000);
 

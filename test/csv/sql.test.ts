@@ -4,6 +4,7 @@ import { copyFileSync, readdirSync, readFileSync } from 'node:fs';
 import Database from 'better-sqlite3';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { Dowser, isAlive, until, useDowser, type Server } from '../support/server.js';
+import { encode } from '../../src/text/codec.js';
 import { repeat } from './support.js';
 
 const ENDLESS = 'WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n)';
@@ -28,6 +29,16 @@ beforeAll(async () => {
     'odd.csv':
       '"x""); DROP TABLE odd; --",id,ID,huge,v\n\'); --,9007199254740993,1,123456789012345678901,1\nb,1,2,1,lots\n',
     'wide.csv': `${repeat(2001, (n) => `c${n}`).replaceAll('\n', ',')}\n`,
+    'west.csv': encode('city,n\nKöln,1\n', 'windows-1252'),
+    'utf.csv': 'city,m\nKöln,2\n',
+    'a=b.csv': 'x\n1\n',
+    'lines.csv':
+      'qty,price,at,day,version,gdp\n3,0.1,2024-01-31 21:30:00 -0500,20240115,3.1,:\n' +
+      '3,1.1,2024-01-02 08:00:00 -0500,20240116,3.10,4\n7,19.99,2024-01-03 08:00:00 -0500,20240117,3.9,:\n',
+    'months/01.csv': 'day,zip,amount\n25/01/2024,02134,1\n',
+    'months/02.csv': 'Amount;day;zip;note\n2,5;03/02/2024;10001;late\n',
+    'months/old/12.csv': 'day,zip,amount\n31/12/2023,10001,4\n',
+    '.gitignore': 'months\n',
     'db/.keep': '',
   });
   createDatabase('db/plain #1?.db').close();
@@ -67,6 +78,59 @@ describe('csv_query', () => {
       ["'); --", '9007199254740993', 1, '123456789012345678901', 1, '9007199254740994', 1],
     ]);
     expect(warnings.join('\n')).toContain('left out values that are text');
+  });
+
+  const rowsOf = async (sql: string, paths: string[], more = {}) =>
+    (await server.data('csv_query', { ...onCsv(sql, paths), ...more })).result;
+
+  test('tables take names and encodings of their own', async () => {
+    const join = 'SELECT upper(city), lower(upper(city)), n + m FROM w JOIN utf USING (city), "a=b"';
+    for (const encoding of ['w=windows-1252', 'latin-1']) {
+      expect(await rowsOf(join, ['w=west.csv', 'utf.csv', 'a=b.csv'], { encoding })).toEqual([
+        ['KÖLN', 'köln', 3],
+      ]);
+    }
+    expect(await server.error('csv_query', { ...onCsv('SELECT 1'), encoding: 'x=gbk' })).toContain(
+      '"x", which is no table',
+    );
+  });
+
+  test("a glob's files are stacked by column name, and settle each other's types", async () => {
+    const { result, warnings } = await server.data(
+      'csv_query',
+      onCsv('SELECT day, zip, amount, note, _file FROM m', ['m=months/*.csv']),
+    );
+    expect(result).toEqual([
+      ['2024-01-25', '02134', 1, null, 'months/01.csv'],
+      ['2024-02-03', '10001', 2.5, 'late', 'months/02.csv'],
+    ]);
+    expect(warnings.join()).toContain('"note": NULL in 1 file without it (months/01.csv)');
+    expect(
+      await rowsOf('SELECT sum(amount) FROM m', [`m=${dowser.sandbox.path('months')}/**/*.csv`]),
+    ).toEqual([[7.5]]);
+    for (const [entry, cause] of [
+      ['months/*.csv', 'NAME='],
+      ['m=months/*.tsv', 'No file matches'],
+      ['m=../*.csv', 'outside'],
+    ]) {
+      expect(await server.error('csv_query', onCsv('SELECT 1', [entry]))).toContain(cause);
+    }
+  });
+
+  test('products sum without noise, and only the columns in use are warned of', async () => {
+    const sql = 'SELECT sum(qty * price), count(*), round(stddev(qty), 4), sum(price / 3) > 7 FROM lines';
+    expect(await server.data('csv_query', onCsv(sql, ['lines.csv']))).toMatchObject({
+      result: [[143.53, 3, 2.3094, 1]],
+      warnings: [],
+    });
+    const { warnings } = await server.data('csv_query', onCsv('SELECT * FROM lines', ['lines.csv']));
+    expect(warnings.join()).toContain('"gdp"');
+  });
+
+  test('dates keep their day, and versions their digits', async () => {
+    const sql = `SELECT strftime('%m', at), at_utc, date(day), (SELECT count(DISTINCT version) FROM lines), (SELECT avg(gdp) FROM lines)
+                 FROM lines WHERE version REGEXP '^3\\.1$'`;
+    expect(await rowsOf(sql, ['lines.csv'])).toEqual([['01', '2024-02-01 02:30:00', '2024-01-15', 3, 4]]);
   });
 
   test('mistakes are explained', async () => {
@@ -154,6 +218,19 @@ describe('query_sqlite', () => {
     );
     expect([data.truncated, text.length < 30_000]).toEqual([true, true]);
     expect(text).toMatch(/values were cut[^]*more rows/);
+  });
+
+  test('a page is measured in bytes, and is short unless its size was asked for', async () => {
+    const sql = `${ENDLESS} SELECT printf('%.200c', '汉') FROM n`;
+    for (const [more, least, most] of [
+      [{}, 4000, 8000],
+      [{ max_rows: 100 }, 20_000, 30_000],
+    ] as const) {
+      const { data, text } = await server.call('query_sqlite', onDb(sql, more));
+      for (const form of [text, JSON.stringify(data)])
+        expect(Buffer.byteLength(form)).toSatisfy((size) => size > least && size < most);
+      expect(text).toContain(`OFFSET ${data.result.length}`);
+    }
   });
 
   test('time and memory are limited', async () => {

@@ -1,22 +1,23 @@
-// Runs the CSV reader on text in memory, cut into pieces of any size.
+// Runs the CSV reader on text in memory, cut into partitions of any size.
 import { sumByGroup } from '../../src/tables/csv/group-sum.js';
-import { readLayout, type ReadOptions } from '../../src/tables/csv/layout.js';
-import { tallyPiece } from '../../src/tables/csv/piece.js';
+import type { ReadOptions } from '../../src/tables/csv/layout.js';
+import { tallyPartition } from '../../src/tables/csv/partition.js';
 import { profileTable } from '../../src/tables/csv/profile.js';
+import { readLayout } from '../../src/tables/csv/read-layout.js';
 import type { Runner } from '../../src/tables/csv/scan.js';
 
-export type Options = ReadOptions & { pieceBytes?: number; maxRows?: number };
+export type Options = ReadOptions & { partitionBytes?: number; maxRows?: number };
 
-export function open(content: string | Buffer, { pieceBytes, ...options }: Options = {}) {
+export function open(content: string | Buffer, { partitionBytes, ...options }: Options = {}) {
   const buffer = Buffer.from(content);
   const bytes = {
     size: buffer.length,
     read: (start: number, length: number) => buffer.subarray(start, start + length),
   };
   const runner: Runner = {
-    tally: async (request) => tallyPiece(bytes, request),
-    ahead: pieceBytes ? 3 : 1,
-    pieceBytes,
+    tally: async (request) => tallyPartition(bytes, request),
+    ahead: partitionBytes ? 3 : 1,
+    partitionBytes,
   };
   return { layout: readLayout(bytes, options), runner };
 }

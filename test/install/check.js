@@ -40,7 +40,7 @@ const WAYS = {
 function isNeeded(path) {
   const compiled = /^dist\/((?:src|workers)\/.+?)\.(?:js|d\.ts)$/.exec(path);
   if (compiled) return existsSync(join(root, `${compiled[1]}.ts`));
-  return ['package.json', 'README.md', 'LICENSE', 'dist/kernel.wasm'].includes(path);
+  return ['package.json', 'README.md', 'LICENSE', 'dist/kernel.wasm', 'dist/csv-kernel.wasm'].includes(path);
 }
 
 try {

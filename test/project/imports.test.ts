@@ -25,11 +25,12 @@ const OWNERS: Record<string, string> = {
   '@modelcontextprotocol/node': 'mcp',
   '@modelcontextprotocol/sdk': 'mcp',
   '@modelcontextprotocol/server': 'mcp',
-  'better-sqlite3': 'tables',
+  'better-sqlite3': 'base',
   chokidar: 'catalog',
   commander: 'cli',
   'csv-parse': 'tables',
   defuddle: 'web',
+  fflate: 'tables',
   flexsearch: 'index',
   'jsonc-parser': 'cli',
   linkedom: 'web',
@@ -37,6 +38,7 @@ const OWNERS: Record<string, string> = {
   openai: 'client',
   pino: 'daemon',
   piscina: 'pool',
+  'read-excel-file': 'tables',
   undici: 'web',
   'web-tree-sitter': 'index',
 };
@@ -57,7 +59,7 @@ beforeAll(async () => {
   const { output } = await cruise(['src', 'workers'], {
     tsPreCompilationDeps: 'specify',
     doNotFollow: { path: 'node_modules' },
-    exclude: { path: '^src/text/kernel' },
+    exclude: { path: '^src/tables/kernel/|^src/text/kernel' },
   });
   const modules = (output as any).modules.filter((module: any) => /^(src|workers)\//.test(module.source));
   sources = modules.map((module: any) => module.source);
@@ -92,7 +94,7 @@ test('every source file was read, and its imports resolved', () => {
     .flatMap((top) =>
       readdirSync(top, { recursive: true }).map((name) => `${top}/${name}`.replaceAll('\\', '/')),
     )
-    .filter((path) => path.endsWith('.ts') && !path.startsWith('src/text/kernel'));
+    .filter((path) => path.endsWith('.ts') && !/^src\/tables\/kernel\/|^src\/text\/kernel/.test(path));
   expect(sources.toSorted()).toEqual(onDisk.toSorted());
   expect(show(edges.filter(({ to }) => to.startsWith('.')))).toEqual([]);
   expect(show(edges)).toContain('src/cli/main.ts -> src/cli/program.ts');

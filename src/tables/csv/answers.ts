@@ -1,7 +1,6 @@
 // Questions about a file, and their answers as named JSON texts: the form that threads and the cache share.
-import { sumByGroup, type GroupQuestion, type GroupSum, type PlacedSum } from './group-sum.js';
+import { columnOf, sumByGroup, type GroupQuestion, type GroupSum, type PlacedSum } from './group-sum.js';
 import type { Layout } from './layout.js';
-import { findColumn } from './names.js';
 import { profileTable, type Profile } from './profile.js';
 import type { Runner } from './scan.js';
 
@@ -14,7 +13,8 @@ const sumName = (key: number, value: number): string => `sum ${value} by ${key}`
 
 /** Answers the question, and whichever others the same pass can. */
 export async function answer(layout: Layout, question: Question, runner: Runner): Promise<Answers> {
-  const answers: Answers = new Map([['names', JSON.stringify(layout.names)]]);
+  const { names, table, laterTables, origin } = layout;
+  const answers: Answers = new Map([['names', JSON.stringify({ names, table, laterTables, origin })]]);
   let sums: PlacedSum[];
   if (question.kind === 'sum') {
     sums = [await sumByGroup(layout, question, runner)];
@@ -35,9 +35,8 @@ export function lookUp<Q extends Question>(
   if (question.kind === 'profile') {
     text = get(profileName(question.maxRows));
   } else {
-    const names = JSON.parse(get('names') ?? 'null') as string[] | null;
-    if (names)
-      text = get(sumName(findColumn(names, question.groupBy), findColumn(names, question.valueColumn)));
+    const named = JSON.parse(get('names') ?? 'null') as Parameters<typeof columnOf>[0] | null;
+    if (named) text = get(sumName(columnOf(named, question.groupBy), columnOf(named, question.valueColumn)));
   }
   return text === undefined ? undefined : (JSON.parse(text) as AnswerTo<Q>);
 }

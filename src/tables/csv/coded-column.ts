@@ -1,85 +1,91 @@
-// One column of one piece, with each distinct text kept once, so that it is also read only once.
+// One column of one partition, with each distinct text kept once, so that it is also read only once.
 import { addExample, EXAMPLES, noFinding, type Finding } from './findings.js';
-import type { RecordView } from './records.js';
+import type { Mark } from './numbers.js';
+import type { Records } from './records.js';
 
-/** Random, so that no file can be made to collide. Codes go by first appearance, and do not depend on it. */
+/** What the kernel makes of a text. A `word` is surely no number, date, boolean or marker. */
+export const KIND = {
+  unknown: 0,
+  blank: 1,
+  word: 2,
+  whole: 3,
+  padded: 4,
+  fraction: 5,
+  ambiguous: 6,
+} as const;
+
 const SEED = (Math.random() * 2 ** 32) | 0;
 
 export class CodedColumn {
-  /** Trimmed. Two entries are equal if the cells differed only in padding. */
-  readonly texts: string[] = [];
-  /** For each text, how many rows hold it, and the line of the first. */
-  readonly counts: number[] = [];
-  readonly firstLines: number[] = [];
-  /** For each row, the index of its text. */
-  readonly codes: number[] = [];
-  /**
-   * A hash table with open addressing: pairs of a code plus one, and its hash. A `Map` would need a string
-   * for every cell, and took three times as long.
-   */
-  #slots = new Int32Array(32);
-  readonly #untrimmed: string[] = [];
+  /** The number of codes. Two have the same text if their cells differed only in padding beyond ASCII. */
+  readonly size: number;
+  /** For each row, the code of its text. */
+  readonly codes: Int32Array;
+  /** For each code. `units` and `scales` are those of the numbers that the kernel read. */
+  readonly counts: Int32Array;
+  readonly firstRows: Int32Array;
+  readonly hashes: Int32Array;
+  readonly kinds: Uint8Array;
+  readonly units: Float64Array;
+  readonly scales: Uint8Array;
+  readonly #starts: Int32Array;
+  readonly #ends: Int32Array;
+  readonly #texts: (string | undefined)[];
 
-  /** `lines` has the line of each row, and is shared by the columns of a piece. */
-  constructor(private readonly lines: number[]) {}
-
-  push({ text, ends, first, width, line }: RecordView, column: number): void {
-    const start = column < width ? ends[first + 2 * column] : 0;
-    const end = column < width ? ends[first + 2 * column + 1] : 0;
-    let hash = SEED;
-    for (let at = start; at < end; at++)
-      hash = Math.imul(hash ^ text.charCodeAt(at), 0x5bd1e995) ^ (hash >>> 15);
-    const slots = this.#slots;
-    let slot = slotOf(hash, slots);
-    for (; slots[slot] !== 0; slot = (slot + 2) & (slots.length - 1)) {
-      const code = slots[slot] - 1;
-      if (slots[slot + 1] === hash && standsAt(this.#untrimmed[code], text, start, end)) {
-        this.counts[code]++;
-        this.codes.push(code);
-        return;
-      }
-    }
-    const cell = text.slice(start, end);
-    this.codes.push(this.texts.length);
-    this.#untrimmed.push(cell);
-    this.counts.push(1);
-    this.firstLines.push(line);
-    slots[slot] = this.texts.push(cell.trim());
-    slots[slot + 1] = hash;
-    if (4 * this.texts.length > slots.length) this.#grow();
+  /** `rows` has the index of each row's record. */
+  constructor(
+    private readonly records: Records,
+    private readonly rows: Int32Array,
+    column: number,
+    mark: Mark,
+  ) {
+    const { kernel, free } = records;
+    const count = rows.length;
+    const bits = 33 - Math.clz32(count);
+    const out = free + 8 * count;
+    const slots = out + 36 * count;
+    kernel.reserve(slots + (4 << bits));
+    kernel.words.set(rows, free / 4);
+    const size = kernel.api.encode(free, count, column, mark.charCodeAt(0), out, slots, bits, SEED);
+    // The arrays lie as ../kernel/encode.ts describes. The next column overwrites them.
+    const { buffer } = kernel.words;
+    const words = (index: number, length = size): Int32Array =>
+      new Int32Array(buffer, out + 4 * (2 + index) * count, length).slice();
+    this.size = size;
+    this.units = new Float64Array(buffer, out, size).slice();
+    this.codes = words(0, count);
+    [this.#starts, this.#ends, this.counts, this.firstRows, this.hashes] = [1, 2, 3, 4, 5].map((at) =>
+      words(at),
+    );
+    this.kinds = new Uint8Array(buffer, out + 32 * count, size).slice();
+    this.scales = new Uint8Array(buffer, out + 33 * count, size).slice();
+    this.#texts = new Array<string | undefined>(size);
   }
 
-  #grow(): void {
-    const old = this.#slots;
-    const slots = (this.#slots = new Int32Array(4 * old.length));
-    for (let from = 0; from < old.length; from += 2) {
-      if (old[from] === 0) continue;
-      let slot = slotOf(old[from + 1], slots);
-      while (slots[slot] !== 0) slot = (slot + 2) & (slots.length - 1);
-      slots[slot] = old[from];
-      slots[slot + 1] = old[from + 1];
-    }
+  /** Trimmed. */
+  text(code: number): string {
+    const { bytes } = this.records.kernel;
+    return (this.#texts[code] ??= bytes.toString(undefined, this.#starts[code], this.#ends[code]).trim());
   }
 
-  /** The rows whose text passes `test`. */
-  find(test: (code: number) => boolean): Finding {
-    const finding = noFinding();
-    for (let code = 0; code < this.counts.length; code++) if (test(code)) finding.count += this.counts[code];
-    const wanted = Math.min(finding.count, EXAMPLES);
-    for (let row = 0; finding.examples.length < wanted; row++) {
-      if (test(this.codes[row])) addExample(finding, this.lines[row], this.texts[this.codes[row]]);
+  texts(): string[] {
+    return Array.from(this.counts, (_, code) => this.text(code));
+  }
+
+  firstLine(code: number): number {
+    return this.records.line(this.rows[this.firstRows[code]]);
+  }
+
+  /** The rows whose code has one of the `wanted` bits in `flags`. */
+  find(flags: Uint8Array, wanted: number): Finding {
+    const { codes, counts, size } = this;
+    let count = 0;
+    for (let code = 0; code < size; code++) if (flags[code] & wanted) count += counts[code];
+    const finding = { ...noFinding(), count };
+    for (let row = 0; finding.examples.length < Math.min(count, EXAMPLES); row++) {
+      if (flags[codes[row]] & wanted)
+        addExample(finding, this.records.line(this.rows[row]), this.text(codes[row]));
     }
     return finding;
   }
-}
-
-function slotOf(hash: number, slots: Int32Array): number {
-  return ((hash ^ (hash >>> 16)) << 1) & (slots.length - 1);
-}
-
-function standsAt(cell: string, text: string, start: number, end: number): boolean {
-  if (cell.length !== end - start) return false;
-  for (let at = 0; at < cell.length; at++)
-    if (cell.charCodeAt(at) !== text.charCodeAt(start + at)) return false;
-  return true;
 }

@@ -6,7 +6,9 @@ import { DATE_ORDERS, readDate, type DateOrder } from './dates.js';
 import { format, toNumber, ZERO } from './decimal.js';
 import type { Details } from './details.js';
 import { places } from './findings.js';
-import { markDoubt } from './marks.js';
+import type { ReadOptions } from './layout.js';
+import { markDoubt, votedMark } from './marks.js';
+import { nameHint } from './name-hints.js';
 import { numericStats, spreadStats, type NumericStats, type SpreadStats } from './number-stats.js';
 import { holdsCodes } from './number-tally.js';
 import { numberUnder, type Mark } from './numbers.js';
@@ -37,7 +39,10 @@ export type Reading =
   | { as: 'number'; mark: Mark; whole: boolean }
   | { as: 'date'; order: DateOrder }
   | { as: 'boolean' }
-  | { as: 'text' };
+  | { as: 'text'; codes?: boolean };
+
+/** The options that a column's cells can settle, or leave open. */
+export type Conventions = Pick<ReadOptions, 'decimal' | 'dateOrder'>;
 
 export interface ColumnProfile {
   name: string;
@@ -45,13 +50,17 @@ export interface ColumnProfile {
   numeric?: NumericStats;
   stats: ColumnStats;
   reading: Reading;
+  /** What its cells prove, and what they leave in doubt. Files of one kind can settle each other's doubts. */
+  proves?: Conventions;
+  doubts?: keyof Conventions;
   warnings: string[];
 }
 
-type Description = Pick<ColumnProfile, 'numeric' | 'reading' | 'warnings'> & { stats: Partial<ColumnStats> };
+type Description = Pick<ColumnProfile, 'numeric' | 'reading' | 'proves' | 'doubts' | 'warnings'> & {
+  stats: Partial<ColumnStats>;
+};
 
 const TOP_VALUES = 5;
-const DATE_NAME = /date|datum|fecha|(?:day|tag)$|日期|时间/i;
 /** 1954 to 2064, in days since 1900. */
 const SERIAL_DAYS = { min: 20_000, max: 60_000 };
 
@@ -102,13 +111,17 @@ function describeNumbers(scan: Scan, column: number): Description {
   const details = scan.details.get(column)!;
   const warnings = numberWarnings(scan, column);
   const [min, max] = [details.min, details.max].map((bound) => toNumber(bound ?? ZERO));
-  if (DATE_NAME.test(scan.layout.names[column]) && min > SERIAL_DAYS.min && max < SERIAL_DAYS.max) {
+  if (nameHint(scan.layout.names[column]) === 'date' && min > SERIAL_DAYS.min && max < SERIAL_DAYS.max) {
     const advice =
       "these look like a spreadsheet's serial dates. In csv_query, date(x + 2415018.5) converts them.";
     warnings.push(aboutColumn(scan, column, advice));
   }
-  if (markDoubt(scan.layout, tally)?.open) return { reading: { as: 'text' }, stats: {}, warnings };
+  const doubt = markDoubt(scan.layout, column, tally);
+  const doubts = doubt && 'decimal';
+  if (doubt?.open) return { reading: { as: 'text' }, doubts, stats: {}, warnings };
   return {
+    doubts,
+    proves: doubt ? undefined : { decimal: votedMark(tally.votes) },
     reading: { as: 'number', mark: scan.plan.marks[column], whole: tally.sum.scale === 0 },
     numeric: numericStats(tally, details),
     stats: {
@@ -125,7 +138,8 @@ function describeDates(scan: Scan, column: number): Description {
   const given = scan.layout.options.dateOrder;
   const fitting = DATE_ORDERS.filter((order) => dateRanges[order]?.count === dates.count);
   const settled = fitting.length === 1 || unsureDates.count === 0 ? fitting.at(0) : undefined;
-  const order = given && fitting.includes(given) ? given : settled;
+  const likely = likelyOrder(fitting, scan.details.get(column)!);
+  const order = given && fitting.includes(given) ? given : (settled ?? likely);
   const messages: string[] = [];
   if (notDates.count > 0)
     messages.push(`${counted(notDates.count, 'value')} not read as a date (${places(notDates)}).`);
@@ -133,9 +147,10 @@ function describeDates(scan: Scan, column: number): Description {
     messages.push(
       `day and month stand in different orders from row to row (${places(dates)}), so the dates stay text.`,
     );
-  } else if (!order) {
+  } else if (!settled && (!order || order !== given)) {
+    const outcome = order ? `"${order}" was taken` : 'the dates stay text';
     messages.push(
-      `the order of day and month is ambiguous (${places(unsureDates)}), so the dates stay text. ` +
+      `the order of day, month and year is ambiguous (${places(unsureDates)}), so ${outcome}. ` +
         `Pass \`date_order\`: ${fitting.map((choice) => `"${choice}"`).join(' or ')}.`,
     );
   } else if (given && order !== given) {
@@ -144,9 +159,24 @@ function describeDates(scan: Scan, column: number): Description {
   const range = order && dateRanges[order];
   return {
     reading: order ? { as: 'date', order } : { as: 'text' },
+    proves: fitting.length === 1 ? { dateOrder: settled } : undefined,
+    doubts: !settled && fitting.length > 0 ? 'dateOrder' : undefined,
     stats: { earliest: range?.min, latest: range?.max },
     warnings: messages.map((message) => aboutColumn(scan, column, message)),
   };
+}
+
+/**
+ * Of several orders that fit, the one that is all but sure. Nobody puts the month first with dots, and where the year
+ * may be first or last, it is the number that changes least. Between `dmy` and `mdy` there is no guessing.
+ */
+function likelyOrder(fitting: DateOrder[], { unsureDates, dateRanges }: Details): DateOrder | undefined {
+  const dotted = unsureDates.examples.every(({ text }) => /\d\. ?\d\d?\./.test(text));
+  const orders = fitting.filter((order) => !dotted || order !== 'mdy');
+  if (orders.includes('dmy') && orders.includes('mdy')) return undefined;
+  const years = (order: DateOrder): number =>
+    parseInt(dateRanges[order]!.max) - parseInt(dateRanges[order]!.min);
+  return orders.toSorted((a, b) => years(a) - years(b)).at(0);
 }
 
 function describeText(scan: Scan, column: number): Description {
@@ -164,6 +194,12 @@ function describeText(scan: Scan, column: number): Description {
   // Such as `12 kg` or `100.00 CR`, or every number under the wrong `decimal`.
   const nearNumbers =
     examples.length > 0 && examples.every(({ text }) => /^\W?\d[\d.,]*(?: ?\p{L}{1,4})?$/u.test(text));
+  const { textual } = scan.layout.glimpses[column];
+  if (textual?.as === 'code') {
+    const doubt = `these look like ${textual.kind} (${places(tally.unparsed)}), so they stay text. Pass \`decimal\`: "." if they are numbers.`;
+    if (textual.unsure) warnings.push(aboutColumn(scan, column, doubt));
+    return { reading: { as: 'text', codes: true }, stats: { note: `codes: ${textual.kind}` }, warnings };
+  }
   if (nearNumbers && !holdsCodes(tally)) {
     const cause = `${counted(tally.unparsed.count, 'value')} with a unit or another \`decimal\` mark`;
     warnings.push(aboutColumn(scan, column, `not summed, because of ${cause} (${places(tally.unparsed)}).`));
@@ -172,7 +208,7 @@ function describeText(scan: Scan, column: number): Description {
   const note = holdsCodes(tally)
     ? `codes with leading zeros, such as ${padded.text} on line ${padded.line}`
     : undefined;
-  return { reading: { as: 'text' }, stats: { note }, warnings };
+  return { reading: { as: 'text', codes: holdsCodes(tally) }, stats: { note }, warnings };
 }
 
 /** The column's values, with all spellings of one number, date or boolean counted together. */
@@ -190,7 +226,7 @@ function countValues({ values }: Details, reading: Reading, typed: boolean): Val
 }
 
 function plainSpelling(text: string, reading: Reading): string | undefined {
-  if (reading.as === 'date') return readDate(text)?.[reading.order];
+  if (reading.as === 'date') return readDate(text, true)?.[reading.order];
   if (reading.as === 'boolean') return text.toLowerCase();
   const number = reading.as === 'number' ? numberUnder(text, reading.mark) : undefined;
   return number && format(number);

@@ -1,4 +1,5 @@
 // Reads the usual spellings of dates. A cell gives every reading it allows; only its whole column picks one.
+import { monthAmong } from './months.js';
 import { narrow } from './numbers.js';
 
 export const DATE_ORDERS = ['dmy', 'mdy', 'ymd'] as const;
@@ -7,29 +8,49 @@ export type DateOrder = (typeof DATE_ORDERS)[number];
 /** A date as `2024-01-31` or `2024-01-31 09:30:00`, under each order in which it is a real day. */
 type DateReadings = Partial<Record<DateOrder, string>>;
 
-const MONTHS = 'january february march april may june july august september october november december'.split(
-  ' ',
-);
-/** Every spelling has digits on both sides of some other sign. */
+/** Nearly every date in a large file, and real in any month. */
+const PLAIN_ISO =
+  /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])(?:[ T](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?Z?)?$/;
+const COMPACT = /^((?:19|20)\d\d)(\d\d)(\d\d)(?:[T ]?(\d\d):?(\d\d):?(\d\d)?(Z|[-+]\d{4})?)?$/;
+/** Every other spelling has digits on both sides of some other sign. */
 const DATE_SHAPE = /[\d０-９][^\d０-９]+[\d０-９]/;
+/** The year follows the time in `Mon Jan 15 09:30:00 UTC 2024`. */
 const TIME =
-  /(?:T|,? +|(?<=日))(上午|下午)? ?(\d\d?):(\d\d)(?::(\d\d)(\.\d+)?)? ?([ap]m)? ?(Z|UTC|GMT|[-+]\d\d(?::?\d\d)?)?$/i;
-const YEAR_FIRST = /^(\d{4})(?:([-/.])(\d\d?)\2(\d\d?)| ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日号일])$/;
-const YEAR_UNSURE = /^(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)$/;
-const DAY_THEN_NAME =
-  /^(?:[a-z]{3,9}, )?(\d\d?)(?:st|nd|rd|th|\.)?[- /]?([a-z]{3,9})\.?,?[- /]?(\d{4}|\d\d)$/i;
-const NAME_THEN_DAY = /^(?:[a-z]{3,9}, )?([a-z]{3,9})\.?[- ](\d\d?)(?:st|nd|rd|th)?,?[- ](\d{4})$/i;
+  /(?:T|,? +|(?<=日)|(?<=\d{4}):)(上午|下午|午前|午後|오전|오후)? ?(\d\d?):(\d\d)(?::(\d\d)([.,]\d+)?)? ?([ap]\.?m\.?)? ?(?:Uhr|(?:UTC|GMT)?([-+]\d\d?(?::?\d\d)?)(?: [A-Z]{3,4})?|(Z|UTC|GMT)|[A-Z]{1,3}T)?( \d{4})?$/i;
+const YEAR_FIRST =
+  /^(\d{4})(?:([-/.]) ?(\d\d?)\2 ?(\d\d?)\.?| ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日号일])(?: ?(?:\(.\)|(?:星期|周).))?$/;
+const YEAR_UNSURE = /^(?:\p{L}{2,10}\.?, )?(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?:\.| ?[гr]\.?)?$/u;
+/** Two numbers among words, of which one has three letters or more. */
+const WITH_NAME = /^(?=.*\p{L}{3})[\p{L}\p{M}., -]*(\d{1,4})[\p{L}\p{M}.,/' -]+(\d{1,4})[\p{L}. ]*$/u;
+const OFFSET = /[-+]\d\d:\d\d$/;
 
-/** @example readDate('03/02/2024') // { dmy: '2024-02-03', mdy: '2024-03-02' } */
-export function readDate(cell: string): DateReadings | undefined {
-  if (cell.length < 6 || cell.length > 48 || !DATE_SHAPE.test(cell)) return undefined;
-  const text = narrow(cell);
+/**
+ * `compact` also takes `20240131`, which by itself is a number.
+ *
+ * @example readDate('03/02/2024') // { dmy: '2024-02-03', mdy: '2024-03-02' }
+ */
+export function readDate(cell: string, compact = false): DateReadings | undefined {
+  if (cell.length < 6 || cell.length > 60) return undefined;
+  if (PLAIN_ISO.test(cell)) return certain(cell.replace('T', ' '));
+  const run = compact || cell[8] === 'T' || cell[8] === ' ' ? COMPACT.exec(cell) : null;
+  if (run) {
+    const [, year, month, day, hours, minutes, seconds = '00', zone = ''] = run;
+    return readDate(`${year}-${month}-${day}${hours ? ` ${hours}:${minutes}:${seconds}${zone}` : ''}`);
+  }
+  if (!DATE_SHAPE.test(cell)) return undefined;
+  const text = narrow(cell).replace(/\s+/g, ' ');
   const clock = text.includes(':') ? TIME.exec(text) : null;
   const time = clock ? readTime(clock) : '';
-  const days = time === undefined ? undefined : readDay(clock ? text.slice(0, clock.index) : text);
+  const days =
+    time === undefined ? undefined : readDay(clock ? text.slice(0, clock.index) + (clock[9] ?? '') : text);
   if (!days || !(days.dmy ?? days.mdy ?? days.ymd)) return undefined;
   for (const order of DATE_ORDERS) days[order] &&= days[order] + time;
   return days;
+}
+
+/** The day and time that were written. SQLite would move a date with an offset to UTC, and so to another day. */
+export function withoutOffset(date: string): string {
+  return date.length > 19 ? date.replace(OFFSET, '') : date;
 }
 
 function readDay(text: string): DateReadings | undefined {
@@ -38,39 +59,36 @@ function readDay(text: string): DateReadings | undefined {
   if ((parts = YEAR_UNSURE.exec(text))) {
     const [, first, separator, second, last] = parts;
     // `1.2.10` is a version.
-    if (separator === '.' && text.length < 8) return undefined;
+    if (separator === '.' && text.length < 8 && first.length + second.length < 3) return undefined;
     const ymd = first.length === 2 && last.length === 2 ? isoDay(first, second, last) : undefined;
     return { dmy: isoDay(last, second, first), mdy: isoDay(last, first, second), ymd };
   }
-  if ((parts = DAY_THEN_NAME.exec(text))) return certain(isoDay(parts[3], monthNamed(parts[2]), parts[1]));
-  if ((parts = NAME_THEN_DAY.exec(text))) return certain(isoDay(parts[3], monthNamed(parts[1]), parts[2]));
-  return undefined;
+  if (!(parts = WITH_NAME.exec(text))) return undefined;
+  const [day, year] = parts[1].length === 4 ? [parts[2], parts[1]] : [parts[1], parts[2]];
+  if (day.length > 2 || !/^(?:[12]\d)?\d\d$/.test(year)) return undefined;
+  const month = monthAmong(text.match(/[\p{L}\p{M}]+/gu)!);
+  return month ? certain(isoDay(year, String(month), day)) : undefined;
 }
 
 function certain(day: string | undefined): DateReadings {
   return { dmy: day, mdy: day, ymd: day };
 }
 
-function monthNamed(name: string): string {
-  return String(MONTHS.findIndex((month) => month.startsWith(name.toLowerCase())) + 1);
-}
-
 function isoDay(yearText: string, month: string, day: string): string | undefined {
   // Excel's rule: 00 to 29 are in this century.
   const year = yearText.length > 2 ? yearText : (Number(yearText) < 30 ? '20' : '19') + yearText;
-  const lastDay = new Date(Date.UTC(Number(year), Number(month), 0)).getUTCDate();
+  const lastDay = Number(day) > 28 ? new Date(Date.UTC(Number(year), Number(month), 0)).getUTCDate() : 28;
   const real = Number(month) >= 1 && Number(month) <= 12 && Number(day) >= 1 && Number(day) <= lastDay;
   return real ? `${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}` : undefined;
 }
 
 function readTime(clock: RegExpExecArray): string | undefined {
-  const [, chineseHalf, hours, minutes, seconds = '00', fraction = '', latinHalf, zone = ''] = clock;
-  const half = chineseHalf ?? latinHalf;
-  const hour = half ? (Number(hours) % 12) + (/下|p/i.test(half) ? 12 : 0) : Number(hours);
+  const [, asianHalf, hours, minutes, seconds = '00', fraction = '', latinHalf, offset, utc] = clock;
+  const half = asianHalf ?? latinHalf;
+  const hour = half ? (Number(hours) % 12) + (/[下後후p]/i.test(half) ? 12 : 0) : Number(hours);
   if (hour > 24 || Number(minutes) > 59 || Number(seconds) > 60) return undefined;
   // SQLite's date functions take only `Z` and `+08:00`.
-  const offset = /\d/.test(zone)
-    ? `${zone.slice(0, 3)}:${zone.length > 3 ? zone.slice(-2) : '00'}`
-    : zone && 'Z';
-  return ` ${String(hour).padStart(2, '0')}:${minutes}:${seconds}${fraction}${offset}`;
+  const [, sign, zoneHours, zoneMinutes = '00'] = /^(.)(\d\d?):?(\d\d)?$/.exec(offset ?? '') ?? [];
+  const zone = sign ? `${sign}${zoneHours.padStart(2, '0')}:${zoneMinutes}` : utc ? 'Z' : '';
+  return ` ${String(hour).padStart(2, '0')}:${minutes}:${seconds}${fraction.replace(',', '.')}${zone}`;
 }

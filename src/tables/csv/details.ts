@@ -1,12 +1,13 @@
 // What a profile knows about a column beyond its sum: kinds of cell, ranges, spread and common values.
-import { canonical, isBoolean, isMarker } from './cells.js';
-import type { CodedColumn } from './coded-column.js';
+import { isBoolean, isMarker } from './cells.js';
+import { KIND, type CodedColumn } from './coded-column.js';
 import { DATE_ORDERS, readDate, type DateOrder } from './dates.js';
-import { add, compare, toNumber, ZERO, type Decimal } from './decimal.js';
+import { add, compare, ZERO, type Decimal } from './decimal.js';
 import { mergeFinding, noFinding, type Finding } from './findings.js';
+import type { Textual } from './layout.js';
 import type { Numbers } from './number-tally.js';
 import { mergeSpreads, noSpread, spreadOf, type Spread } from './spread.js';
-import { summarise, ValueCounts, type PieceValues } from './value-counts.js';
+import { listValues, ValueCounts, type PartitionValues } from './value-counts.js';
 
 /** The dates that are real days under one order. */
 interface DateRange {
@@ -30,7 +31,7 @@ interface Facts {
   spread: Spread;
 }
 
-export type PieceDetails = Facts & { values: PieceValues };
+export type PartitionDetails = Facts & { values: PartitionValues };
 export type Details = Facts & { values: ValueCounts };
 
 /** How many distinct values of each column are counted exactly. A wide table shares a million. */
@@ -47,56 +48,67 @@ export function noDetails(columns: number): Details {
   return { ...noFacts(), values: new ValueCounts(exactValues(columns)) };
 }
 
+const [DATE, UNSURE_DATE, NOT_DATE] = [1, 2, 4];
+
 /** `crowded` says that the column already has too many values to count each. */
-export function tallyDetails(column: CodedColumn, numbers: Numbers, crowded: boolean): PieceDetails {
-  const { texts, counts, firstLines } = column;
+export function tallyDetails(
+  column: CodedColumn,
+  numbers: Numbers,
+  { crowded, textual }: { crowded: boolean; textual?: Textual },
+): PartitionDetails {
+  const { size, kinds, counts } = column;
   const facts = { ...noFacts(), ...measureNumbers(column, numbers) };
-  const kinds = texts.map((text, code) => {
-    if (text === '') return 'missing';
-    if (numbers.cells[code]) return 'other';
-    if (isMarker(text)) {
-      facts.markers += counts[code];
-      return 'missing';
+  const flagsOf = (text: string, count: number): number => {
+    if (text === '') return 0;
+    const readings = textual?.as === 'code' ? undefined : readDate(text, textual?.as === 'date');
+    if (!readings) {
+      if (isBoolean(text)) facts.booleans += count;
+      if (!isMarker(text)) return NOT_DATE;
+      facts.markers += count;
+      return 0;
     }
-    if (isBoolean(text)) facts.booleans += counts[code];
-    const readings = readDate(text);
-    if (!readings) return 'other';
+    let flags = DATE;
+    let first: string | undefined;
     for (const order of DATE_ORDERS) {
       const day = readings[order];
-      if (day) widen(facts, order, { count: counts[code], min: day, max: day });
+      if (day) widen(facts, order, { count, min: day, max: day });
+      if (day && day !== (first ??= day)) flags |= UNSURE_DATE;
     }
-    return new Set(Object.values(readings).filter(Boolean)).size > 1 ? 'unsure' : 'date';
-  });
-  facts.dates = column.find((code) => kinds[code] === 'date' || kinds[code] === 'unsure');
-  facts.unsureDates = column.find((code) => kinds[code] === 'unsure');
-  facts.notDates = column.find((code) => kinds[code] === 'other');
-  const values = texts
-    .map((text, code) => ({ text: canonical(text), count: counts[code], line: firstLines[code] }))
-    .filter(({ text }) => text !== '');
-  return { ...facts, values: crowded ? summarise(values) : { values } };
+    return flags;
+  };
+  const flags = new Uint8Array(size);
+  for (let code = 0; code < size; code++) {
+    const isRead = kinds[code] === KIND.word || !Number.isNaN(numbers.values[code]);
+    flags[code] = isRead ? NOT_DATE : flagsOf(column.text(code), counts[code]);
+  }
+  facts.dates = column.find(flags, DATE);
+  facts.unsureDates = column.find(flags, UNSURE_DATE);
+  facts.notDates = column.find(flags, NOT_DATE);
+  return { ...facts, values: listValues(column, crowded) };
 }
 
-function measureNumbers({ codes, counts }: CodedColumn, { cells, units, scale }: Numbers): Partial<Facts> {
-  const first = cells.findIndex(Boolean);
-  if (first < 0) return {};
-  let [min, max, squares] = [units[first], units[first], 0n];
-  const doubles = new Float64Array(cells.length);
-  cells.forEach((cell, code) => {
-    if (!cell) return;
+function measureNumbers({ counts, size }: CodedColumn, { values, units, scale }: Numbers): Partial<Facts> {
+  let [min, max] = [-1, -1];
+  // Squares gather in a double for as long as that is exact.
+  let [squares, smallSquares] = [0n, 0];
+  for (let code = 0; code < size; code++) {
+    if (Number.isNaN(values[code])) continue;
     const value = units[code];
-    if (value < min) min = value;
-    if (value > max) max = value;
-    squares += value * value * BigInt(counts[code]);
-    doubles[code] = toNumber(cell);
-  });
-  const all = new Float64Array(codes.length);
-  let size = 0;
-  for (const code of codes) if (cells[code]) all[size++] = doubles[code];
+    if (min < 0 || value < units[min]) min = code;
+    if (max < 0 || value > units[max]) max = code;
+    const square = typeof value === 'number' ? value * value * counts[code] : Infinity;
+    if (smallSquares + square < 2 ** 53) smallSquares += square;
+    else {
+      squares += BigInt(smallSquares) + BigInt(value) * BigInt(value) * BigInt(counts[code]);
+      smallSquares = 0;
+    }
+  }
+  if (min < 0) return {};
   return {
-    min: { units: min, scale },
-    max: { units: max, scale },
-    squares: { units: squares, scale: 2 * scale },
-    spread: spreadOf(all.subarray(0, size)),
+    min: { units: BigInt(units[min]), scale },
+    max: { units: BigInt(units[max]), scale },
+    squares: { units: squares + BigInt(smallSquares), scale: 2 * scale },
+    spread: spreadOf(values, counts),
   };
 }
 
@@ -107,16 +119,22 @@ function widen({ dateRanges }: Facts, order: DateOrder, { count, min, max }: Dat
   if (max > range.max) range.max = max;
 }
 
-export function mergeDetails(total: Details, piece: PieceDetails, firstLine: number, columns: number): void {
-  total.markers += piece.markers;
-  total.booleans += piece.booleans;
+export function mergeDetails(
+  total: Details,
+  partition: PartitionDetails,
+  firstLine: number,
+  columns: number,
+): void {
+  total.markers += partition.markers;
+  total.booleans += partition.booleans;
   for (const finding of ['dates', 'unsureDates', 'notDates'] as const) {
-    mergeFinding(total[finding], piece[finding], firstLine);
+    mergeFinding(total[finding], partition[finding], firstLine);
   }
-  for (const order of DATE_ORDERS) if (piece.dateRanges[order]) widen(total, order, piece.dateRanges[order]);
-  if (piece.min && (!total.min || compare(piece.min, total.min) < 0)) total.min = piece.min;
-  if (piece.max && (!total.max || compare(piece.max, total.max) > 0)) total.max = piece.max;
-  total.squares = add(total.squares, piece.squares);
-  total.spread = mergeSpreads(total.spread, piece.spread, exactValues(columns));
-  total.values.merge(piece.values, firstLine);
+  for (const order of DATE_ORDERS)
+    if (partition.dateRanges[order]) widen(total, order, partition.dateRanges[order]);
+  if (partition.min && (!total.min || compare(partition.min, total.min) < 0)) total.min = partition.min;
+  if (partition.max && (!total.max || compare(partition.max, total.max) > 0)) total.max = partition.max;
+  total.squares = add(total.squares, partition.squares);
+  total.spread = mergeSpreads(total.spread, partition.spread, exactValues(columns));
+  total.values.merge(partition.values, firstLine);
 }

@@ -1,8 +1,9 @@
 // Works out a file's delimiter and quoting by reading its first lines in each way and keeping the tidiest.
 import { DowserError } from '../../base/errors.js';
-import { describeBody, findHeader, isBlank } from './header.js';
+import { describeBody, findHeader } from './header.js';
 import { readNumber } from './numbers.js';
-import { readRecords, type CsvRecord, type Dialect, type TextPiece } from './records.js';
+import { firstRecords } from './records.js';
+import { isBlank, type CsvRecord, type Dialect, type Lines } from './syntax.js';
 
 /** The first of equals wins. Commas come last, since they also stand in numbers and sentences. */
 const DELIMITERS = ['\t', ';', '|', ','];
@@ -14,11 +15,10 @@ const DELIMITER_NAMES = new Map([
   ['pipe', '|'],
   ['space', ' '],
 ]);
-const SAMPLE_RECORDS = 1000;
+export const SAMPLE_RECORDS = 1000;
 
 export interface Sample {
   dialect: Dialect;
-  /** The first records, with trimmed cells. */
   records: CsvRecord[];
 }
 
@@ -32,16 +32,11 @@ export function parseDelimiter(given: string): string {
   );
 }
 
-export function sniffDialect(
-  head: TextPiece,
-  delimiter: string | undefined,
-  startsAtHeader: boolean,
-): Sample {
+export function sniffDialect(head: Lines, delimiter: string | undefined, startsAtHeader: boolean): Sample {
   if (delimiter) return sampleWith(head, delimiter);
-  const text = startsAtHeader ? head.text.split('\n', 1)[0] : head.text;
-  const present = DELIMITERS.filter((candidate) =>
-    (text.includes('"') ? head.text : text).includes(candidate),
-  );
+  const [firstLine] = head.bytes.toString(undefined, 0, 2 ** 16).split(/[\r\n]/, 1);
+  const text = startsAtHeader && !firstLine.includes('"') ? firstLine : head.bytes;
+  const present = DELIMITERS.filter((candidate) => text.includes(candidate));
   const best = present
     .map((candidate) => sampleWith(head, candidate))
     .map((sample) => ({ sample, score: tidiness(sample) }))
@@ -49,7 +44,7 @@ export function sniffDialect(
     .at(0);
   if (best && best.score > 0) return best.sample;
   // A table typed with a Chinese keyboard. In any other file, this comma is part of a sentence.
-  const typed = /^.+，/.test(head.text) ? sampleWith(head, '，') : undefined;
+  const typed = firstLine.includes('，', 1) ? sampleWith(head, '，') : undefined;
   if (typed && describeBody(typed.records).shapes.includes('number')) return typed;
   // One column. Any delimiter that cuts no row will do.
   for (const candidate of [',', ';', '\t', '|']) {
@@ -59,15 +54,14 @@ export function sniffDialect(
   return sampleWith(head, ',');
 }
 
-function sampleWith(head: TextPiece, delimiter: string): Sample {
+function sampleWith(head: Lines, delimiter: string): Sample {
   const read = (escape: Dialect['escape']): Sample => {
-    const records: CsvRecord[] = [];
-    readRecords(head, { delimiter, escape }, (record) => records.push(record.keep()) < SAMPLE_RECORDS);
-    return { dialect: { delimiter, escape }, records };
+    const dialect = { delimiter, escape };
+    return { dialect, records: firstRecords(head, dialect, SAMPLE_RECORDS) };
   };
   const strays = ({ records }: Sample): number => records.filter(({ stray }) => stray).length;
   const doubled = read('"');
-  if (strays(doubled) === 0 || !head.text.includes('\\"')) return doubled;
+  if (strays(doubled) === 0 || !head.bytes.includes('\\"')) return doubled;
   const backslashed = read('\\');
   return strays(backslashed) < strays(doubled) ? backslashed : doubled;
 }

@@ -16,10 +16,10 @@ export function addExample(finding: Finding, line: number, text: string): void {
   if (finding.examples.length < EXAMPLES) finding.examples.push({ line, text: clip(text, 40) });
 }
 
-/** Adds the finding of a later piece of the file, whose lines count from `firstLine`. */
-export function mergeFinding(total: Finding, piece: Finding, firstLine: number): void {
-  total.count += piece.count;
-  for (const { line, text } of piece.examples) addExample(total, firstLine + line, text);
+/** Adds the finding of a later partition of the file, whose lines count from `firstLine`. */
+export function mergeFinding(total: Finding, partition: Finding, firstLine: number): void {
+  total.count += partition.count;
+  for (const { line, text } of partition.examples) addExample(total, firstLine + line, text);
 }
 
 /** @example 'line 5: "N/A", line 9: "?", …' */

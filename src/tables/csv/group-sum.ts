@@ -9,12 +9,13 @@ import { markDoubt } from './marks.js';
 import { findColumn } from './names.js';
 import { holdsCodes } from './number-tally.js';
 import type { Runner, Scan } from './scan.js';
+import { otherTablesWarning } from './sections.js';
 import { surveyTable } from './survey.js';
 import { aboutColumn, lookalikeWarnings, numberWarnings, tableWarnings } from './warnings.js';
 
 export interface GroupSum {
-  /** The largest groups, largest first. `exact` has all the digits when `sum` loses some. */
-  groups: { key: string; sum: number; exact?: string }[];
+  /** The largest groups, largest first. `sum` is null with no number, and `exact` has any digits that it loses. */
+  groups: { key: string; sum: number | null; exact?: string }[];
   totalGroups: number;
   rows: { used: number; empty: number; unparsed: number };
   warnings: string[];
@@ -33,14 +34,14 @@ export interface GroupQuestion {
 }
 
 const MAX_KEY_CHARS = 1000;
+const BLANK_KEY = '(empty)';
 
-export async function sumByGroup(
-  layout: Layout,
-  question: GroupQuestion,
-  runner: Runner,
-): Promise<PlacedSum> {
-  const key = findColumn(layout.names, question.groupBy);
-  const value = findColumn(layout.names, question.valueColumn);
+export async function sumByGroup(table: Layout, question: GroupQuestion, runner: Runner): Promise<PlacedSum> {
+  const [key, value] = [question.groupBy, question.valueColumn].map((name) => columnOf(table, name));
+  // Whoever asks for the sum of what only may be versions knows better.
+  const { textual } = table.glimpses[value];
+  const glimpses = table.glimpses.with(value, { ...table.glimpses[value], textual: undefined });
+  const layout = textual?.as === 'code' && textual.unsure ? { ...table, glimpses } : table;
   const scan = await surveyTable(
     layout,
     { columns: [value], keys: [key], values: [value], detailed: false, maxGroups: MAX_GROUPS },
@@ -52,25 +53,44 @@ export async function sumByGroup(
   return groupSums(scan)[0];
 }
 
+/** As `findColumn`, but the refusal says where else the column may be. */
+export function columnOf(
+  layout: Pick<Layout, 'names' | 'table' | 'laterTables' | 'origin'>,
+  name: string,
+): number {
+  const { names, table, laterTables, origin } = layout;
+  const earlier = table > 1 ? [`This is table ${table} of the file; \`table\` picks another.`] : [];
+  return findColumn(names, name, [
+    ...origin.warnings,
+    ...earlier,
+    ...otherTablesWarning(table + 1, laterTables),
+  ]);
+}
+
 /** Every group sum that a scan can answer. */
 export function groupSums(scan: Scan): PlacedSum[] {
   const general = tableWarnings(scan);
   return [...scan.groups].flatMap(([key, { keys, lines, sums }]) => {
     const lookalikes = lookalikeWarnings(scan, key, keys, lines);
+    const blankKey = keys.includes(BLANK_KEY) ? '' : BLANK_KEY;
+    if (!blankKey)
+      lookalikes.push(
+        aboutColumn(scan, key, `"${BLANK_KEY}" is a real value here, so blank cells have the key "".`),
+      );
     return scan.plan.values.flatMap((value, position) => {
       if (whyNoSum(scan, value)) return [];
       const { units, scale } = sums[position];
       const { count, blank, unparsed } = scan.numbers.get(value)!;
       const groups = keys
         .map((_, index) => index)
-        .sort((a, b) => (units[a] > units[b] ? -1 : units[a] < units[b] ? 1 : a - b))
+        .sort((a, b) => largerFirst(units[a], units[b]))
         .slice(0, MAX_GROUPS_SHOWN)
         .map((index) => {
-          const sum = { units: units[index], scale };
+          const sum = units[index] === undefined ? undefined : { units: units[index], scale };
           return {
-            key: clip(keys[index], MAX_KEY_CHARS) || '(empty)',
-            sum: toNumber(sum),
-            exact: lostDigits(sum),
+            key: clip(keys[index], MAX_KEY_CHARS) || blankKey,
+            sum: sum ? toNumber(sum) : null,
+            exact: sum && lostDigits(sum),
           };
         });
       const rows = { used: count, empty: blank, unparsed: unparsed.count };
@@ -80,9 +100,18 @@ export function groupSums(scan: Scan): PlacedSum[] {
   });
 }
 
+function largerFirst(a: bigint | undefined, b: bigint | undefined): number {
+  return a === b ? 0 : b === undefined || (a !== undefined && a > b) ? -1 : 1;
+}
+
 function whyNoSum({ numbers, layout }: Scan, column: number): string | undefined {
   const tally = numbers.get(column)!;
-  const doubt = markDoubt(layout, tally);
+  const { textual } = layout.glimpses[column];
+  if (textual) {
+    const kind = textual.as === 'code' ? textual.kind : 'dates';
+    return `these are ${kind} (${places(tally.unparsed)}), which are text. If they are amounts, sum them with csv_query.`;
+  }
+  const doubt = markDoubt(layout, column, tally);
   if (doubt?.open) return doubt.message;
   if (holdsCodes(tally)) {
     return (

@@ -5,43 +5,40 @@ import { unitsAt } from './decimal.js';
 import type { Numbers } from './number-tally.js';
 
 /** One value column's sum for each key, all at one scale. */
-export interface Sums {
-  units: bigint[];
+interface PartitionSums {
+  units: Float64Array | bigint[];
+  /** 1 for the keys that have a number. */
+  filled: Uint8Array;
   scale: number;
 }
 
-export interface PieceGroups {
+export interface PartitionGroups {
   keys: string[];
   /** Where each key first stands. */
   lines: number[];
-  sums: Sums[];
+  sums: PartitionSums[];
 }
 
-/** Prepares a value column, and gives the function that sums it by any key column of the same piece. */
-export function summer(
-  { codes, counts }: CodedColumn,
-  { units, scale }: Numbers,
-): (key: CodedColumn) => Sums {
-  const doubles = new Float64Array(units.length);
-  let bound = 0;
-  units.forEach((value, code) => (bound += Math.abs((doubles[code] = Number(value))) * counts[code]));
-  return (key) => {
-    // Doubles add whole numbers exactly while no partial sum can reach 2^53, and far faster than bigints.
-    if (bound < 2 ** 52) {
-      const sums = new Float64Array(key.texts.length);
-      for (let row = 0; row < codes.length; row++) sums[key.codes[row]] += doubles[codes[row]];
-      return { units: Array.from(sums, BigInt), scale };
-    }
-    const sums = key.texts.map(() => 0n);
-    for (let row = 0; row < codes.length; row++) sums[key.codes[row]] += units[codes[row]];
-    return { units: sums, scale };
-  };
+export function sumByKey(key: CodedColumn, { codes }: CodedColumn, numbers: Numbers): PartitionSums {
+  const { values, units, scale } = numbers;
+  const keys = key.codes;
+  const filled = new Uint8Array(key.size);
+  for (let row = 0; row < codes.length; row++) if (!Number.isNaN(values[codes[row]])) filled[keys[row]] = 1;
+  if (units instanceof Float64Array) {
+    const sums = new Float64Array(key.size);
+    for (let row = 0; row < codes.length; row++) sums[keys[row]] += units[codes[row]];
+    return { units: sums, filled, scale };
+  }
+  const sums = new Array<bigint>(key.size).fill(0n);
+  for (let row = 0; row < codes.length; row++) sums[keys[row]] += units[codes[row]];
+  return { units: sums, filled, scale };
 }
 
-export class Groups implements PieceGroups {
+export class Groups {
   readonly keys: string[] = [];
   readonly lines: number[] = [];
-  readonly sums: Sums[];
+  /** A key with no number has no units. */
+  readonly sums: { units: (bigint | undefined)[]; scale: number }[];
   keyChars = 0;
   readonly #indexOf = new Map<string, number>();
 
@@ -49,16 +46,18 @@ export class Groups implements PieceGroups {
     this.sums = Array.from({ length: valueColumns }, () => ({ units: [], scale: 0 }));
   }
 
-  merge(piece: PieceGroups, firstLine: number): void {
-    const indexes = piece.keys.map((key, code) => this.#place(canonical(key), firstLine + piece.lines[code]));
-    piece.sums.forEach(({ units, scale }, column) => {
+  merge({ keys, lines, sums }: PartitionGroups, firstLine: number): void {
+    const indexes = keys.map((key, code) => this.#place(canonical(key), firstLine + lines[code]));
+    sums.forEach(({ units, filled, scale }, column) => {
       const total = this.sums[column];
       if (scale > total.scale) {
-        total.units = total.units.map((sum) => unitsAt({ units: sum, scale: total.scale }, scale));
+        total.units = total.units.map((sum) => sum && unitsAt({ units: sum, scale: total.scale }, scale));
         total.scale = scale;
       }
       const factor = unitsAt({ units: 1n, scale }, total.scale);
-      indexes.forEach((index, code) => (total.units[index] += units[code] * factor));
+      indexes.forEach((index, code) => {
+        if (filled[code]) total.units[index] = (total.units[index] ?? 0n) + BigInt(units[code]) * factor;
+      });
     });
   }
 
@@ -69,7 +68,7 @@ export class Groups implements PieceGroups {
       this.#indexOf.set(key, index);
       this.lines.push(line);
       this.keyChars += key.length;
-      for (const { units } of this.sums) units.push(0n);
+      for (const { units } of this.sums) units.push(undefined);
     }
     return index;
   }

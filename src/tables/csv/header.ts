@@ -2,7 +2,7 @@
 import { isMarker } from './cells.js';
 import { readDate } from './dates.js';
 import { readNumber } from './numbers.js';
-import type { CsvRecord } from './records.js';
+import { isBlank, type CsvRecord } from './syntax.js';
 
 type Shape = 'blank' | 'number' | 'date' | 'label';
 
@@ -19,20 +19,13 @@ export interface Body {
 /** How far down a header is looked for. Alipay's statements have 24 lines above theirs. */
 const SEARCHED = 200;
 const YEAR = /^(?:19|20)\d\d$/;
-const UNIT_LABEL =
-  /^(?:[([（].{1,15}[)\]）]|\p{Sc}|%|°?[CFK]|[kmcµ]?[gmlsWVA]h?(?:[23²³]|\/\w{1,3})?|[th]|min|k?Pa|hPa|Hz|lbs?|pcs|units?|USD|EUR|GBP|CNY|RMB|[万亿千]?[元吨件个人台]|千克|公斤|米)$/u;
-const UNITS_CAPTION = /^(?:[([（].*[)\]）]|units?|单位|Einheit)$/i;
 
-export function isBlank({ cells }: CsvRecord): boolean {
-  return cells.every((cell) => cell === '');
-}
-
-function shapeOf(cell = ''): Shape {
+export function shapeOf(cell = ''): Shape {
   if (cell === '' || isMarker(cell)) return 'blank';
   return readNumber(cell, '.') ? 'number' : readDate(cell) ? 'date' : 'label';
 }
 
-function isTyped(shape: Shape | undefined): boolean {
+export function isTyped(shape: Shape | undefined): boolean {
   return shape === 'number' || shape === 'date';
 }
 
@@ -60,7 +53,7 @@ export function describeBody(records: CsvRecord[]): Body {
 }
 
 /** How many of the columns of numbers and dates hold such a value in this record, and how many a name. */
-function fit({ cells }: CsvRecord, body: Body): { values: number; names: number } {
+export function fit({ cells }: CsvRecord, body: Body): { values: number; names: number } {
   let values = 0;
   let names = 0;
   body.shapes.forEach((expected, column) => {
@@ -72,7 +65,7 @@ function fit({ cells }: CsvRecord, body: Body): { values: number; names: number 
   return { values, names };
 }
 
-function isData(record: CsvRecord, body: Body): boolean {
+export function isData(record: CsvRecord, body: Body): boolean {
   const { values, names } = fit(record, body);
   const filled = record.cells.filter(Boolean).length;
   // `Account:,12345` above a wider table is a title.
@@ -158,10 +151,8 @@ function tableStart(records: CsvRecord[], body: Body): number {
   return above.filter((record) => isData(record, body)).length <= 5 ? Math.max(0, start) : 0;
 }
 
-/** Whether the record below the header gives units, such as `kg` or `(EUR)`, and no data. */
-export function isUnitsRow(record: CsvRecord, body: Body): boolean {
-  const { values, names } = fit(record, body);
-  const isUnit = (cell: string, column: number): boolean =>
-    shapeOf(cell) === 'blank' || (isTyped(body.shapes[column]) ? UNIT_LABEL : UNITS_CAPTION).test(cell);
-  return values === 0 && names > 0 && record.cells.every(isUnit);
+export function repeatsHeader(cells: string[], header: string[]): boolean {
+  if (cells[0] !== header[0]) return false;
+  const shared = cells.slice(0, header.length);
+  return shared.length >= Math.min(2, header.length) && shared.every((cell, at) => cell === header[at]);
 }

@@ -1,6 +1,6 @@
 // The most that the CSV tools take, and the refusals that say so.
-import type { Bytes } from '../../workspace/file-bytes.js';
 import { DowserError } from '../../base/errors.js';
+import { byteSize } from '../../text/amounts.js';
 
 /** Bytes in a line, and characters in a quoted cell. Excel stops at 32,767; map outlines reach a few million. */
 export const MAX_ROW_SIZE = 16 * 2 ** 20;
@@ -10,6 +10,14 @@ export const MAX_GROUPS = 1_000_000;
 export const MAX_GROUP_KEY_CHARS = 100_000_000;
 /** The largest groups that an answer keeps. More would not fit in a reply. */
 export const MAX_GROUPS_SHOWN = 1000;
+/** What a .gz file may unpack to, in the temporary folder. */
+export const MAX_UNZIPPED_BYTES = 2 * 2 ** 30;
+/** A workbook's XML is held in memory. This is about ten million cells. */
+export const MAX_WORKBOOK_BYTES = 400 * 2 ** 20;
+
+export function unpacksTooLarge(limit: number, remedy: string): DowserError {
+  return new DowserError('limit', `The file unpacks to more than the limit of ${byteSize(limit)}. ${remedy}`);
+}
 
 export function rowTooLong(line: number): DowserError {
   return new DowserError(

@@ -2,10 +2,8 @@
 import { counted } from '../../text/amounts.js';
 import { places, type Finding } from './findings.js';
 import type { Layout } from './layout.js';
-import type { Mark } from './numbers.js';
-
-/** How many cells are numbers under this mark alone. */
-export type MarkVotes = Record<Mark, number>;
+import { nameHint } from './name-hints.js';
+import type { Mark, MarkVotes } from './numbers.js';
 
 export function votedMark(votes: MarkVotes): Mark | undefined {
   return votes['.'] > votes[','] ? '.' : votes[','] > votes['.'] ? ',' : undefined;
@@ -22,7 +20,8 @@ export function chooseMark({ options, fileMark }: Layout, voted: Mark | undefine
  */
 export function markDoubt(
   layout: Layout,
-  { votes, ambiguous }: { votes: MarkVotes; ambiguous: Finding },
+  column: number,
+  { votes, ambiguous, count }: { votes: MarkVotes; ambiguous: Finding; count: number },
 ): { open: boolean; message: string } | undefined {
   const voted = votedMark(votes);
   const mark = chooseMark(layout, voted);
@@ -30,7 +29,10 @@ export function markDoubt(
   const witnesses = voted ? votes[voted] : 0;
   if (layout.options.decimal || ambiguous.count <= 10 * witnesses) return undefined;
   const hasComma = ambiguous.examples.some(({ text }) => text.includes(','));
-  if (layout.delimiter === ',' && mark === '.' && !hasComma) return undefined;
+  // Commas between cells speak for a decimal point, but not where only the thousands would have one: `449`, `1.200`.
+  const likeThousands = !voted && (count > ambiguous.count || nameHint(layout.names[column]) === 'count');
+  const isVouchedFor = layout.origin.format !== 'csv' || layout.fileMark === '.' || !likeThousands;
+  if (layout.delimiter === ',' && mark === '.' && !hasComma && isVouchedFor) return undefined;
   // Semicolons come from countries of both habits.
   const open = layout.delimiter === ';' && !voted && !layout.fileMark;
   const cause = `the mark in ${counted(ambiguous.count, 'value')} could be a decimal or a thousands mark (${places(ambiguous)})`;

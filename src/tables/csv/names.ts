@@ -30,7 +30,7 @@ export function listNames(names: string[]): string {
 }
 
 /** The index of the column named `asked`: exactly, or else but for case, width, spaces and underscores. */
-export function findColumn(names: string[], asked: string): number {
+export function findColumn(names: string[], asked: string, advice: string[] = []): number {
   const spellings = [
     (name: string) => name,
     (name: string) => folded(name).trim(),
@@ -47,6 +47,6 @@ export function findColumn(names: string[], asked: string): number {
   throw new DowserError(
     'invalid_input',
     `No column is named "${clip(asked, 200)}". The columns are ${listNames(names)}. ` +
-      'If those are not the names, pass `header_row` or `delimiter`.',
+      ['If those are not the names, pass `header_row` or `delimiter`.', ...advice].join(' '),
   );
 }

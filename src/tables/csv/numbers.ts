@@ -4,6 +4,9 @@ import { scaled, type Decimal } from './decimal.js';
 /** The sign before the fraction. */
 export type Mark = '.' | ',';
 
+/** How many cells are numbers under this mark alone. */
+export type MarkVotes = Record<Mark, number>;
+
 export interface NumberCell extends Decimal {
   /** The mark under which this is a number: `any` for `12`, and `both` for `1,234`, whose value depends on it. */
   fits: Mark | 'any' | 'both';

@@ -9,8 +9,8 @@ import { tableWarnings } from './warnings.js';
 
 export interface Profile {
   layout: Layout;
-  /** Whether rows labelled as totals proved to be, and were left out. */
-  omitTotals: boolean;
+  /** The lines of the rows of totals, which were left out. */
+  omitted: number[];
   rows: number;
   complete: boolean;
   columns: ColumnProfile[];
@@ -40,7 +40,7 @@ export async function profileTable(
   return {
     profile: {
       layout,
-      omitTotals: scan.plan.omitTotals,
+      omitted: scan.plan.omitted,
       rows: scan.rows,
       complete: !scan.more,
       columns: described,

@@ -1,18 +1,25 @@
-// Finds where a record with quotes ends, and mends what csv-parse would reject: padding around quotes, and
+// Finds where an irregular record ends, and mends what csv-parse would reject: padding around quotes, and
 // quotes that open or close nothing. So a stray quote spoils one cell, and never the rows after it.
+//
+// All text here is UTF-8 read as Latin-1, so that an index is a byte's offset.
 import { MAX_COLUMNS, tooManyColumns } from './limits.js';
-import type { Dialect, TextPiece } from './records.js';
+import type { Dialect } from './syntax.js';
 
-/** Finds the end of a record that holds a quote, and spells it in strict CSV. Undefined if it is unfinished. */
+/** A space, a tab, U+00A0, U+3000 and the BOM. */
+const PADDING = / |\t|\xc2\xa0|\xe3\x80\x80|\xef\xbb\xbf/y;
+
+/** Spells the record at `start` in strict CSV. Undefined if it is unfinished. `line` is for the refusal. */
 export function mendRecord(
-  { text, final, firstLine }: TextPiece,
+  { text, final }: { text: string; final: boolean },
   start: number,
   line: number,
   { delimiter, escape }: Dialect,
 ): { end: number; source: string; stray: boolean } | undefined {
-  const endsCell = (at: number): boolean => at >= text.length || text[at] === delimiter || text[at] === '\n';
+  const atDelimiter = (at: number): boolean => text[at] === delimiter[0] && text.startsWith(delimiter, at);
+  const endsCell = (at: number): boolean =>
+    at >= text.length || atDelimiter(at) || text[at] === '\n' || text[at] === '\r';
   const skipPadding = (at: number): number => {
-    while (!endsCell(at) && ' \t\u00a0\u3000\ufeff'.includes(text[at])) at++;
+    for (PADDING.lastIndex = at; !endsCell(at) && PADDING.test(text);) at = PADDING.lastIndex;
     return at;
   };
   let source = '';
@@ -27,7 +34,8 @@ export function mendRecord(
     let end = close === undefined || close < 0 ? -1 : skipPadding(close + 1);
     let mended: string | undefined;
     if (close !== undefined && end >= 0 && endsCell(end)) {
-      if (open > at || end > close + 1) mended = text.slice(open, close + 1);
+      if (escape === '\\') mended = `"${keepBackslashes(text.slice(open + 1, close))}"`;
+      else if (open > at || end > close + 1) mended = text.slice(open, close + 1);
     } else {
       let hasQuote = false;
       for (end = at; !endsCell(end); end++) hasQuote ||= text[end] === '"';
@@ -40,10 +48,16 @@ export function mendRecord(
       source += text.slice(copied, at) + mended;
       copied = end;
     }
-    if (text[end] !== delimiter) return { end, source: source + text.slice(copied, end), stray };
-    at = end + 1;
+    if (!atDelimiter(end)) return { end, source: source + text.slice(copied, end), stray };
+    at = end + delimiter.length;
   }
-  throw tooManyColumns(firstLine + line);
+  throw tooManyColumns(line);
+}
+
+/** A backslash before anything but a quote or another shows that the cell's writer did not escape them: `C:\temp`. */
+function keepBackslashes(cell: string): string {
+  if (!cell.replace(/\\["\\]/g, '').includes('\\')) return cell;
+  return cell.replace(/\\(?!")/g, '\\\\');
 }
 
 /** The first quote after `open` that is not escaped, or -1. */

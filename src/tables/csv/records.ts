@@ -1,154 +1,139 @@
-// Cuts text into records, each with its line number.
+// Cuts lines into records, whose cells stay in the kernel's memory until one is wanted as a string.
 //
-// csv-parse reads every record that has an escape, a line break in a cell or irregular quotes. In the others,
-// each cell is a plain stretch of the text, so only its ends are noted, and no string is made until it is wanted.
-// csv-parse alone reads under 20 MB a second on a thread, which is slower than a loop in Python.
-import { parse } from 'csv-parse/sync';
-import { MAX_COLUMNS, MAX_ROW_SIZE, rowTooLong, tooManyColumns } from './limits.js';
+// The kernel takes the lines in which each cell is a plain stretch of the text. csv-parse reads every record that
+// has an escape, a line break in a cell or irregular quotes; alone, it reads under 20 MB a second.
+import { createRequire } from 'node:module';
+import type * as CsvParse from 'csv-parse/sync';
+import { CsvKernel } from './kernel.js';
+import { MAX_COLUMNS, MAX_ROW_SIZE, rowTooLong } from './limits.js';
 import { mendRecord } from './quoting.js';
+import type { CsvRecord, Dialect, Lines } from './syntax.js';
 
-export interface Dialect {
-  delimiter: string;
-  /** What stands before a quote inside quotes. */
-  escape: '"' | '\\';
-}
+const require = createRequire(import.meta.url);
 
-export interface CsvRecord {
-  cells: string[];
-  /** Counted from 0 at the start of the text. */
-  line: number;
-  /** How many lines it covers. */
-  span: number;
-  /** Whether it holds a quote that opens or closes nothing, which was kept as text. */
-  stray: boolean;
-}
-
-export interface TextPiece {
-  /** Whole lines, with LF as the only line end. */
-  text: string;
-  /** Whether the file ends here. If not, a quote may be closed in the next piece. */
-  final: boolean;
-  /** The number of its first line in the file, for refusals. */
-  firstLine: number;
-}
-
-/** A record whose cells, not trimmed, are stretches of `text`. Strings cut from it keep all of that text alive. */
-export class RecordView {
-  span = 1;
-  stray = false;
-  width = 0;
-
-  /** Cell N runs from `ends[first + 2N]` to `ends[first + 2N + 1]`. */
-  constructor(
-    public text: string,
-    public ends: number[],
-    public first: number,
-    readonly line: number,
-  ) {}
-
-  /** Empty beyond the last cell. */
-  cell(column: number): string {
-    const at = this.first + 2 * column;
-    return column < this.width ? this.text.slice(this.ends[at], this.ends[at + 1]) : '';
-  }
-
-  cells(): string[] {
-    return Array.from({ length: this.width }, (_, column) => this.cell(column));
-  }
-
-  /** A lasting copy, with trimmed cells. */
-  keep(): CsvRecord {
-    return {
-      cells: this.cells().map((cell) => cell.trim()),
-      line: this.line,
-      span: this.span,
-      stray: this.stray,
-    };
-  }
-
-  setCells(cells: string[]): void {
-    let at = 0;
-    this.text = cells.join('');
-    this.ends = [];
-    for (const cell of cells) this.ends.push(at, (at += cell.length));
-    this.first = 0;
-    this.width = cells.length;
-  }
-}
-
+/** A record's flags. The kernel's screen sets the first. */
+const [UNUSUAL, STRAY, SPANNING] = [1, 2, 4];
 /** Records for one call of csv-parse: enough to spread its set-up, few enough to die young. */
 const BATCH = 250;
-const [LF, QUOTE, BACKSLASH] = [10, 34, 92];
+const [LF, CR] = [10, 13];
 
-/**
- * Visits each record until `visit` returns false.
- * Gives the number of lines read, and the text of a record that the piece leaves unfinished.
- */
-export function readRecords(
-  piece: TextPiece,
-  dialect: Dialect,
-  visit: (record: RecordView) => boolean,
-): { lines: number; rest: string } {
-  const { firstLine } = piece;
-  const text = piece.text === '' || piece.text.endsWith('\n') ? piece.text : `${piece.text}\n`;
-  let at = 0;
-  let line = 0;
-  let unfinished = false;
-  while (at < text.length && !unfinished) {
-    const batch: RecordView[] = [];
-    const ends: number[] = [];
-    const involved: { record: RecordView; source: string }[] = [];
-    for (let used = 0; at < text.length && batch.length < BATCH;) {
-      const record = new RecordView(text, ends, used, line);
-      let end = cutPlain(record, at, dialect);
-      if (record.width > MAX_COLUMNS) throw tooManyColumns(firstLine + line);
-      if (end < 0) {
-        const mended = mendRecord(piece, at, line, dialect);
-        unfinished = !mended;
-        if (!mended) break;
-        for (end = text.indexOf('\n', at); end < mended.end; end = text.indexOf('\n', end + 1)) record.span++;
-        record.stray = mended.stray;
-        involved.push({ record, source: mended.source });
+/** Valid until its kernel is given other lines. */
+export class Records {
+  readonly count: number;
+  readonly lineCount: number;
+  /** The bytes of a record that the lines leave unfinished, as Latin-1. */
+  readonly rest: string = '';
+  /** Where the kernel's memory is free. */
+  readonly free: number;
+  /** Indexes into the kernel's words. */
+  readonly #records: number;
+  readonly #cells: number;
+  /** Where the next cell from csv-parse goes. */
+  #parsed: number;
+
+  constructor(
+    readonly kernel: CsvKernel,
+    { bytes, final, firstLine }: Lines,
+    dialect: Dialect,
+    maxRecords = 2 ** 30,
+  ) {
+    const { api } = kernel;
+    const start = api.heapStart();
+    // At worst each byte is a cell of 8 bytes and a record of 16. Rounding keeps the same pages in use.
+    const room = (bytes.length + 2 ** 17) & -(2 ** 16);
+    this.#parsed = start + room;
+    this.#cells = (start + 2 * room) / 4;
+    this.#records = (start + 10 * room) / 4;
+    kernel.reserve(start + 26 * room);
+    let end = start + bytes.copy(kernel.bytes, start);
+    if (end > start && bytes.at(-1) !== LF && bytes.at(-1) !== CR) kernel.bytes[end++] = LF;
+    kernel.bytes[end] = 0;
+    api.begin(4 * this.#records, 4 * this.#cells);
+
+    const delimiter = Buffer.from(dialect.delimiter);
+    const asBytes = { ...dialect, delimiter: delimiter.toString('latin1') };
+    const escape = dialect.escape.charCodeAt(0);
+    const irregular = new Map<number, string>();
+    let text: string | undefined;
+    for (let at = start; ;) {
+      if (delimiter.length === 1)
+        at = api.split(at, end, delimiter[0], escape, maxRecords, MAX_COLUMNS, MAX_ROW_SIZE);
+      if (at >= end || api.recordCount.value >= maxRecords) break;
+      text ??= kernel.bytes.toString('latin1', start, end);
+      const line = firstLine + api.lineCount.value;
+      const mended = mendRecord({ text, final }, at - start, line, asBytes);
+      if (start + (mended?.end ?? text.length) - at > MAX_ROW_SIZE) throw rowTooLong(line);
+      if (!mended) {
+        this.rest = text.slice(at - start);
+        break;
       }
-      if (end - at > MAX_ROW_SIZE) throw rowTooLong(firstLine + line);
-      batch.push(record);
-      used += 2 * record.width;
-      line += record.span;
-      at = end + 1;
+      const breaks = mended.source.match(/\r\n?|\n/g)?.length ?? 0;
+      irregular.set(api.recordCount.value, mended.source);
+      api.addRecord(0, 0, 1 + breaks, (mended.stray ? STRAY : 0) | (breaks ? SPANNING : 0));
+      at = start + mended.end + (text.startsWith('\r\n', mended.end) ? 2 : 1);
+      if (irregular.size === BATCH) this.#parse(irregular, dialect);
     }
-    if (involved.length > 0) {
-      const { delimiter, escape } = dialect;
-      const options = { delimiter, escape, record_delimiter: '\n', relax_column_count: true };
-      const parsed = parse(involved.map(({ source }) => source).join('\n'), options);
-      involved.forEach(({ record }, index) => record.setCells(parsed[index]));
-    }
-    if (!batch.every(visit)) return { lines: line, rest: '' };
+    if (irregular.size > 0) this.#parse(irregular, dialect);
+    this.count = api.recordCount.value;
+    this.lineCount = api.lineCount.value;
+    this.free = 4 * this.#records + 16 * this.count;
   }
-  if (text.length - at > MAX_ROW_SIZE) throw rowTooLong(firstLine + line);
-  return { lines: line, rest: text.slice(at) };
+
+  /** Gives the records their cells, and empties the map. */
+  #parse(sources: Map<number, string>, { delimiter, escape }: Dialect): void {
+    const { api, bytes, words } = this.kernel;
+    // Most files never need it.
+    const { parse } = require('csv-parse/sync') as typeof CsvParse;
+    const input = Buffer.from(`${[...sources.values()].join('\n')}\n`, 'latin1');
+    const parsed = parse(input, { delimiter, escape, record_delimiter: '\n', relax_column_count: true });
+    [...sources.keys()].forEach((record, index) => {
+      words[this.#records + 4 * record] = api.cellCount.value;
+      words[this.#records + 4 * record + 1] = parsed[index].length;
+      for (const cell of parsed[index])
+        api.addCell(this.#parsed, (this.#parsed += bytes.write(cell, this.#parsed)));
+    });
+    sources.clear();
+  }
+
+  /** Counted from 0. */
+  line(record: number): number {
+    return record < this.count ? this.kernel.words[this.#records + 4 * record + 2] : this.lineCount;
+  }
+
+  /** Whether the kernel's screen, a stray quote or a line break calls for a closer look. */
+  isFlagged(record: number): boolean {
+    return this.#flags(record) !== 0;
+  }
+
+  isUnusual(record: number): boolean {
+    return (this.#flags(record) & UNUSUAL) !== 0;
+  }
+
+  /** Not trimmed. */
+  cells(record: number): string[] {
+    const { bytes, words } = this.kernel;
+    const first = this.#cells + 2 * words[this.#records + 4 * record];
+    const end = first + 2 * words[this.#records + 4 * record + 1];
+    const cells: string[] = [];
+    for (let at = first; at < end; at += 2) cells.push(bytes.toString(undefined, words[at], words[at + 1]));
+    return cells;
+  }
+
+  get(record: number): CsvRecord {
+    const line = this.line(record);
+    const cells = this.cells(record).map((cell) => cell.trim());
+    return { cells, line, span: this.line(record + 1) - line, stray: (this.#flags(record) & STRAY) !== 0 };
+  }
+
+  #flags(record: number): number {
+    return this.kernel.words[this.#records + 4 * record + 3];
+  }
 }
 
-/** Notes the cells of the line at `start` and gives its end, or gives -1 if some cell is no plain stretch. */
-function cutPlain(record: RecordView, start: number, dialect: Dialect): number {
-  const { text, ends, first } = record;
-  const delimiter = dialect.delimiter.charCodeAt(0);
-  const escape = dialect.escape === '"' ? QUOTE : BACKSLASH;
-  for (let at = start, slot = first; slot - first <= 2 * MAX_COLUMNS; at++) {
-    let code = text.charCodeAt(at);
-    if (code === QUOTE) {
-      ends[slot++] = at + 1;
-      do code = text.charCodeAt(++at);
-      while (code !== QUOTE && code !== LF && code !== escape);
-      if (code !== QUOTE) return -1;
-      ends[slot++] = at;
-      code = text.charCodeAt(++at);
-    } else {
-      ends[slot++] = at;
-      while (code !== delimiter && code !== LF && code !== QUOTE) code = text.charCodeAt(++at);
-      ends[slot++] = at;
-    }
-    record.width = (slot - first) >> 1;
-    if (code !== delimiter) return code === LF ? at : -1;
-  }
-  return -1;
+/** Apart from the kernel that holds a partition, since reading one may call for a look ahead. */
+let sampling: CsvKernel | undefined;
+
+export function firstRecords(lines: Lines, dialect: Dialect, limit: number): CsvRecord[] {
+  const records = new Records((sampling ??= new CsvKernel()), lines, dialect, limit);
+  return Array.from({ length: records.count }, (_, record) => records.get(record));
 }

@@ -1,9 +1,10 @@
 // The account of a file's rows: how many were data, and what was odd about the others.
 import { counted } from '../../text/amounts.js';
 import { noFinding, places, type Finding } from './findings.js';
-import type { CsvRecord } from './records.js';
+import type { TableStart } from './layout.js';
+import type { CsvRecord } from './syntax.js';
 
-/** The first three are never data. `totals` are left out once they prove to be totals. */
+/** The first three are never data. `totals` are labelled as such, but did not prove to be. */
 export const ODDITIES = [
   'blank',
   'header',
@@ -22,9 +23,9 @@ export interface RowTally {
   /** Whether a limit on rows left some unread. */
   more: boolean;
   oddities: Record<Oddity, Finding>;
-  /** The cells of the last row that is labelled as a total. */
-  total?: string[];
-  lastRow?: CsvRecord;
+  lastRow?: CsvRecord & { unusual: boolean };
+  /** The table that ends this one. */
+  nextTable?: TableStart;
 }
 
 export function noRows(): RowTally {
@@ -33,16 +34,14 @@ export function noRows(): RowTally {
 }
 
 /** One sentence for each kind of odd row. */
-export function rowWarnings({ oddities }: RowTally, columns: number, omitTotals: boolean): string[] {
+export function rowWarnings({ oddities }: RowTally, columns: number): string[] {
   const sentences: Record<Oddity, (rows: string, where: string) => string> = {
     blank: (rows, where) => `Skipped ${rows} with only blanks or separators (${where}).`,
     header: (rows, where) =>
       `Skipped ${rows} repeating the header (${where}). The file may hold several tables.`,
     note: (rows, where) => `Skipped ${rows} of notes or ruled lines (${where}).`,
     totals: (rows, where) =>
-      omitTotals
-        ? `Skipped ${rows} of totals (${where}), since the other rows add up to the last of them.`
-        : `Counted ${rows} that may be totals (${where}). If so, sums are too high: leave them out with csv_query.`,
+      `Counted ${rows} that may be totals (${where}), though the other rows do not add up to them. If so, sums are too high: leave them out with csv_query.`,
     balance: (rows, where) =>
       `Counted ${rows} that may be balances, not transactions (${where}). csv_query can leave them out.`,
     short: (rows, where) =>

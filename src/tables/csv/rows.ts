@@ -1,75 +1,143 @@
 // Sorts the records below the header into rows of data and the rest, and accounts for every one.
 import type { Bytes } from '../../workspace/file-bytes.js';
-import { addExample, EXAMPLES } from './findings.js';
-import type { Layout } from './layout.js';
-import { readRecords, type RecordView, type TextPiece } from './records.js';
+import { addExample } from './findings.js';
+import { isData } from './header.js';
+import type { Layout, TableStart } from './layout.js';
+import { firstRecords, Records } from './records.js';
 import { misfitOf, roleOf, swallowsRows } from './roles.js';
 import { noRows, type Oddity, type RowTally } from './row-tally.js';
+import { screen, screeningKernel } from './screen.js';
+import { LOOKAHEAD, nextHeader } from './sections.js';
 import { Source } from './source.js';
+import { isBlank, type CsvRecord } from './syntax.js';
 
-/** The lines that start in a range of bytes, after the unfinished record of the piece before. */
-export interface Piece {
+export const PARTITION_BYTES = 2 ** 20;
+const LOOKAHEAD_BYTES = 2 ** 16;
+
+/** The lines that start in a range of bytes, after the unfinished record of the partition before. */
+export interface Partition {
   start: number;
   end: number;
+  /** Bytes of UTF-8, as Latin-1. */
   carry: string;
-  /** Only for refusals: the lines in a piece's tally count from 0. */
+  /** The lines in a partition's tally count from 0, since this is only a guess in a first pass. */
   firstLine: number;
 }
 
 export interface RowRules {
-  omitTotals: boolean;
+  /** The lines of the rows of totals, which are left out. */
+  omitted: number[];
   maxRows?: number;
 }
 
-/** Visits the rows of data in one piece. Their cells are not trimmed, and may be too few or too many. */
-export function readRows(
-  bytes: Bytes,
-  layout: Layout,
-  piece: Piece,
-  rules: RowRules,
-  visit: (row: RecordView) => void,
-): RowTally & { lines: number; rest: string } {
-  const tally = noRows();
-  let last: RecordView | undefined;
-  const report = (oddity: Oddity, record: RecordView): void => {
-    const finding = tally.oddities[oddity];
-    if (finding.count++ >= EXAMPLES) return;
-    addExample(
-      finding,
-      record.line,
-      oddity === 'blank' ? '' : record.cells().slice(0, 40).join(layout.delimiter),
-    );
-  };
-  const read = readRecords(pieceText(bytes, layout, piece), layout, (record) => {
-    const role = roleOf(record, layout);
-    const isRow = !role || role === 'balance' || (role === 'totals' && !rules.omitTotals);
-    if (isRow && tally.rows === rules.maxRows) {
-      tally.more = true;
-      return false;
-    }
-    if (role) report(role, record);
-    if (role === 'totals') tally.total = record.keep().cells;
-    if (!isRow) return true;
-    const misfit = misfitOf(record, layout);
-    if (misfit) report(misfit, record);
-    if (record.stray) report('stray', record);
-    if (record.span > 1 && swallowsRows(record, layout)) report('swallowed', record);
-    tally.rows++;
-    last = record;
-    visit(record);
-    return true;
-  });
-
-  return { ...tally, ...read, lastRow: last?.keep() };
+export interface Rows {
+  records: Records;
+  /** The index of each row's record. Its cells may be too few or too many. */
+  rows: Int32Array;
+  /** `rest` is a record that goes on in the next partition. */
+  tally: RowTally & { lines: number; rest: string };
 }
 
-function pieceText(bytes: Bytes, layout: Layout, { start, end, carry, firstLine }: Piece): TextPiece {
+/** The rows of one partition, valid until this thread reads the next. */
+export function readRows(bytes: Bytes, layout: Layout, partition: Partition, rules: RowRules): Rows {
+  const { start, carry, firstLine } = partition;
   const source = new Source(bytes, layout.encoding);
   const from = start > layout.dataStart ? source.nextLine(start, firstLine) : start;
-  const final = end >= layout.size;
-  return {
-    text: carry + source.text(from, final ? layout.size : source.nextLine(end, firstLine)),
-    final,
-    firstLine,
+  const end = Math.min(layout.size, source.nextLine(partition.end, firstLine));
+  const own = source.utf8(from, end);
+  const text = carry ? Buffer.concat([Buffer.from(carry, 'latin1'), own]) : own;
+  const records = new Records(
+    screeningKernel(),
+    { bytes: text, final: end === layout.size, firstLine },
+    layout,
+  );
+  screen(records, layout);
+
+  const tally = { ...noRows(), lines: records.lineCount, rest: records.rest };
+  const rows = new Int32Array(records.count);
+  const omitted = rules.omitted.length > 0 ? new Set(rules.omitted) : undefined;
+  const maxRows = rules.maxRows ?? Infinity;
+  const report = (oddity: Oddity | undefined, { line, cells }: CsvRecord): void => {
+    if (!oddity) return;
+    tally.oddities[oddity].count++;
+    addExample(
+      tally.oddities[oddity],
+      line,
+      oddity === 'blank' ? '' : cells.slice(0, 40).join(layout.delimiter),
+    );
   };
+  let count = 0;
+  let lastBlank = -2;
+  for (let index = 0; index < records.count; index++) {
+    if (omitted?.has(firstLine + records.line(index))) continue;
+    const record = records.isFlagged(index) ? records.get(index) : undefined;
+    const role = record && roleOf(record, layout);
+    if (role === 'blank' && layout.openEnded) {
+      if (lastBlank < index - 1) tally.nextTable = tableAfter(records, index, source, end, layout);
+      lastBlank = index;
+      if (tally.nextTable) {
+        tally.lines = records.line(index);
+        break;
+      }
+    }
+    const isRow = !role || role === 'balance' || role === 'totals';
+    if (isRow && count === maxRows) {
+      tally.more = true;
+      break;
+    }
+    if (isRow) rows[count++] = index;
+    if (!record) continue;
+    // JSON Lines may have blank lines, and its bad ones are already reported.
+    if (layout.origin.format !== 'jsonl') report(role, record);
+    if (!isRow) continue;
+    report(misfitOf(record, layout), record);
+    if (record.stray) report('stray', record);
+    if (record.span > 1 && swallowsRows(records.cells(index), record.span, layout))
+      report('swallowed', record);
+  }
+  tally.rows = count;
+  if (count > 0)
+    tally.lastRow = { ...records.get(rows[count - 1]), unusual: records.isUnusual(rows[count - 1]) };
+  return { records, rows: rows.subarray(0, count), tally };
+}
+
+/** The table that starts below a blank record, perhaps beyond the partition's `end`. */
+function tableAfter(
+  records: Records,
+  blank: number,
+  source: Source,
+  end: number,
+  layout: Layout,
+): TableStart | undefined {
+  const after: CsvRecord[] = [];
+  for (let index = blank; index < records.count && after.length < LOOKAHEAD; index++) {
+    const record = records.get(index);
+    // Some files have a blank line after every row.
+    if (after.every(isBlank) && !isBlank(record) && isData(record, layout.body)) return undefined;
+    after.push(record);
+  }
+  if (after.length < LOOKAHEAD && end < layout.size) {
+    const lines = source.lines(end, LOOKAHEAD_BYTES, 0);
+    const bytes = Buffer.concat([Buffer.from(records.rest, 'latin1'), lines.bytes]);
+    for (const record of firstRecords({ ...lines, bytes }, layout, LOOKAHEAD - after.length))
+      after.push({ ...record, line: records.lineCount + record.line });
+  }
+  return nextHeader(after, () => ({ header: layout.names, body: layout.body }));
+}
+
+/** Reads a table from start to end on this thread. `open` lends the file's bytes. */
+export function* readPartitions(
+  open: (use: (bytes: Bytes) => Rows) => Rows,
+  layout: Layout,
+  omitted: number[],
+): Generator<Rows & Partition> {
+  let [carry, firstLine] = ['', layout.dataLine];
+  for (let start = layout.dataStart; start < layout.size; start += PARTITION_BYTES) {
+    const partition = { start, end: start + PARTITION_BYTES, carry, firstLine };
+    const read = open((bytes) => readRows(bytes, layout, partition, { omitted }));
+    yield { ...read, ...partition };
+    if (read.tally.nextTable) return;
+    carry = read.tally.rest;
+    firstLine += read.tally.lines;
+  }
 }

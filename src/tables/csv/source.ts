@@ -1,9 +1,11 @@
-// A file as text, in pieces that end at line ends, so that each piece can be decoded and read alone.
+// A file as text, in partitions that end at line ends, so that each partition can be decoded and read alone.
+import { isUtf8 } from 'node:buffer';
 import type { Bytes } from '../../workspace/file-bytes.js';
 import { DowserError } from '../../base/errors.js';
 import { hasUtf16Bom, hasUtf8Bom, SNIFF_BYTES } from '../../text/binary.js';
 import { fileEncoding, isUtf16, TextDecoder } from '../../text/codec.js';
 import { MAX_ROW_SIZE, rowTooLong } from './limits.js';
+import type { Lines } from './syntax.js';
 
 const WINDOW = 16_384;
 
@@ -14,7 +16,7 @@ export function chooseEncoding(bytes: Bytes, label: string | undefined): { encod
   if (encoding) return { encoding, start: hasUtf8Bom(head) ? 3 : hasUtf16Bom(head) ? 2 : 0 };
   throw new DowserError(
     'invalid_input',
-    'The file is binary, not CSV. Save a workbook as CSV and unpack an archive first; ' +
+    'The file is binary, not CSV. Save a workbook as CSV or .xlsx, and unpack any archive but .gz first; ' +
       'for UTF-16 without a BOM, pass `encoding`: "utf-16le".',
   );
 }
@@ -30,28 +32,30 @@ export class Source {
     this.#unit = isUtf16(encoding) ? 2 : 1;
   }
 
-  /** The offset after the first line end at or after `offset`. `line` is for the refusal. */
-  nextLine(offset: number, line: number): number {
+  /** The offset after the first `count` line ends at or after `offset`. `line` is for the refusal. */
+  nextLine(offset: number, line: number, count = 1): number {
+    if (count === 0) return offset;
     const unit = this.#unit;
     for (let start = offset - (offset % unit); start < this.bytes.size; start += WINDOW) {
       if (start - offset >= MAX_ROW_SIZE) throw rowTooLong(line);
       const window = this.bytes.read(start, WINDOW + unit);
       for (let at = 0; at < Math.min(WINDOW, window.length); at += unit) {
         const code = this.#codeAt(window, at);
-        if (code === 13 && this.#codeAt(window, at + unit) === 10) return start + at + 2 * unit;
-        if (code === 13 || code === 10) return start + at + unit;
+        if (code !== 10 && (code !== 13 || this.#codeAt(window, at + unit) === 10)) continue;
+        offset = start + at + unit;
+        if (--count === 0) return offset;
+        line++;
       }
     }
     return this.bytes.size;
   }
 
-  /** The text between two line starts, with every line end as LF. */
-  text(start: number, end: number): string {
+  /** The text between two line starts, in UTF-8. */
+  utf8(start: number, end: number): Buffer {
     const bytes = this.bytes.read(start, Math.max(0, end - start));
-    const decoder = new TextDecoder(this.encoding, { fatal: true });
+    if (this.encoding === 'utf-8' && isUtf8(bytes)) return bytes;
     try {
-      const text = decoder.decode(bytes);
-      return text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
+      return Buffer.from(new TextDecoder(this.encoding, { fatal: true }).decode(bytes));
     } catch (cause) {
       throw new DowserError(
         'invalid_input',
@@ -60,6 +64,12 @@ export class Source {
         { cause },
       );
     }
+  }
+
+  /** The lines that start in the `length` bytes from `start`, which starts a line. */
+  lines(start: number, length: number, firstLine: number): Lines {
+    const end = this.nextLine(start + length, firstLine);
+    return { bytes: this.utf8(start, end), final: end >= this.bytes.size, firstLine };
   }
 
   #codeAt(window: Buffer, at: number): number {

@@ -28,11 +28,24 @@ function collector(capacity: number): {
   };
 }
 
-/** Sorts `numbers` in place. */
-export function spreadOf(numbers: Float64Array): Spread {
-  const spread = collector(numbers.length);
-  for (const value of numbers.sort()) spread.put(value, 1);
-  return spread.done(true);
+/** Of values in any order, each with its count. NaN is left out. */
+export function spreadOf(values: Float64Array, counts: Int32Array): Spread {
+  const spread = collector(values.length);
+  // Only bare doubles sort quickly, so the counts above 1 are added afterwards. NaN sorts last.
+  const sorted = values.toSorted();
+  for (let at = 0; at < sorted.length && !Number.isNaN(sorted[at]); at++) spread.put(sorted[at], 1);
+  const found = spread.done(true);
+  for (let index = 0; index < values.length; index++) {
+    if (counts[index] === 1 || Number.isNaN(values[index])) continue;
+    let low = 0;
+    for (let high = found.values.length - 1; low < high;) {
+      const middle = (low + high) >> 1;
+      if (found.values[middle] < values[index]) low = middle + 1;
+      else high = middle;
+    }
+    found.weights[low] += counts[index] - 1;
+  }
+  return found;
 }
 
 /** Both together. Past `limit` values, neighbours are pooled, which moves a rank by about 2 / `limit`. */

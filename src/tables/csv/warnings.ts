@@ -1,22 +1,48 @@
 // The reasons to doubt an answer, as sentences that say where to look and what to pass.
 import { counted } from '../../text/amounts.js';
 import { clip } from '../../text/clip.js';
+import type { Candidate } from './candidates.js';
 import { folded } from './cells.js';
-import { add, compare } from './decimal.js';
 import { EXAMPLES, places } from './findings.js';
 import { markDoubt } from './marks.js';
-import { numberUnder, otherMark, unitsDiffer } from './numbers.js';
+import { otherMark, unitsDiffer } from './numbers.js';
 import { rowWarnings } from './row-tally.js';
 import type { Scan } from './scan.js';
+import { otherTablesWarning } from './sections.js';
+import { usedWidth } from './syntax.js';
 
 export function aboutColumn({ layout }: Scan, column: number, message: string): string {
   return `Column "${clip(layout.names[column], 80)}": ${message}`;
 }
 
 export function tableWarnings(scan: Scan): string[] {
-  const { layout, plan } = scan;
-  const empty = scan.rows === 0 ? ['The file has a header and no rows.'] : [];
-  return [...layout.warnings, ...rowWarnings(scan, layout.names.length, plan.omitTotals), ...empty];
+  const { layout, totals, nextTable, lastRow } = scan;
+  const { proved = [], doubtful = [] } = totals ?? {};
+  const where = (rows: Candidate[]): string =>
+    places({
+      count: rows.length,
+      examples: rows.slice(0, EXAMPLES).map(({ line, text = '' }) => ({ line, text })),
+    });
+  const later = layout.options.table ? [] : nextTable ? [nextTable] : layout.laterTables;
+  const endsInText =
+    lastRow && usedWidth(lastRow.cells) === 1 && /\S\s+\S+\s+\S|[:：]/.test(lastRow.cells[0]);
+  return [
+    ...layout.origin.warnings,
+    ...otherTablesWarning(layout.table + 1, later),
+    ...layout.warnings,
+    proved.length > 0 &&
+      `Skipped ${counted(proved.length, 'row')} of totals (${where(proved)}), since other rows add up to them. ` +
+        'Pass `table`: 0 if they are data.',
+    doubtful.length > 0 &&
+      `The row on line ${doubtful[0].line} equals the sum of others${doubtful.length > 1 ? ', as do more' : ''} ` +
+        `(${where(doubtful)}), and was counted. If it is a total, sums are too high: leave it out with csv_query.`,
+    ...rowWarnings(scan, layout.names.length),
+    endsInText &&
+      layout.glimpses.some(({ filled, numeric }, column) => column > 0 && filled && numeric) &&
+      !layout.verbatim &&
+      `The last row, on line ${lastRow.line}, holds only text and was counted. It may be a footnote.`,
+    scan.rows === 0 && 'The file has a header and no rows.',
+  ].filter((warning) => typeof warning === 'string');
 }
 
 /** For a column that is summed. */
@@ -26,30 +52,18 @@ export function numberWarnings(scan: Scan, column: number): string[] {
   const mark = scan.plan.marks[column];
   const foreign = votes[otherMark(mark)];
   const messages = [
-    scan.rows > 0 && tally.blank === scan.rows && 'every cell is blank, so the sums of 0 mean nothing.',
+    scan.rows > 0 && tally.blank === scan.rows && 'every cell is blank, so there is nothing to sum.',
     unparsed.count > 0 &&
       `${counted(unparsed.count, 'unparsed value')} left out of sums, as missing or not a number (${places(unparsed)}).`,
     foreign > 0 &&
       `${foreign} of those would be read with \`decimal\`: "${otherMark(mark)}", but the column was read with "${mark}".`,
-    markDoubt(scan.layout, tally)?.message,
+    markDoubt(scan.layout, column, tally)?.message,
     unitsDiffer(units) && `values in different units (${units.join(', ')}) were added as they are.`,
     percents.count > 0 &&
       percents.count < tally.count &&
       `only some values have a percent sign (${places(percents)}). 12% was added as 12, not as 0.12.`,
-    endsInOwnSum(scan, column) &&
-      `the value on line ${scan.lastRow?.line} equals the sum of all above it. If that is a row of totals, the sum is doubled.`,
   ];
   return messages.flatMap((message) => (message ? [aboutColumn(scan, column, message)] : []));
-}
-
-/** Catches a row of totals that has no label, or one in a language that is not known here. */
-function endsInOwnSum({ lastRow, numbers, plan, more, layout }: Scan, column: number): boolean {
-  const { sum, count } = numbers.get(column)!;
-  const cells = layout.names.map((_, at) => lastRow?.cells[at] ?? '');
-  const last = numberUnder(cells[column], plan.marks[column]);
-  // In a few small numbers, such as 1, 2, 3, it happens by chance.
-  const telling = count > 4 || (count > 2 && (cells.includes('') || (last?.units ?? 0n) >= 100n));
-  return !more && telling && !!last && last.units !== 0n && compare(add(last, last), sum) === 0;
 }
 
 /** Reports texts that differ only by case, width, spacing or a full stop. `lines` has the first line of each. */

@@ -20,7 +20,7 @@ function send(message: ChildMessage): Promise<void> {
   return new Promise((resolve) => process.send?.(message, undefined, undefined, () => resolve()));
 }
 
-async function answer({ source, sql, maxRows }: QueryJob): Promise<void> {
+async function answer({ source, sql, ...limits }: QueryJob): Promise<void> {
   checkStatement(sql);
   const warnings = new Set<string>();
   const db =
@@ -28,7 +28,7 @@ async function answer({ source, sql, maxRows }: QueryJob): Promise<void> {
       ? openDatabaseFile(source.database)
       : await openCsvTables(source.tables, sql, warnings, (progress) => send({ progress }));
   await send({ started: true });
-  const result = runStatement(db, sql, maxRows);
+  const result = runStatement(db, sql, limits);
   db.close();
   await send({ result: { ...result, warnings: [...result.warnings, ...warnings] } });
 }

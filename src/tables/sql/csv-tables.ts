@@ -1,28 +1,32 @@
 // Loads CSV files into a temporary database, reading each as its profile did.
-import Database from 'better-sqlite3';
+import type Database from 'better-sqlite3';
 import type { Progress } from '../../base/call.js';
 import { DowserError } from '../../base/errors.js';
-import { canonical, isMarker } from '../csv/cells.js';
-import type { ColumnProfile } from '../csv/column-profile.js';
-import { readDate } from '../csv/dates.js';
-import { format, lostDigits, toNumber } from '../csv/decimal.js';
-import { listNames, uniqueNames } from '../csv/names.js';
-import { readNumber, otherMark } from '../csv/numbers.js';
-import type { RecordView } from '../csv/records.js';
-import { readRows } from '../csv/rows.js';
-import { PIECE_BYTES } from '../csv/scan.js';
+import { openSqlite } from '../../base/sqlite.js';
+import { counted } from '../../text/amounts.js';
+import { clip } from '../../text/clip.js';
 import { withFileBytes } from '../../workspace/file-bytes.js';
-import { addExactSums, isInt64 } from './exact-sums.js';
-import type { CsvTable } from './protocol.js';
+import { folded } from '../csv/cells.js';
+import { CodedColumn } from '../csv/coded-column.js';
+import { listNames, uniqueNames } from '../csv/names.js';
+import { readPartitions, type Rows } from '../csv/rows.js';
+import { converter, typeOf, utcConverter, type Cell, type Converter, type SqlType } from './columns.js';
+import { addExactSums } from './exact-sums.js';
+import { addFunctions, addUnicodeCase } from './functions.js';
+import { Mentions } from './mentions.js';
+import type { CsvFile, CsvTable } from './protocol.js';
 import { compile, quoteName } from './statement.js';
 
 /** SQLITE_MAX_COLUMN. */
 const MAX_SQL_COLUMNS = 2000;
+/** A table has this column only if the statement names it, and likewise `NAME_utc` for a column of dates. */
+const FILE_COLUMN = '_file';
 
 interface SqlColumn {
-  type: 'INTEGER' | 'REAL' | 'TEXT';
-  /** Takes a trimmed cell that is not blank. */
-  value(text: string): string | number | bigint | null;
+  name: string;
+  type: SqlType;
+  /** Where each file's rows get their values. A file that lacks the column has no entry. */
+  sources: Map<CsvFile, { column: number; convert: Converter } | { constant: string }>;
 }
 
 export async function openCsvTables(
@@ -32,106 +36,105 @@ export async function openCsvTables(
   report: (progress: Progress) => Promise<void>,
 ): Promise<Database.Database> {
   // With no name, SQLite spills to a file that the system removes however the process ends.
-  const db = new Database('');
+  const db = openSqlite('');
   db.unsafeMode().pragma('journal_mode = OFF');
   db.unsafeMode(false);
   addExactSums(db, warnings);
-  const inserters = tables.map((table) =>
-    createTable(db, table, (message) => warnings.add(`${table.name}: ${message}`)),
-  );
+  addFunctions(db);
+  addUnicodeCase(db);
+  const mentions = new Mentions(sql);
+  const planned = tables.map((table) => {
+    const columns = planColumns(table, mentions, (message) => warnings.add(`${table.name}: ${message}`));
+    const definitions = columns.map(({ name, type }) => `${quoteName(name)} ${type}`);
+    db.exec(`CREATE TABLE ${quoteName(table.name)} (${definitions.join(', ')})`);
+    return { ...table, columns };
+  });
   // A mistake in the statement should not wait for the load.
   compile(db, sql);
-  const total = tables.reduce((sum, { profile }) => sum + profile.layout.size, 0);
+  const total = tables
+    .flatMap(({ files }) => files)
+    .reduce((sum, { profile }) => sum + profile.layout.size, 0);
   let done = 0;
   db.exec('BEGIN');
-  for (const [index, { absolute, profile }] of tables.entries()) {
-    const { layout } = profile;
-    let carry = '';
-    for (let start = layout.dataStart; start < layout.size; start += PIECE_BYTES) {
-      const piece = { start, end: start + PIECE_BYTES, carry, firstLine: layout.dataLine };
-      carry = withFileBytes(absolute, layout.size, (bytes) =>
-        readRows(bytes, layout, piece, profile, inserters[index]),
-      ).rest;
-      await report({ done: done + Math.min(piece.end, layout.size), total, message: 'Loading tables' });
+  for (const { name, files, columns } of planned) {
+    const insert = db.prepare(`INSERT INTO ${quoteName(name)} VALUES (${columns.map(() => '?').join(', ')})`);
+    for (const file of files) {
+      const { layout, omitted } = file.profile;
+      for (const read of readPartitions(
+        (use) => withFileBytes(file.absolute, layout.size, use),
+        layout,
+        omitted,
+      )) {
+        const cells = columns.map(({ sources }) => cellsOf(read, sources.get(file)));
+        for (let row = 0; row < read.rows.length; row++) insert.run(cells.map((cellAt) => cellAt(row)));
+        await report({ done: done + Math.min(read.end, layout.size), total, message: 'Loading tables' });
+      }
+      done += layout.size;
     }
-    done += layout.size;
   }
   return db.exec('COMMIT');
 }
 
-/** Gives the function that inserts a row. */
-function createTable(
-  db: Database.Database,
-  { name, profile }: CsvTable,
-  warn: (message: string) => void,
-): (row: RecordView) => void {
-  if (profile.columns.length > MAX_SQL_COLUMNS) {
-    throw new DowserError(
-      'limit',
-      `${name} is over SQLite's limit of ${MAX_SQL_COLUMNS} columns. csv_profile and csv_group_sum can read it.`,
-    );
-  }
-  const names = uniqueNames(profile.layout.names, (column) => column.toLowerCase());
-  const renamed = names.filter((column, index) => column !== profile.layout.names[index]);
-  if (renamed.length > 0) warn(`SQL ignores case in names, so some became ${listNames(renamed)}.`);
-  const columns = profile.columns.map((column) => sqlColumn(column, warn));
-  const definitions = columns.map(({ type }, index) => `${quoteName(names[index])} ${type}`);
-  db.exec(`CREATE TABLE ${quoteName(name)} (${definitions.join(', ')})`);
-  const insert = db.prepare(`INSERT INTO ${quoteName(name)} VALUES (${columns.map(() => '?').join(', ')})`);
-  return (row) => {
-    insert.run(
-      columns.map((column, index) => {
-        const text = row.cell(index).trim();
-        return text ? column.value(text) : null;
-      }),
-    );
-  };
+/** Converts each distinct text of a partition once, and gives a row's value. */
+function cellsOf(
+  { records, rows }: Rows,
+  source: ReturnType<SqlColumn['sources']['get']>,
+): (row: number) => Cell {
+  if (!source || 'constant' in source) return () => source?.constant ?? null;
+  const coded = new CodedColumn(records, rows, source.column, '.');
+  const values = coded.texts().map((text) => (text ? source.convert(text) : null));
+  return (row) => values[coded.codes[row]];
 }
 
-function sqlColumn({ name, reading, numeric }: ColumnProfile, warn: (message: string) => void): SqlColumn {
-  const said = new Set<string>();
-  const note = (message: string): void => {
-    if (!said.has(message)) warn(`Column "${name}": ${message}`);
-    said.add(message);
-  };
-  if (reading.as === 'text') return { type: 'TEXT', value: canonical };
-  if (reading.as === 'boolean') {
-    return { type: 'TEXT', value: (text) => (isMarker(text) ? null : text.toLowerCase()) };
+/** Stacks the files' columns by name, in the order in which they first appear. */
+function planColumns(
+  { name, files }: CsvTable,
+  mentions: Mentions,
+  warn: (message: string) => void,
+): SqlColumn[] {
+  const stacked = new Map<string, { name: string; places: { file: CsvFile; column: number }[] }>();
+  for (const file of files) {
+    const spelled = file.profile.layout.names;
+    const names = uniqueNames(spelled, folded);
+    const renamed = names.filter((column, index) => column !== spelled[index]);
+    if (renamed.length > 0) warn(`SQL ignores case in names, so some became ${listNames(renamed)}.`);
+    names.forEach((name, column) => {
+      if (!stacked.has(folded(name))) stacked.set(folded(name), { name, places: [] });
+      stacked.get(folded(name))!.places.push({ file, column });
+    });
   }
-  if (reading.as === 'date') {
-    let [lastText, lastDay] = ['', ''];
-    const value = (text: string): string | null => {
-      if (text === lastText) return lastDay;
-      const day = readDate(text)?.[reading.order];
-      if (!day) return isMarker(text) ? null : canonical(text);
-      if (day !== text)
-        note('dates are given as 2024-01-31 or 2024-01-31 09:30:00, not as the file spells them.');
-      [lastText, lastDay] = [text, day];
-      return day;
+  const isWanted = (extra: string): boolean => !stacked.has(folded(extra)) && mentions.names(extra);
+  const columns = [...stacked.values()].flatMap(({ name, places }): SqlColumn[] => {
+    const isUsed = mentions.uses(name);
+    const said = new Set<string>();
+    const note = (message: string): void => {
+      if (isUsed && !said.has(message)) warn(`Column "${name}": ${message}`);
+      said.add(message);
     };
-    return { type: 'TEXT', value };
-  }
-  const fitsInteger = [numeric?.min_exact ?? numeric?.min, numeric?.max_exact ?? numeric?.max].every(
-    (bound) => reading.whole && isInt64(BigInt(bound ?? 0)),
+    const profiles = places.map(({ file, column }) => file.profile.columns[column]);
+    const sources = (convert: (index: number) => Converter): SqlColumn['sources'] =>
+      new Map(places.map(({ file, column }, index) => [file, { column, convert: convert(index) }]));
+    const present = new Set(places.map(({ file }) => file));
+    const lacking = files.filter((file) => !present.has(file)).map(({ path }) => path);
+    if (lacking.length > 0)
+      note(`NULL in ${counted(lacking.length, 'file')} without it (${clip(lacking.join(', '), 200)}).`);
+    const type = typeOf(profiles, note);
+    const own = { name, type, sources: sources((index) => converter(profiles[index], type, note)) };
+    if (!isWanted(`${name}_utc`) || !profiles.some(({ reading }) => reading.as === 'date')) return [own];
+    return [
+      own,
+      { name: `${name}_utc`, type: 'TEXT', sources: sources((index) => utcConverter(profiles[index])) },
+    ];
+  });
+  if (isWanted(FILE_COLUMN))
+    columns.push({
+      name: FILE_COLUMN,
+      type: 'TEXT',
+      sources: new Map(files.map((file) => [file, { constant: file.path }])),
+    });
+  if (columns.length <= MAX_SQL_COLUMNS) return columns;
+  throw new DowserError(
+    'limit',
+    `${name} is over SQLite's limit of ${MAX_SQL_COLUMNS} columns. csv_profile and csv_group_sum can read it.`,
   );
-  const type = !reading.whole ? 'REAL' : fitsInteger ? 'INTEGER' : 'TEXT';
-  if (type === 'TEXT') note('integers beyond 64 bits are text, to keep their digits.');
-  return {
-    type,
-    value(text) {
-      const number = readNumber(text, reading.mark);
-      // As text, `1.5` in a column of decimal commas would be converted after all.
-      if (number ? number.fits === otherMark(reading.mark) : isMarker(text)) return null;
-      if (!number) {
-        note(
-          "unparsed values stay text, which sorts above all numbers. Leave them out with typeof(x) <> 'text'.",
-        );
-        return canonical(text);
-      }
-      if (type !== 'REAL') return type === 'INTEGER' ? number.units : format(number);
-      if (text.length > 15 && lostDigits(number))
-        note('values with more digits than a REAL holds were rounded.');
-      return toNumber(number);
-    },
-  };
 }

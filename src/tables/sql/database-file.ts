@@ -1,9 +1,11 @@
 // Opens a user's database so that nothing in it changes and nothing appears beside it.
 import { existsSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import Database from 'better-sqlite3';
+import type Database from 'better-sqlite3';
 import { DowserError } from '../../base/errors.js';
+import { openSqlite } from '../../base/sqlite.js';
 import { withFileBytes } from '../../workspace/file-bytes.js';
+import { addFunctions } from './functions.js';
 
 const MAGIC = 'SQLite format 3\0';
 /** This byte of the header is 2 in write-ahead mode. */
@@ -26,7 +28,8 @@ export function openDatabaseFile(path: string): Database.Database {
   const noLocks = process.platform === 'win32' ? 'win32-none' : 'unix-none';
   const query = logAlone ? `?vfs=${noLocks}` : header[READ_VERSION] === 2 && !hasLog ? '?immutable=1' : '';
   const { host, pathname } = pathToFileURL(path);
-  const db = new Database(`file://${host && `//${host}`}${pathname}${query}`, { readonly: true });
+  const db = openSqlite(`file://${host && `//${host}`}${pathname}${query}`, { readonly: true });
   if (logAlone) db.pragma('locking_mode = EXCLUSIVE');
+  addFunctions(db);
   return db;
 }

@@ -8,17 +8,26 @@ interface Running {
   count: number;
   /** Whether every value was an integer, which makes the sum one too. */
   whole: boolean;
+  /** Whether some value had more digits than a double can be trusted with. */
+  noisy: boolean;
 }
 
 export function isInt64(value: bigint): boolean {
   return BigInt.asIntN(64, value) === value;
 }
 
+/** A product such as 3 × 0.1 comes as 0.30000000000000004. Gives 0.3 for a double that near to a short decimal. */
+function withoutNoise(value: number): number {
+  if (String(value).length < 16) return value;
+  const short = Number(value.toPrecision(14));
+  return Math.abs(short - value) <= 2 * Number.EPSILON * Math.abs(value) ? short : value;
+}
+
 export function addExactSums(db: Database.Database, warnings: Set<string>): void {
   const decimalOf = (value: unknown): Decimal | undefined => {
     if (value === null) return undefined;
     if (typeof value === 'bigint') return { units: value, scale: 0 };
-    if (typeof value === 'number' && Number.isFinite(value)) return fromNumber(value);
+    if (typeof value === 'number' && Number.isFinite(value)) return fromNumber(withoutNoise(value));
     // Codes and very long integers are stored as text. Anything less plain was left as text on purpose.
     const number = typeof value === 'string' && /^-?\d+$/.test(value) ? readNumber(value, '.') : undefined;
     if (!number)
@@ -30,26 +39,32 @@ export function addExactSums(db: Database.Database, warnings: Set<string>): void
     if (!number) return running;
     running.sum = add(running.sum, direction > 0 ? number : negate(number));
     running.count += direction;
+    running.noisy ||=
+      typeof value === 'number' && (number.units < 0n ? -number.units : number.units) >= 10n ** 15n;
     running.whole &&= typeof value !== 'number';
     return running;
   };
   let lossReported = false;
-  const nearest = (sum: Decimal): number => {
-    const digits = lossReported ? undefined : lostDigits(sum);
+  const nearest = ({ sum, noisy }: Running): number => {
+    const digits = lossReported || noisy ? undefined : lostDigits(sum);
     if (digits)
       warnings.add(`A sum has more digits than a REAL holds and was rounded. It is exactly ${digits}.`);
     lossReported ||= digits !== undefined;
     return toNumber(sum);
   };
   const results: Record<string, (running: Running) => bigint | number | null> = {
-    sum: ({ sum, count, whole }) =>
-      count === 0 ? null : whole && isInt64(sum.units) ? sum.units : nearest(sum),
-    total: ({ sum }) => nearest(sum),
+    sum: (running) =>
+      running.count === 0
+        ? null
+        : running.whole && isInt64(running.sum.units)
+          ? running.sum.units
+          : nearest(running),
+    total: nearest,
     avg: ({ sum, count }) => (count === 0 ? null : toNumber(divide(sum, BigInt(count), 0, 20))),
   };
   for (const [name, result] of Object.entries(results)) {
     db.aggregate<Running>(name, {
-      start: () => ({ sum: ZERO, count: 0, whole: true }),
+      start: () => ({ sum: ZERO, count: 0, whole: true, noisy: false }),
       step: stepper(1),
       inverse: stepper(-1),
       result,

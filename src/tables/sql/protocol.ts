@@ -3,16 +3,27 @@ import type { Progress } from '../../base/call.js';
 import type { ErrorData } from '../../base/errors.js';
 import type { Profile } from '../csv/profile.js';
 
-export interface CsvTable {
-  name: string;
+export interface CsvFile {
+  path: string;
+  /** Of its CSV text. */
   absolute: string;
   profile: Profile;
 }
 
-export interface QueryJob {
+export interface CsvTable {
+  name: string;
+  files: CsvFile[];
+}
+
+/** How much of a result is kept. `maxBytes` is for the column names and the rows, as JSON. */
+export interface ResultLimits {
+  maxRows: number;
+  maxBytes: number;
+}
+
+export interface QueryJob extends ResultLimits {
   source: { database: string } | { tables: CsvTable[] };
   sql: string;
-  maxRows: number;
 }
 
 /** An integer that a JSON number cannot hold is a string of its digits. */

@@ -1,11 +1,12 @@
 // Checks that a statement only reads, runs it, and keeps as much of its result as a reply can hold.
-import Database from 'better-sqlite3';
-import { DowserError, messageOf } from '../../base/errors.js';
+import type Database from 'better-sqlite3';
+import { jsonBytes } from '../../base/budget.js';
+import { DowserError, messageOf, systemCode } from '../../base/errors.js';
 import { clip } from '../../text/clip.js';
-import type { QueryResult, SqlValue } from './protocol.js';
+import type { QueryResult, ResultLimits, SqlValue } from './protocol.js';
 
-/** The part of a reply that column names and rows may take. Warnings get the rest. */
-const RESULT_CHARS = 23_000;
+/** The most that column names and one row may take, however small the page. Warnings get the rest of a reply. */
+const RESULT_BYTES = 23_000;
 /** Comments and blanks. Each alternative starts differently and has one end, so nothing backtracks. */
 const GAP = /\s+|--[^\n]*|\/\*[^]*?(?:\*\/|$)/g;
 /** Some pragmas act as soon as they are compiled, so a statement is judged by its first words beforehand. */
@@ -30,28 +31,35 @@ export function compile(db: Database.Database, sql: string): Database.Statement 
   return statement;
 }
 
-export function runStatement(db: Database.Database, sql: string, maxRows: number): QueryResult {
+export function runStatement(
+  db: Database.Database,
+  sql: string,
+  { maxRows, maxBytes }: ResultLimits,
+): QueryResult {
   // Sorts stay in memory, where the watchdog bounds them.
   explained(db, () =>
     db.exec('PRAGMA query_only = ON; PRAGMA trusted_schema = OFF; PRAGMA temp_store = MEMORY'),
   );
   const statement = compile(db, sql).raw().safeIntegers();
   const columns = statement.columns().map(({ name }) => clip(name, 500));
-  let room = RESULT_CHARS - JSON.stringify(columns).length;
-  // JSON may spell a character with six, and one row must always fit.
-  const cellChars = Math.floor(room / columns.length) - 3;
-  if (cellChars < 21)
+  let room = Math.min(maxBytes, RESULT_BYTES) - jsonBytes(columns);
+  // JSON may spell a character with six bytes, and one row must always fit.
+  const cellBytes = Math.floor((RESULT_BYTES - jsonBytes(columns)) / columns.length) - 3;
+  if (cellBytes < 21)
     throw new DowserError('limit', 'The result has too many columns for a reply. Select fewer.');
   const result: SqlValue[][] = [];
   const warnings = new Set<string>();
   explained(db, () => {
     for (const cells of statement.iterate() as Iterable<unknown[]>) {
       const whole = cells.map(plainValue);
-      const fits = JSON.stringify(whole).length <= RESULT_CHARS / 2;
-      const row = fits ? whole : whole.map((value) => shorten(value, cellChars));
-      room -= JSON.stringify(row).length + 1;
+      const fits = jsonBytes(whole) <= RESULT_BYTES / 2;
+      const row = fits ? whole : whole.map((value) => shorten(value, cellBytes));
+      room -= jsonBytes(row) + 1;
       if (result.length === maxRows || (room < 0 && result.length > 0)) {
-        const cause = result.length === maxRows ? 'Raise `max_rows`' : 'The reply is full. Select less';
+        const cause =
+          result.length === maxRows || maxBytes < RESULT_BYTES
+            ? 'Raise `max_rows`'
+            : 'The reply is full. Select less';
         warnings.add(
           `There are more rows. ${cause}, or go on with LIMIT ${maxRows} OFFSET ${result.length}.`,
         );
@@ -70,15 +78,15 @@ function plainValue(value: unknown): SqlValue {
   if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
   if (typeof value === 'number') return Number.isFinite(value) ? value : String(value);
   // Whatever is left out here is longer than a reply, so `shorten` cuts it again and that is reported.
-  if (Buffer.isBuffer(value)) return `x'${value.toString('hex', 0, RESULT_CHARS)}'`;
-  return typeof value === 'string' ? value.slice(0, RESULT_CHARS) : null;
+  if (Buffer.isBuffer(value)) return `x'${value.toString('hex', 0, RESULT_BYTES)}'`;
+  return typeof value === 'string' ? value.slice(0, RESULT_BYTES) : null;
 }
 
-/** Cuts a string until its JSON has at most `chars` characters between the quotes. */
-function shorten(value: SqlValue, chars: number): SqlValue {
+/** Cuts a string until its JSON has at most `bytes` between the quotes. */
+function shorten(value: SqlValue, bytes: number): SqlValue {
   if (typeof value !== 'string') return value;
-  let text = clip(value, chars);
-  while (JSON.stringify(text).length - 2 > chars) text = clip(text, text.length >> 1);
+  let text = clip(value, bytes);
+  while (jsonBytes(text) - 2 > bytes) text = clip(text, text.length >> 1);
   return text;
 }
 
@@ -89,7 +97,11 @@ function explained<Result>(db: Database.Database, work: () => Result): Result {
   } catch (cause) {
     const message = clip(messageOf(cause), 1000);
     if (message.includes('more than one statement')) throw notReading();
-    if (!(cause instanceof Database.SqliteError || cause instanceof RangeError || cause instanceof TypeError))
+    if (!(
+      systemCode(cause)?.startsWith('SQLITE_') ||
+      cause instanceof RangeError ||
+      cause instanceof TypeError
+    ))
       throw cause;
     let advice = '';
     if (/^no such (?:table|column)/.test(message)) advice = ` The tables are: ${describeTables(db)}.`;

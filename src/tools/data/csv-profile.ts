@@ -1,23 +1,21 @@
 // `csv_profile`: what a CSV file holds, column by column.
 import { z } from 'zod';
-import { REPLY_CHARS } from '../../base/call.js';
+import { jsonBytes, takeWithin } from '../../base/budget.js';
 import { DowserError } from '../../base/errors.js';
 import type { ColumnProfile } from '../../tables/csv/column-profile.js';
 import { existingPath } from '../files/existing.js';
 import { defineTool, READ_ONLY, recordReply } from '../tool.js';
-import { DEADLINE_SECONDS, fitWarnings, readArguments, readOptions, takeWithin } from './shared.js';
+import { DEADLINE_SECONDS, fitWarnings, readArguments, readOptions, roomBeside } from './shared.js';
 
 /** Beyond this, `columns` names only those of the page. */
-const ALL_NAMES_CHARS = 8000;
-/** For the reply's own field names, the dialect and the note on how to go on. */
-const FRAME_CHARS = 800;
+const ALL_NAMES_BYTES = { reply: 8000, page: 3000 };
 
 export const csvProfile = defineTool({
   name: 'csv_profile',
   description:
-    'Profiles a whole CSV or TSV file: columns, row count, nulls, exact sums, means, ranges, quartiles, types ' +
-    'and commonest values. Detects the delimiter, header and number format. Read `warnings`: they name every ' +
-    'row or value that was skipped or doubtful.',
+    'Profiles a table file (CSV, TSV, .xlsx, JSON Lines, .gz): columns, types, rows, nulls, exact sums, quartiles ' +
+    'and commonest values. Detects the delimiter, header, totals and number format. Read `warnings`: they name ' +
+    'whatever was skipped or is in doubt.',
   input: z.strictObject({
     file_path: z.string(),
     max_rows: z.int().min(1).optional().describe('Read only the first rows'),
@@ -42,14 +40,21 @@ export const csvProfile = defineTool({
   },
 
   render({ path, layout, columns, rows, complete, warnings, cached }, { start_column }) {
-    const general = fitWarnings(warnings);
-    const allNames = JSON.stringify(layout.names).length <= ALL_NAMES_CHARS ? layout.names : undefined;
-    const room = REPLY_CHARS - FRAME_CHARS - JSON.stringify([path, general, allNames]).length;
     const rest = columns.slice(start_column - 1);
-    const costs = rest.map(({ name, nulls, numeric, stats, warnings }) => {
-      return [allNames ? '' : name, name, nulls, numeric && [name, numeric], name, stats, warnings];
-    });
-    const page = rest.slice(0, Math.max(1, takeWithin(costs, room).length));
+    const pageOf = (sized: boolean): { general: string[]; allNames?: string[]; page: ColumnProfile[] } => {
+      const general = fitWarnings(warnings, sized);
+      const allNames =
+        jsonBytes(layout.names) <= ALL_NAMES_BYTES[sized ? 'reply' : 'page'] ? layout.names : undefined;
+      const costs = rest.map(({ name, nulls, numeric, stats, warnings }) => {
+        return [allNames ? '' : name, name, nulls, numeric && [name, numeric], name, stats, warnings];
+      });
+      const room = roomBeside([path, layout.origin.sheet, general, allNames], sized);
+      return { general, allNames, page: rest.slice(0, takeWithin(costs, room).length) };
+    };
+    // A profile that fits one reply is never split. Of one that must be, a short first page comes unasked.
+    const full = pageOf(true);
+    const { general, allNames, page } =
+      start_column > 1 || full.page.length === rest.length ? full : pageOf(false);
     const next = page.length < rest.length ? start_column + page.length : undefined;
     const paging = `Columns ${start_column} to ${start_column + page.length - 1} of ${columns.length} are described. Go on with \`start_column\`: ${next}.`;
     const byName = <Value>(pick: (column: ColumnProfile) => Value | undefined): Record<string, Value> =>
@@ -69,6 +74,8 @@ export const csvProfile = defineTool({
         delimiter: layout.delimiter,
         decimal: marks.size > 1 ? 'by column' : ([...marks].at(0) ?? layout.options.decimal ?? '.'),
         header_row: layout.headerLine,
+        ...(layout.origin.format !== 'csv' && { format: layout.origin.format, sheet: layout.origin.sheet }),
+        ...(layout.table > 1 && { table: layout.table }),
       },
       column_stats: byName(({ stats }) => stats),
       ...(next && { next_column: next }),

@@ -1,8 +1,5 @@
 // `csv_query`: read-only SQL over CSV files.
-import { posix } from 'node:path';
 import { z } from 'zod';
-import { DowserError } from '../../base/errors.js';
-import { existingPath } from '../files/existing.js';
 import { defineTool, READ_ONLY } from '../tool.js';
 import {
   DEADLINE_SECONDS,
@@ -12,52 +9,41 @@ import {
   sqlArguments,
   sqlRequest,
 } from './shared.js';
+import { forEachTable, resolveTables } from './table-list.js';
 
 export const csvQuery = defineTool({
   name: 'csv_query',
   description:
-    'Runs one read-only SQLite statement over CSV or TSV files, with joins. Each file is a table named by its ' +
-    'base name without the extension. Numbers are parsed as in csv_profile, dates become ISO text, blanks are ' +
-    'NULL, and SUM is exact.',
+    'Runs one read-only SQLite statement over table files, read as in csv_profile. Each is a table named by its ' +
+    'base name. Dates are ISO text, blanks NULL, SUM exact; stddev and REGEXP exist.',
   input: z.strictObject({
-    file_paths: z.array(z.string()).min(1).max(64),
+    file_paths: z
+      .array(z.string())
+      .min(1)
+      .max(64)
+      .describe('PATH, NAME=PATH, or NAME=GLOB to stack files (column _file)'),
     ...sqlArguments,
     ...readArguments,
+    encoding: z.string().max(2000).optional().describe('If not UTF-8: gb18030, or NAME=gb18030,...'),
+    sheet: readArguments.sheet.describe('Name or number, or NAME=SHEET,...'),
   }),
   annotations: READ_ONLY,
   deadlineSeconds: DEADLINE_SECONDS,
 
   async run(args, context) {
     const { engine, signal, progress } = context;
-    // A link's table is named as the link is.
-    const tables = await Promise.all(
-      args.file_paths.map(async (typed) => ({
-        name: posix.parse(typed.replaceAll('\\', '/')).name.normalize('NFC'),
-        path: (await existingPath(context, typed)).relative,
-      })),
+    const listed = await resolveTables(context, args.file_paths);
+    const [encodings, sheets] = (['encoding', 'sheet'] as const).map((key) =>
+      forEachTable(key, args[key], listed),
     );
-    checkNames(tables);
-    const request = { tables, options: readOptions(args), ...sqlRequest(args) };
+    const tables = listed.map((table, index) => ({
+      ...table,
+      options: { ...readOptions(args), encoding: encodings[index], sheet: sheets[index] },
+      sharedEncoding: table.paths.length > 1 || (listed.length > 1 && encodings[index] === args.encoding),
+    }));
+    const request = { tables, ...sqlRequest(args) };
     return engine.call('csvQuery', request, { signal, onProgress: progress });
   },
 
   render: renderQuery,
 });
-
-function checkNames(tables: { name: string; path: string }[]): void {
-  for (const table of tables) {
-    const first = tables.find(({ name }) => name.toLowerCase() === table.name.toLowerCase());
-    if (first !== table) {
-      throw new DowserError(
-        'invalid_input',
-        `${first?.path} and ${table.path} clash: both would be the table "${table.name}". Rename one, or query them apart.`,
-      );
-    }
-    if (/^sqlite_/i.test(table.name)) {
-      throw new DowserError(
-        'invalid_input',
-        `SQLite keeps names like "${table.name}" for itself. Rename the file.`,
-      );
-    }
-  }
-}

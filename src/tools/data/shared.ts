@@ -1,5 +1,7 @@
 // The arguments and the parts of replies that the data tools have in common.
 import { z } from 'zod';
+import { jsonBytes, PAGE_BYTES, REPLY_BYTES, takeWithin } from '../../base/budget.js';
+import { DowserError } from '../../base/errors.js';
 import type { ReadOptions } from '../../tables/csv/layout.js';
 import type { SqlRequest } from '../../tables/api.js';
 import type { QueryResult } from '../../tables/sql/protocol.js';
@@ -7,41 +9,57 @@ import { listReply, type ToolReply } from '../tool.js';
 
 /** Enough for a file of many gigabytes. Progress is reported meanwhile, and a client may cancel. */
 export const DEADLINE_SECONDS = 1800;
-const WARNING_CHARS = 6000;
+const WARNING_BYTES = { reply: 6000, page: 2500 };
+/** For a reply's field names and counts. */
+const FRAME_BYTES = 500;
+const DEFAULT_ROWS = 100;
 
 export const readArguments = {
-  encoding: z.string().max(40).optional().describe('If not UTF-8, such as gb18030 or windows-1252'),
-  delimiter: z.string().min(1).max(20).optional().describe('One character, or "tab". Detected if left out'),
-  decimal: z.enum(['.', ',']).optional().describe('The decimal mark. Detected for each column if left out'),
+  encoding: z.string().max(40).optional().describe('If not UTF-8, such as gb18030'),
+  delimiter: z.string().min(1).max(20).optional().describe('One character, or "tab"'),
+  decimal: z.enum(['.', ',']).optional().describe('The decimal mark'),
   header_row: z.int().min(0).max(100_000).optional().describe("The header's line number; 0 for none"),
   date_order: z.enum(['dmy', 'mdy', 'ymd']).optional().describe('For dates such as 03/02/2024'),
+  sheet: z.string().min(1).max(2000).optional().describe('Name or number'),
+  table: z.int().min(0).max(1000).optional().describe('From 1, in a file of several; 0: all rows as one'),
 };
 
 export function readOptions(args: z.output<z.ZodObject<typeof readArguments>>): ReadOptions {
-  const { encoding, delimiter, decimal, header_row: headerRow, date_order: dateOrder } = args;
-  return { encoding, delimiter, decimal, headerRow, dateOrder };
+  const { encoding, delimiter, decimal, header_row: headerRow, date_order: dateOrder, sheet, table } = args;
+  if (headerRow && table && table > 1)
+    throw new DowserError(
+      'invalid_input',
+      '`header_row` counts from the top of the file, so it picks a table by itself. Leave out `table`.',
+    );
+  return { encoding, delimiter, decimal, headerRow, dateOrder, sheet, table };
 }
 
 export const sqlArguments = {
   sql: z.string().min(1).max(100_000).describe('One read-only SQLite statement'),
-  max_rows: z.int().min(1).max(10_000).default(100),
+  max_rows: z.int().min(1).max(10_000).optional().describe('Default 100'),
   timeout_seconds: z.number().min(0.1).max(600).default(15),
 };
 
 export function sqlRequest(args: z.output<z.ZodObject<typeof sqlArguments>>): SqlRequest {
-  return { sql: args.sql, maxRows: args.max_rows, timeoutSeconds: args.timeout_seconds };
+  const maxBytes = args.max_rows ? REPLY_BYTES : PAGE_BYTES - WARNING_BYTES.page - FRAME_BYTES;
+  return {
+    sql: args.sql,
+    maxRows: args.max_rows ?? DEFAULT_ROWS,
+    maxBytes,
+    timeoutSeconds: args.timeout_seconds,
+  };
 }
 
-/** The first items whose JSON fits in `chars`. */
-export function takeWithin<Item>(items: Item[], chars: number): Item[] {
-  const over = items.findIndex((item) => (chars -= JSON.stringify(item).length + 1) < 0);
-  return over < 0 ? items : items.slice(0, over);
-}
-
-export function fitWarnings(warnings: string[]): string[] {
-  const kept = takeWithin(warnings, WARNING_CHARS);
+/** `sized` says that the caller chose the page's size. */
+export function fitWarnings(warnings: string[], sized: boolean): string[] {
+  const kept = takeWithin(warnings, sized ? WARNING_BYTES.reply : WARNING_BYTES.page);
   const left = warnings.length - kept.length;
   return left > 0 ? [...kept, `${left} more warnings did not fit.`] : kept;
+}
+
+/** The bytes that a page has left for its items, beside `rest`. */
+export function roomBeside(rest: unknown, sized: boolean): number {
+  return (sized ? REPLY_BYTES : PAGE_BYTES) - FRAME_BYTES - jsonBytes(rest);
 }
 
 export function warningLines(warnings: string[]): string[] {
@@ -49,8 +67,8 @@ export function warningLines(warnings: string[]): string[] {
 }
 
 /** The text has one JSON array a line, which keeps NULL, numbers and strings apart. */
-export function renderQuery(reply: QueryResult): ToolReply {
-  const warnings = fitWarnings(reply.warnings);
+export function renderQuery(reply: QueryResult, args: { max_rows?: number }): ToolReply {
+  const warnings = fitWarnings(reply.warnings, args.max_rows !== undefined);
   const rows = [reply.columns, ...reply.result].map((row) => JSON.stringify(row));
   const count = `Rows: ${reply.result.length}${reply.truncated ? ', truncated' : ''}`;
   return listReply({ ...reply, warnings }, [...rows, count, ...warningLines(warnings)].join('\n'));

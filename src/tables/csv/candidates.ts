@@ -1,0 +1,75 @@
+// A table's rows as the search for totals sees them: their numbers, and what sets each apart.
+import { clip } from '../../text/clip.js';
+import type { CodedColumn } from './coded-column.js';
+import { isTyped, shapeOf } from './header.js';
+import { totalLabel, type Label } from './labels.js';
+import type { Layout } from './layout.js';
+import type { Numbers } from './number-tally.js';
+import type { Rows } from './rows.js';
+
+/** One row, or a run of ordinary ones added up. */
+export interface Candidate {
+  line: number;
+  rows: number;
+  /** For each column of the search; NaN for no number. */
+  values: number[];
+  /** Its first cells of text. Absent from a run. */
+  name?: string;
+  text?: string;
+  label?: Label;
+  /** Whether it lacks a value that most rows have, or has words in its place. */
+  gap?: boolean;
+  /** Whether it has a date, as a row of data would. */
+  dated?: boolean;
+}
+
+/** So many rows at each end of a partition are always candidates, since one end may be the table's. */
+const EDGE_ROWS = 5;
+
+/** Unless `everyRow`, those are the unusual rows, and the row with the largest value of each column. */
+export function listCandidates(
+  { records, rows }: Rows,
+  layout: Layout,
+  columns: { coded: CodedColumn; numbers: Numbers; largest: number }[],
+  everyRow: boolean,
+): Candidate[] {
+  const peaks = new Set(
+    columns.map(
+      ({ coded, numbers, largest }) =>
+        coded.firstRows[numbers.values.findIndex((value) => Math.abs(value) === largest)],
+    ),
+  );
+  const candidates: Candidate[] = [];
+  let run: Candidate | undefined;
+  for (let row = 0; row < rows.length; row++) {
+    const atEdge = row < EDGE_ROWS || row >= rows.length - EDGE_ROWS;
+    if (everyRow || atEdge || records.isUnusual(rows[row]) || peaks.has(row)) {
+      const values = columns.map(({ coded, numbers }) => numbers.values[coded.codes[row]]);
+      const { cells, line } = records.get(rows[row]);
+      candidates.push({ line, rows: 1, values, ...describe(cells, layout) });
+      run = undefined;
+      continue;
+    }
+    if (!run)
+      candidates.push((run = { line: records.line(rows[row]), rows: 0, values: columns.map(() => 0) }));
+    run.rows++;
+    for (let at = 0; at < columns.length; at++)
+      run.values[at] += columns[at].numbers.values[columns[at].coded.codes[row]] || 0;
+  }
+  return candidates;
+}
+
+function describe(cells: string[], { glimpses, body, delimiter }: Layout): Partial<Candidate> {
+  const texts: string[] = [];
+  let [gap, dated] = [false, false];
+  glimpses.forEach(({ filled, numeric, textual }, column) => {
+    const cell = cells[column] ?? '';
+    // Most cells of a column of numbers need no second reading.
+    const shape = numeric && /^-?[\d.,]+$/.test(cell) ? 'number' : shapeOf(cell);
+    if (shape === 'label') texts.push(cell);
+    gap ||= shape === 'blank' ? filled : shape === 'label' && isTyped(body.shapes[column]);
+    dated ||= shape === 'date' || (shape === 'number' && textual?.as === 'date');
+  });
+  const text = clip(cells.slice(0, 40).join(delimiter), 40);
+  return { name: clip(texts.slice(0, 3).join(' '), 80), text, label: totalLabel(texts), gap, dated };
+}

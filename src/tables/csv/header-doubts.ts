@@ -1,0 +1,92 @@
+// What may be wrong about a header: it goes on for more rows, lacks a name, or is no header at all.
+import { counted } from '../../text/amounts.js';
+import { fit, isTyped, repeatsHeader, shapeOf, type Body } from './header.js';
+import { nameHint } from './name-hints.js';
+import { readNumber } from './numbers.js';
+import { isBlank, type CsvRecord } from './syntax.js';
+
+const UNIT_LABEL =
+  /^(?:[([（].{1,15}[)\]）]|\p{Sc}|%|°?[CFK]|[kmcµ]?[gmlsWVA]h?(?:[23²³]|\/\w{1,3})?|[th]|min|k?Pa|hPa|Hz|lbs?|pcs|units?|USD|EUR|GBP|CNY|RMB|[万亿千]?[元吨件个人台]|千克|公斤|米)$/u;
+const UNITS_CAPTION = /^(?:[([（].*[)\]）]|units?|单位|Einheit)$/i;
+/** Qualtrics writes two: the questions, and their ids as JSON. */
+const MAX_FURTHER_ROWS = 3;
+
+/** The records right below the header that give units, questions, translations or the names of sub-columns. */
+export function furtherHeaderRows(header: CsvRecord, rows: CsvRecord[], body: Body): CsvRecord[] {
+  const top = rows.slice(0, Math.min(MAX_FURTHER_ROWS, rows.length - 1));
+  const firstData = top.findIndex((record) => isBlank(record) || fit(record, body).values > 0);
+  const suspects = top.slice(0, firstData < 0 ? undefined : firstData);
+  const data = rows.slice(Math.max(1, body.shapes.some(isTyped) ? suspects.length : 0), 200);
+  const filled = data.filter((record) => !isBlank(record));
+  const end = suspects.findIndex(
+    (record) =>
+      repeatsHeader(record.cells, header.cells) ||
+      (!isUnitsRow(record, body) && !namesColumns(record, header, filled, body)),
+  );
+  return suspects.slice(0, end < 0 ? undefined : end);
+}
+
+function isUnitsRow(record: CsvRecord, body: Body): boolean {
+  const isUnit = (cell: string, column: number): boolean =>
+    shapeOf(cell) === 'blank' || (isTyped(body.shapes[column]) ? UNIT_LABEL : UNITS_CAPTION).test(cell);
+  return fit(record, body).names > 0 && record.cells.every(isUnit);
+}
+
+/** A row of data with words or gaps for its numbers shares texts with other rows, or their words and gaps. */
+function namesColumns({ cells }: CsvRecord, header: CsvRecord, data: CsvRecord[], body: Body): boolean {
+  const names = cells.filter(Boolean);
+  if (cells.length !== body.width || data.length === 0) return false;
+  if (cells.some((cell, column) => cell && data.some((row) => row.cells[column] === cell))) return false;
+  const always = (column: number, test: (cell: string) => boolean): boolean =>
+    data.every((row) => test(row.cells[column] ?? ''));
+  const overValues = cells.filter(
+    (cell, column) =>
+      isTyped(body.shapes[column]) &&
+      shapeOf(cell) === 'label' &&
+      always(column, (other) => shapeOf(other) !== 'label'),
+  );
+  const lacksKey = cells[0] === '' && always(0, Boolean);
+  if (overValues.length > 0 && (lacksKey || cells[0] === header.cells[0])) return true;
+  if (new Set(overValues).size > 1) return true;
+  const fillsHeader = cells.some((cell, column) => column > 0 && cell && header.cells[column] === '');
+  return lacksKey && names.length > 1 && (fillsHeader || new Set(names).size < names.length);
+}
+
+/** `width` is the number of columns, and `usual` that of the cells in most rows. */
+export function shortHeaderWarning(header: CsvRecord, width: number, usual: number, body: Body): string[] {
+  const short = width > header.cells.length || (usual > header.cells.length && seemsShifted(header, body));
+  const warning =
+    `The header on line ${header.line} is short: it has ${counted(header.cells.length, 'cell')} but the rows have ` +
+    `${Math.max(width, usual)}, so names may stand over the wrong columns. Look for two names run together, ` +
+    'row names or unquoted delimiters in numbers, or pass `delimiter` or `header_row`.';
+  return short ? [warning] : [];
+}
+
+/** Rows that end in one blank cell too many have a trailing separator, unless the names tell another story. */
+function seemsShifted({ cells }: CsvRecord, { shapes }: Body): boolean {
+  const joined = cells.filter((name) => /\p{Ll}\p{Lu}/u.test(name)).length;
+  const misplaced = cells.some((name, column) => {
+    const [hint, shape] = [nameHint(name), shapes[column]];
+    if (hint === 'amount' || hint === 'count') return shape === 'label' || shape === 'date';
+    return hint === 'text' && isTyped(shape);
+  });
+  return misplaced || (joined > 0 && joined * 2 <= cells.length);
+}
+
+/** Says so if the header's cells look like those of the rows below. */
+export function dataLikeWarning(header: CsvRecord, rows: CsvRecord[]): string[] {
+  const others = rows.slice(0, 200).filter(({ cells }) => cells.join() !== header.cells.join());
+  const patternOf = (cell: string): string => cell.replace(/\p{L}+/gu, 'a').replace(/\d+/g, '9');
+  const isLikeData = (name: string, column: number): boolean => {
+    const cells = others.map(({ cells }) => cells[column]).filter(Boolean);
+    // A tick box's column holds its own name, and nothing else.
+    if (cells.includes(name)) return cells.some((cell) => cell !== name);
+    const pattern = patternOf(name);
+    return /[9@/]/.test(pattern) && cells.length > 1 && cells.every((cell) => patternOf(cell) === pattern);
+  };
+  let cause: string | undefined;
+  if (header.cells.some((cell) => readNumber(cell, '.'))) cause = 'holds numbers';
+  else if (header.cells.slice(0, 50).some(isLikeData)) cause = 'looks like the rows below';
+  const warning = `Line ${header.line} was read as the header but ${cause}. Pass \`header_row\`: 0 if it is data.`;
+  return cause ? [warning] : [];
+}

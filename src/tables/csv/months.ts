@@ -1,0 +1,59 @@
+// The names of months and weekdays, in the languages that exports are commonly written in.
+
+/** English comes first, and alone needs no locale data. */
+const LOCALES = 'de de-AT fr es pt it nl sv da nb fi pl cs sk hu ro tr ru uk bg el id ca'.split(' ');
+const MONTHS = 'january february march april may june july august september october november december';
+const WEEKDAYS = 'monday tuesday wednesday thursday friday saturday sunday';
+/** What stands between the parts of a date: `15 de enero`, `1st of May`, `2024 г.` */
+const FILLERS = 'st nd rd th er o of the at de del d den le el um om kl a as alle feira г года р року r';
+
+/** Each word with its month from 1, or 0 for a word that may stand in a date and says nothing. */
+type Words = Map<string, number>;
+
+let english: Words | undefined;
+let all: Words | undefined;
+
+function plain(word: string): string {
+  return word.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
+}
+
+/** Adds a name and its abbreviations. A month beats a weekday, and otherwise the first meaning stays. */
+function learn(words: Words, name: string, month: number): void {
+  for (const word of plain(name).match(/\p{L}+/gu) ?? []) {
+    for (let length = Math.min(3, word.length); length <= word.length; length++)
+      if (!words.get(word.slice(0, length))) words.set(word.slice(0, length), word.length < 3 ? 0 : month);
+  }
+}
+
+function englishWords(): Words {
+  const words: Words = new Map(FILLERS.split(' ').map((word) => [word, 0]));
+  MONTHS.split(' ').forEach((name, index) => learn(words, name, index + 1));
+  for (const name of WEEKDAYS.split(' ')) learn(words, name, 0);
+  return words;
+}
+
+function allWords(): Words {
+  const words = englishWords().set('mrz', 3);
+  for (const locale of LOCALES) {
+    for (const length of ['long', 'short'] as const) {
+      // Beside a day, many languages inflect the month.
+      const format = new Intl.DateTimeFormat(locale, { weekday: length, day: 'numeric', month: length });
+      for (let month = 1; month <= 12; month++) {
+        const day = new Date(2024, month - 1, 1 + 7 - new Date(2024, month - 1, 1).getDay() + month);
+        for (const { type, value } of format.formatToParts(day))
+          if (type === 'month' || type === 'weekday') learn(words, value, type === 'month' ? month : 0);
+      }
+    }
+  }
+  return words;
+}
+
+/** The month that the words of a date name, or undefined if any of them does not belong in a date. */
+export function monthAmong(words: string[]): number | undefined {
+  const lookUp = (known: Words): number | undefined => {
+    const months = words.map((word) => known.get(word.toLowerCase()) ?? known.get(plain(word)));
+    // The last, since `mar` is also Tuesday.
+    return months.includes(undefined) ? undefined : months.findLast(Boolean);
+  };
+  return lookUp((english ??= englishWords())) ?? lookUp((all ??= allWords()));
+}

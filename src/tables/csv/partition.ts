@@ -1,0 +1,83 @@
+// Tallies one partition of a file. Partitions are tallied apart, on any thread, and merged in order.
+import type { Bytes } from '../../workspace/file-bytes.js';
+import { listCandidates, type Candidate } from './candidates.js';
+import { CodedColumn } from './coded-column.js';
+import { tallyDetails, type PartitionDetails } from './details.js';
+import { sumByKey, type PartitionGroups } from './groups.js';
+import type { Layout } from './layout.js';
+import { tallyNumbers, type Numbers, type NumberTally } from './number-tally.js';
+import type { Mark } from './numbers.js';
+import { readRows, type Partition, type RowRules, type Rows } from './rows.js';
+
+/** What to tally. Columns are given by index. */
+export interface Plan extends RowRules {
+  /** The columns to read as numbers. */
+  columns: number[];
+  /** For every column of the file. */
+  marks: Mark[];
+  /** Whether to gather a profile's details on `columns`. */
+  detailed: boolean;
+  /** Sum each of `values`, which are among `columns`, by each of `keys`. */
+  keys: number[];
+  values: number[];
+  /** A key with more groups than this is given up. */
+  maxGroups: number;
+  /** Which rows to list, with their `values`, for the search for totals. */
+  candidates?: 'all' | 'unusual';
+}
+
+export interface PartitionRequest {
+  layout: Layout;
+  plan: Plan;
+  partition: Partition;
+  /** Columns that earlier partitions showed to have too many values to count each. */
+  crowded: number[];
+}
+
+export type PartitionTally = Rows['tally'] & {
+  numbers: Map<number, NumberTally>;
+  details: Map<number, PartitionDetails>;
+  groups: Map<number, PartitionGroups>;
+  candidates: Candidate[];
+};
+
+export function tallyPartition(
+  bytes: Bytes,
+  { layout, plan, partition, crowded }: PartitionRequest,
+): PartitionTally {
+  const read = readRows(bytes, layout, partition, plan);
+  const tally: PartitionTally = {
+    ...read.tally,
+    numbers: new Map(),
+    details: new Map(),
+    groups: new Map(),
+    candidates: [],
+  };
+  const encode = (column: number): CodedColumn =>
+    new CodedColumn(read.records, read.rows, column, plan.marks[column]);
+  const [isCrowded, isKey, isValue] = [crowded, plan.keys, plan.values].map((columns) => new Set(columns));
+  const keys = new Map<number, CodedColumn>();
+  const values = new Map<number, { coded: CodedColumn; numbers: Numbers; largest: number }>();
+  for (const column of plan.columns) {
+    const coded = encode(column);
+    const { textual } = layout.glimpses[column];
+    const { tally: counted, numbers } = tallyNumbers(coded, plan.marks[column], textual !== undefined);
+    tally.numbers.set(column, counted);
+    if (plan.detailed)
+      tally.details.set(column, tallyDetails(coded, numbers, { crowded: isCrowded.has(column), textual }));
+    if (isKey.has(column)) keys.set(column, coded);
+    if (isValue.has(column)) values.set(column, { coded, numbers, largest: counted.largest });
+  }
+  const summed = plan.values.map((column) => values.get(column)!);
+  for (const column of plan.keys) {
+    const key = keys.get(column) ?? encode(column);
+    if (key.size > plan.maxGroups) continue;
+    tally.groups.set(column, {
+      keys: key.texts(),
+      lines: Array.from(key.counts, (_, code) => key.firstLine(code)),
+      sums: summed.map(({ coded, numbers }) => sumByKey(key, coded, numbers)),
+    });
+  }
+  if (plan.candidates) tally.candidates = listCandidates(read, layout, summed, plan.candidates === 'all');
+  return tally;
+}

@@ -1,0 +1,201 @@
+// Reads the start of a table to learn how the rest is to be read.
+import { DowserError } from '../../base/errors.js';
+import { counted } from '../../text/amounts.js';
+import { clip } from '../../text/clip.js';
+import type { Bytes } from '../../workspace/file-bytes.js';
+import { parseDelimiter, SAMPLE_RECORDS, sniffDialect } from './dialect.js';
+import { places } from './findings.js';
+import { glimpse } from './glimpse.js';
+import { dataLikeWarning, furtherHeaderRows, shortHeaderWarning } from './header-doubts.js';
+import { describeBody, findHeader, repeatsHeader } from './header.js';
+import type { Layout, Origin, ReadOptions } from './layout.js';
+import { listNames, nameOf, uniqueNames } from './names.js';
+import { readPartitions } from './rows.js';
+import { usualStarts } from './screen.js';
+import { isPreamble, splitSections } from './sections.js';
+import { chooseEncoding, Source } from './source.js';
+import { isBlank, usedWidth, type CsvRecord } from './syntax.js';
+
+const HEAD_BYTES = 512 * 1024;
+const SEP_LINE = /^"?sep=(.)"?[,;\t ]*(?:[\r\n]|$)/i;
+const PLAIN_CSV: Origin = { format: 'csv', warnings: [] };
+
+export function readLayout(bytes: Bytes, options: ReadOptions, origin = PLAIN_CSV): Layout {
+  const isCsv = origin.format === 'csv';
+  const { encoding, start } = chooseEncoding(bytes, isCsv ? options.encoding : undefined);
+  const source = new Source(bytes, encoding);
+  // The header of JSON Lines is ours, and stands before the file's first line.
+  const isJson = origin.format === 'jsonl';
+  const headerRow = isJson ? undefined : options.headerRow;
+  const verbatim = isJson || options.table === 0;
+  let from = { line: isJson ? 0 : 1, offset: start };
+  const offsetOf = (line: number): number => source.nextLine(from.offset, from.line, line - from.line);
+  const moveTo = (line: number): void => void (from = { line, offset: offsetOf(line) });
+
+  const sepLine = isCsv ? SEP_LINE.exec(source.utf8(start, source.nextLine(start, 1)).toString()) : null;
+  moveTo(headerRow || (sepLine ? 2 : from.line));
+  const given = isCsv ? (options.delimiter ?? sepLine?.[1]) : ',';
+  let delimiter = given === undefined ? undefined : parseDelimiter(given);
+  const passed: CsvRecord[] = [];
+  for (let table = 1; ; table++) {
+    const head = source.lines(from.offset, HEAD_BYTES, from.line);
+    const { dialect, records: sample } = sniffDialect(head, delimiter, Boolean(headerRow));
+    for (const record of sample) record.line += from.line;
+    if (headerRow ? !sample[0] || isBlank(sample[0]) : sample.every(isBlank)) throw noTable(headerRow);
+    const [section, ...later] = verbatim ? [{ records: sample }] : splitSections(sample);
+    const endLine = later.at(0)?.records[0].line;
+    const whole = endLine !== undefined || (head.final && sample.length < SAMPLE_RECORDS);
+    const headerIs = isJson ? 'first' : headerRow === undefined ? 'unknown' : headerRow ? 'first' : 'none';
+    // The blank lines between two tables are no titles.
+    const records = section.records.slice(table > 1 ? section.records.findIndex((one) => !isBlank(one)) : 0);
+    const described = describeTable(records, { headerIs, verbatim, whole, passed }, options);
+    const layout: Layout = {
+      ...dialect,
+      ...described,
+      ...(!isCsv && { fileMark: '.' }),
+      options,
+      origin,
+      encoding,
+      table,
+      verbatim,
+      laterTables: later.map(({ start }) => start!),
+      openEnded: !whole && !verbatim,
+      size: endLine === undefined ? bytes.size : offsetOf(endLine),
+      dataStart: offsetOf(described.dataLine),
+    };
+    const isPassed =
+      options.table === undefined && !headerRow && later.length > 0 && isPreamble(section, later[0]);
+    if (!isPassed && table >= (options.table ?? 0)) return layout;
+    if (isPassed) passed.push(...records);
+    moveTo(endLine ?? endOf(bytes, layout));
+    delimiter = dialect.delimiter;
+  }
+}
+
+/** The line on which a long table ends and the blank lines before the next one start. */
+function endOf(bytes: Bytes, layout: Layout): number {
+  for (const { tally, firstLine } of layout.openEnded ? readPartitions((use) => use(bytes), layout, []) : [])
+    if (tally.nextTable) return firstLine + tally.lines;
+  throw new DowserError(
+    'invalid_input',
+    `\`table\` is ${layout.options.table}, but the file holds only ${counted(layout.table, 'table')}. ` +
+      'If one was missed, pass the line of its header as `header_row`.',
+  );
+}
+
+function noTable(headerRow: number | undefined): DowserError {
+  return new DowserError(
+    'invalid_input',
+    headerRow
+      ? `\`header_row\` is ${headerRow}, but that line is blank or past the end. Give the header's line number.`
+      : 'The file is empty or starts with no readable row. Check the export that made it.',
+  );
+}
+
+interface Setting {
+  headerIs: 'first' | 'none' | 'unknown';
+  verbatim: boolean;
+  /** Whether the records are all that the table has. */
+  whole: boolean;
+  /** The records of any summary above it. */
+  passed: CsvRecord[];
+}
+
+type Described = Pick<
+  Layout,
+  | 'names'
+  | 'header'
+  | 'headerLine'
+  | 'widths'
+  | 'dataLine'
+  | 'body'
+  | 'glimpses'
+  | 'usualStarts'
+  | 'longestLabel'
+  | 'fileMark'
+  | 'warnings'
+>;
+
+function describeTable(records: CsvRecord[], setting: Setting, options: ReadOptions): Described {
+  const { headerIs, verbatim, whole, passed } = setting;
+  const body = describeBody(records);
+  const { index, named } =
+    headerIs === 'unknown' ? findHeader(records, body) : { index: 0, named: headerIs === 'first' };
+  const header = named ? records[index] : undefined;
+  const below = records.slice(named ? index + 1 : index);
+  const further = header && !verbatim ? furtherHeaderRows(header, below, body) : [];
+  const rows = below.slice(further.length);
+  const lastSkipped = further.at(-1) ?? header;
+  const dataLine = lastSkipped ? lastSkipped.line + lastSkipped.span : records[index].line;
+
+  const { width, widths } = measure(header, rows, body.width);
+  const usual = widths.at(1) ?? width;
+  const spelled = Array.from({ length: width }, (_, column) => nameOf(header?.cells[column], column));
+  const names = uniqueNames(spelled);
+  const data = rows.filter((row) => !isBlank(row) && !(header && repeatsHeader(row.cells, header.cells)));
+  const glimpses = names.map((name, column) => glimpse(data, column, name, options));
+  const marks = new Set(glimpses.flatMap(({ numeric, mark }) => (numeric && mark ? [mark] : [])));
+
+  const warnings = describeStart([...passed, ...records.slice(0, index)], header?.line ?? dataLine, further);
+  if (header) {
+    if (header.stray) warnings.push(`The header on line ${header.line} has a stray quote, kept as text.`);
+    if (headerIs === 'unknown') warnings.push(...dataLikeWarning(header, data));
+    const renamed = names.filter((name, column) => name !== spelled[column] || !header.cells[column]);
+    if (renamed.length > 0)
+      warnings.push(
+        `Blank or repeated names on line ${header.line} became ${clip(listNames(renamed), 300)}.`,
+      );
+    warnings.push(...shortHeaderWarning(header, width, usual, body));
+  } else if (headerIs === 'unknown') {
+    warnings.push(
+      `Line ${dataLine} looks like data, so there is no header and the columns are column_1, column_2 and so on. ` +
+        `Pass \`header_row\`: ${dataLine} if it is the header.`,
+    );
+  }
+  return {
+    names,
+    header: header?.cells.slice(0, width) ?? [],
+    headerLine: header?.line ?? 0,
+    widths,
+    dataLine,
+    body,
+    glimpses,
+    usualStarts: whole || usual < width ? [] : usualStarts(data, width, usual),
+    longestLabel: Math.max(0, ...data.map(({ cells }) => (usedWidth(cells) > 1 ? cells[0].length : 0))),
+    fileMark: marks.size === 1 ? [...marks][0] : undefined,
+    warnings,
+  };
+}
+
+/** The number of columns, and the numbers of cells that are regular. Unnamed last columns count if they are used. */
+function measure(
+  header: CsvRecord | undefined,
+  rows: CsvRecord[],
+  usual: number,
+): { width: number; widths: number[] } {
+  if (!header) return { width: usual, widths: [] };
+  const regular = rows.filter(({ cells }) => cells.length === usual).length;
+  const widths = [header.cells.length, ...(regular * 2 > rows.length ? [usual] : [])];
+  // A lone row that is too long is ragged, and no sign of a column.
+  const telling = rows.filter(({ cells }) => widths.slice(0, regular > 1 ? 2 : 1).includes(cells.length));
+  return { width: Math.max(...[header, ...telling].map(({ cells }) => usedWidth(cells))), widths };
+}
+
+/** Says which lines at the top were not read as data. */
+function describeStart(above: CsvRecord[], tableLine: number, further: CsvRecord[]): string[] {
+  const quote = (records: CsvRecord[]): string =>
+    places({
+      count: records.length,
+      examples: records
+        .slice(0, 3)
+        .map(({ line, cells }) => ({ line, text: clip(cells.filter(Boolean).join(' '), 40) })),
+    });
+  return [
+    above.length > 0 &&
+      `Skipped ${counted(tableLine - above[0].line, 'line')} above the table, which starts on line ${tableLine} ` +
+        `(${quote(above)}). Pass \`header_row\` if the header is elsewhere.`,
+    further.length > 0 &&
+      `Skipped ${counted(further.length, 'row')} of units or further names below the header (${quote(further)}). ` +
+        'Pass `table`: 0 if that is data.',
+  ].filter((warning) => warning !== false);
+}

@@ -1,0 +1,41 @@
+// Sets up the kernel's prefilter, which flags the rows that may be no data. See ../kernel/screen.ts.
+import { CsvKernel } from './kernel.js';
+import { LABEL_WORDS } from './labels.js';
+import type { Layout } from './layout.js';
+import type { Records } from './records.js';
+import type { CsvRecord } from './syntax.js';
+
+const [BLANK, DIGIT, OTHER] = [1, 2, 4];
+/** A way to start is usual in a column if more than this share of the first rows show it. */
+const USUAL_SHARE = 0.02;
+
+/** `width` counts the blank cells that trailing separators give a row beyond its `columns`. */
+export function usualStarts(rows: CsvRecord[], columns: number, width: number): number[] {
+  const regular = rows.filter(({ cells }) => cells.length === width);
+  return Array.from({ length: width }, (_, column) => {
+    const counts = [0, 0, 0];
+    for (const { cells } of regular) counts[cells[column] === '' ? 0 : /^-?\d/.test(cells[column]) ? 1 : 2]++;
+    const usual = [BLANK, DIGIT, OTHER].filter((_, at) => counts[at] > USUAL_SHARE * regular.length);
+    return column < columns ? usual.reduce((all, start) => all | start, 0) : BLANK;
+  });
+}
+
+let instance: CsvKernel | undefined;
+
+/** This thread's kernel for partitions, which knows the last four bytes of each word that makes a label. */
+export function screeningKernel(): CsvKernel {
+  if (instance) return instance;
+  instance = new CsvKernel();
+  for (const word of [...LABEL_WORDS, '----']) {
+    for (const bytes of [word, word.toUpperCase()].map((spelling) => Buffer.from(spelling)))
+      if (bytes.length >= 4) instance.api.addStem(bytes.readInt32LE(bytes.length - 4));
+  }
+  return instance;
+}
+
+export function screen({ kernel, free }: Records, { usualStarts, header }: Layout): void {
+  const name = Buffer.from(header[0] ?? '');
+  kernel.reserve(free + usualStarts.length);
+  kernel.bytes.set(usualStarts, free);
+  kernel.api.screen(usualStarts.length, free, name.length, name[0] ?? 0);
+}

@@ -1,0 +1,111 @@
+// Tells the tables of one file apart. A blank line and a new header start another.
+import { clip } from '../../text/clip.js';
+import {
+  describeBody,
+  findHeader,
+  fit,
+  isData,
+  isTyped,
+  repeatsHeader,
+  shapeOf,
+  type Body,
+} from './header.js';
+import type { TableStart } from './layout.js';
+import { isBlank, usedWidth, type CsvRecord } from './syntax.js';
+
+/** How many records after a blank one may be titles, a header and its first rows. */
+export const LOOKAHEAD = 30;
+/** A table is known by its first rows. */
+const DESCRIBED = 250;
+const YEAR = /^(?:19|20)\d\d$/;
+
+interface Table {
+  header: string[];
+  body: Body;
+}
+
+function isTitle({ cells }: CsvRecord): boolean {
+  return cells.filter(Boolean).length < 2 || /^#|[:：]$/.test(cells[0]);
+}
+
+/** The header of another table among the records that follow a blank one. `above` describes the table before. */
+export function nextHeader(after: CsvRecord[], above: () => Table | undefined): TableStart | undefined {
+  // pandas leaves the first name blank, which with two columns leaves just one.
+  const at = after.findIndex((record) => !isTitle(record) || (record.cells[0] === '' && !isBlank(record)));
+  const first = after.slice(at + 1).find((record) => !isBlank(record));
+  if (at < 0 || !first || isTitle(first)) return undefined;
+  const head = after[at];
+  const width = usedWidth(head.cells);
+  const names = head.cells.filter((cell) => shapeOf(cell) === 'label' || YEAR.test(cell));
+  const isNames = names.length === head.cells.filter(Boolean).length && new Set(names).size * 2 >= width;
+  const table = isNames && first.cells.length >= width ? above() : undefined;
+  if (!table || usedWidth(table.header) < 2) return undefined;
+  const { header, body } = table;
+  const { values, names: wordsForValues } = fit(head, body);
+  if (values > 0 || (repeatsHeader(head.cells, header) && width === usedWidth(header))) return undefined;
+  const overValues = head.cells.some((cell, column) => cell && isTyped(shapeOf(first.cells[column])));
+  const otherWidth = head.cells.length !== body.width && head.cells.length === first.cells.length;
+  const opens = overValues
+    ? wordsForValues > 0 || otherWidth || !isData(first, body)
+    : otherWidth ||
+      (wordsForValues > 0 && !isData(first, body)) ||
+      names.some((name) => header.includes(name));
+  return opens ? { line: head.line, text: clip(head.cells.slice(0, width).join(', '), 60) } : undefined;
+}
+
+/** A table's records, from its titles to its last row. `start` is absent for the first. */
+export interface Section {
+  records: CsvRecord[];
+  start?: TableStart;
+}
+
+export function splitSections(records: CsvRecord[]): Section[] {
+  const sections: Section[] = [];
+  let [from, start]: [number, TableStart?] = [0];
+  let known: ReturnType<typeof describe>;
+  for (let gap = 1; gap < records.length; gap++) {
+    if (!isBlank(records[gap]) || isBlank(records[gap - 1])) continue;
+    const above = (): Table | undefined =>
+      known && gap - from > DESCRIBED ? known : (known = describe(records.slice(from, gap)));
+    const next = nextHeader(records.slice(gap, gap + LOOKAHEAD), above);
+    if (!next) continue;
+    sections.push({ records: records.slice(from, gap), start });
+    [from, start, known] = [gap, next, undefined];
+  }
+  return [...sections, { records: records.slice(from), start }];
+}
+
+/** Undefined for titles, and for details such as `Account:,12345`. */
+function describe(records: CsvRecord[]): (Table & { rows: CsvRecord[] }) | undefined {
+  const body = describeBody(records);
+  const { index, named } = findHeader(records, body);
+  const rows = records.slice(named ? index + 1 : index).filter((record) => !isTitle(record));
+  if (body.width < 2 || rows.length === 0 || (named && /^#|[:：]$/.test(records[index].cells[0])))
+    return undefined;
+  return named || rows.length > 5 ? { header: records[index].cells, body, rows } : undefined;
+}
+
+/** Whether a table is only the summary or the details above the one that the file is about, as in a bank's statement. */
+export function isPreamble(section: Section, next: Section): boolean {
+  const [first, second] = [describe(section.records), describe(next.records)];
+  if (!first || !second) return false;
+  const { header, body, rows } = first;
+  const narrower = usedWidth(header) < usedWidth(second.header);
+  const hasValues = body.shapes.some(
+    (shape, column) => isTyped(shape) && rows.every(({ cells }) => shapeOf(cells[column]) !== 'label'),
+  );
+  if (rows.length === 1) return narrower || second.rows.length > 1;
+  if (!hasValues) return rows.length <= 5 || (narrower && rows.length <= 30);
+  const unnamed = header.slice(1, usedWidth(header)).includes('');
+  return narrower && rows.length <= 5 && (unnamed || second.rows.length > 3 * rows.length);
+}
+
+export function otherTablesWarning(first: number, starts: TableStart[]): string[] {
+  const shown = starts
+    .slice(0, 8)
+    .map(({ line, text }, index) => `table ${first + index} on line ${line} (${JSON.stringify(text)})`);
+  const warning =
+    `Another table follows a blank line, and was not read: ${shown.join(', ')}${starts.length > 8 ? ', …' : ''}. ` +
+    `Pass \`table\`: ${first} for it, or 0 to read the whole file as one table.`;
+  return starts.length > 0 ? [warning] : [];
+}

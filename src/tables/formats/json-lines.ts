@@ -1,0 +1,108 @@
+// JSON Lines as a table: a row for each object, and a column for each key that any of them has.
+import { DowserError } from '../../base/errors.js';
+import { counted } from '../../text/amounts.js';
+import { withFileBytes, type Bytes } from '../../workspace/file-bytes.js';
+import { addExample, noFinding, places } from '../csv/findings.js';
+import type { Origin, ReadOptions } from '../csv/layout.js';
+import { MAX_COLUMNS, MAX_UNZIPPED_BYTES, unpacksTooLarge } from '../csv/limits.js';
+import { chooseEncoding, Source } from '../csv/source.js';
+import { writeCsv } from './write-csv.js';
+
+const READ_BYTES = 2 ** 20;
+/** Deeper objects stay JSON text, as arrays do. */
+const MAX_DEPTH = 4;
+/** `JSON.parse` would round a number of so many digits, so it is quoted first. */
+const STRING_OR_LONG_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.]{15,}(?:[eE][-+]?\d+)?/g;
+
+type Visit = (key: string, value: unknown) => void;
+
+/** Reads the file twice, since the last line may bring a new key. */
+export function convertJsonLines(source: string, target: string, { encoding }: ReadOptions): Origin {
+  return withFileBytes(source, undefined, (bytes) => {
+    const columns = new Map<string, number>();
+    const nulls = new Set<string>();
+    const bad = noFinding();
+    let lineCount = 0;
+    for (const line of linesOf(bytes, encoding)) {
+      lineCount++;
+      const isObject = visitLine(line, (key, value) => {
+        if (value === null) nulls.add(key);
+        else if (!columns.has(key)) columns.set(key, columns.size);
+      });
+      if (!isObject && line.trim() && ++bad.count) addExample(bad, lineCount, line);
+      if (columns.size + nulls.size > MAX_COLUMNS)
+        throw new DowserError(
+          'limit',
+          `Line ${lineCount} brings the keys over the limit of ${MAX_COLUMNS} columns. Keep fewer.`,
+        );
+    }
+    // `"user": null` beside `"user": {"id": 1}` needs no column of its own.
+    const parents = new Set(
+      [...columns.keys()].flatMap((key) => [...key.matchAll(/\./g)].map(({ index }) => key.slice(0, index))),
+    );
+    for (const key of nulls) if (!columns.has(key) && !parents.has(key)) columns.set(key, columns.size);
+    if (columns.size === 0) {
+      const message = `No line holds a JSON object with a key${bad.count ? ` (${places(bad)})` : ''}. JSON Lines has one object a line.`;
+      throw new DowserError('invalid_input', message);
+    }
+    // Each row has a separator for every key that it lacks.
+    if (lineCount * columns.size > MAX_UNZIPPED_BYTES)
+      throw unpacksTooLarge(MAX_UNZIPPED_BYTES, 'Keep fewer keys.');
+    function* rows(): Generator<string[]> {
+      yield [...columns.keys(), ''];
+      for (const line of linesOf(bytes, encoding)) {
+        const cells = new Array<string>(columns.size).fill('');
+        const isObject = visitLine(line, (key, value) => {
+          const column = value === null ? undefined : columns.get(key);
+          if (column !== undefined) cells[column] = typeof value === 'string' ? value : JSON.stringify(value);
+        });
+        // A separator at the end tells a row of nulls from a blank line when there is only one column.
+        yield isObject ? [...cells, ''] : [];
+      }
+    }
+    writeCsv(target, rows());
+    const warning = `Skipped ${counted(bad.count, 'line')} with no valid JSON object (${places(bad)}).`;
+    return { format: 'jsonl', warnings: bad.count > 0 ? [warning] : [] };
+  });
+}
+
+function* linesOf(bytes: Bytes, label: string | undefined): Generator<string> {
+  const { encoding, start } = chooseEncoding(bytes, label);
+  const source = new Source(bytes, encoding);
+  for (let from = start, line = 1; from < bytes.size;) {
+    const to = source.nextLine(from + READ_BYTES, line);
+    const lines = source
+      .utf8(from, to)
+      .toString()
+      .split(/\r\n?|\n/);
+    if (lines.at(-1) === '') lines.pop();
+    yield* lines;
+    [from, line] = [to, line + lines.length];
+  }
+}
+
+/** False if the line holds no object. */
+function visitLine(line: string, visit: Visit): boolean {
+  const exact = /\d[\d.]{15}/.test(line)
+    ? line.replace(STRING_OR_LONG_NUMBER, (token) => (token[0] === '"' ? token : `"${token}"`))
+    : line;
+  let value: unknown;
+  try {
+    value = JSON.parse(exact);
+  } catch {
+    return false;
+  }
+  if (isObject(value)) flatten(value, '', 1, visit);
+  return isObject(value);
+}
+
+function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+function flatten(object: Record<string, unknown>, prefix: string, depth: number, visit: Visit): void {
+  for (const [key, value] of Object.entries(object)) {
+    if (isObject(value) && depth < MAX_DEPTH) flatten(value, `${prefix}${key}.`, depth + 1, visit);
+    else visit(prefix + key, value);
+  }
+}

@@ -1,0 +1,69 @@
+// Rewrites a workbook, a gzip file or JSON Lines as CSV text, which is then read like any other.
+import { createReadStream, createWriteStream } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
+import { createGunzip } from 'node:zlib';
+import { DowserError, messageOf, systemCode } from '../../base/errors.js';
+import { withFileBytes } from '../../workspace/file-bytes.js';
+import type { Origin, ReadOptions } from '../csv/layout.js';
+import { MAX_UNZIPPED_BYTES, unpacksTooLarge } from '../csv/limits.js';
+import { formatOf, SIGNATURE_BYTES } from './detect.js';
+import { convertJsonLines } from './json-lines.js';
+
+export interface UnpackJob {
+  absolute: string;
+  /** Where the text goes. Other files may be made whose names start alike. */
+  target: string;
+  options: ReadOptions;
+}
+
+/** A file of CSV text, and what it was made from. */
+export interface TextFile {
+  absolute: string;
+  origin?: Origin;
+}
+
+export async function unpack({ absolute, target, options }: UnpackJob): Promise<TextFile> {
+  const formatAt = (path: string, name: string): ReturnType<typeof formatOf> =>
+    formatOf(
+      name,
+      withFileBytes(path, undefined, (bytes) => bytes.read(0, SIGNATURE_BYTES)),
+    );
+  try {
+    const source =
+      formatAt(absolute, absolute) === 'gzip' ? await gunzip(absolute, `${target}.plain`) : absolute;
+    const format = formatAt(source, absolute.replace(/\.gz$/i, ''));
+    if (format === 'jsonl') return { absolute: target, origin: convertJsonLines(source, target, options) };
+    if (format !== 'zip') return { absolute: source };
+    const { convertWorkbook } = await import('./workbook.js');
+    return { absolute: target, origin: await convertWorkbook(source, target, options.sheet) };
+  } catch (cause) {
+    if (!['ENOSPC', 'EDQUOT', 'EFBIG'].includes(systemCode(cause) ?? '')) throw cause;
+    const message =
+      'The temporary folder has no room to unpack the file. Free some, or point TMPDIR elsewhere.';
+    throw new DowserError('unavailable', message, { cause });
+  }
+}
+
+async function gunzip(source: string, target: string): Promise<string> {
+  async function* limited(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+    let size = 0;
+    for await (const chunk of chunks) {
+      if ((size += chunk.length) > MAX_UNZIPPED_BYTES)
+        throw unpacksTooLarge(MAX_UNZIPPED_BYTES, 'Unpack it yourself.');
+      yield chunk;
+    }
+  }
+  try {
+    await pipeline(
+      createReadStream(source),
+      createGunzip({ chunkSize: 2 ** 20 }),
+      limited,
+      createWriteStream(target),
+    );
+    return target;
+  } catch (cause) {
+    if (!systemCode(cause)?.startsWith('Z_')) throw cause;
+    const message = `The gzip file is damaged or cut short (${messageOf(cause)}). Fetch or pack it again.`;
+    throw new DowserError('invalid_input', message, { cause });
+  }
+}

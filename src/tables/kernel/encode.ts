@@ -1,0 +1,87 @@
+// Dictionary encoding of one column: gives each distinct trimmed cell a code, by first appearance.
+import { trimmedEnd, trimmedStart } from './bytes';
+import { classify, scale, units } from './classify';
+import { cells, records } from './split';
+
+/** The up to 8 bytes from `at` that lie before `end`. */
+function word(at: usize, end: usize): u64 {
+  const bytes = load<u64>(at);
+  return end - at < 8 ? bytes & ((u64(1) << u64(8 * (end - at))) - 1) : bytes;
+}
+
+function hashOf(start: usize, end: usize): u64 {
+  let hash = <u64>(end - start);
+  for (let at = start; at < end; at += 8) {
+    hash = (hash ^ word(at, end)) * 0x9e3779b97f4a7c15;
+    hash ^= hash >> 32;
+  }
+  hash *= 0xff51afd7ed558ccd;
+  return hash ^ (hash >> 29);
+}
+
+function equals(start: usize, end: usize, other: usize, otherEnd: usize): bool {
+  if (end - start !== otherEnd - other) return false;
+  for (; start < end; start += 8, other += 8) if (word(start, end) !== word(other, otherEnd)) return false;
+  return true;
+}
+
+/**
+ * Encodes the cells of the `count` records whose indexes stand at `rows`, and gives the number of codes.
+ * `out` gets arrays with room for `count` items each: for each code its f64 units; for each row its i32 code;
+ * for each code its i32 start, end, count, first row and hash, and its u8 kind and scale.
+ * `slots` is room for a hash table of 2^`bits` i32. `seed` is random, so that no file can aim at one slot.
+ */
+export function encode(
+  rows: usize,
+  count: usize,
+  column: u32,
+  mark: u8,
+  out: usize,
+  slots: usize,
+  bits: u32,
+  seed: u32,
+): i32 {
+  const codes = out + 8 * count;
+  const starts = codes + 4 * count;
+  const ends = starts + 4 * count;
+  const counts = ends + 4 * count;
+  const firstRows = counts + 4 * count;
+  const hashes = firstRows + 4 * count;
+  const kinds = hashes + 4 * count;
+  const scales = kinds + count;
+  memory.fill(slots, 0, 4 << bits);
+  let size: usize = 0;
+  for (let row: usize = 0; row < count; row++) {
+    const record = records + (load<u32>(rows + 4 * row) << 4);
+    const cell = cells + ((load<u32>(record) + column) << 3);
+    const present = column < load<u32>(record, 4);
+    const start = present ? trimmedStart(load<u32>(cell), load<u32>(cell, 4)) : 0;
+    const end = present ? trimmedEnd(start, load<u32>(cell, 4)) : 0;
+    const hash = hashOf(start, end);
+    const high = <u32>(hash >> 32);
+    let slot = (((<u32>hash) ^ seed) * 0x9e3779b1) >> (32 - bits);
+    let code: usize;
+    for (; ; slot = (slot + 1) & ((1 << bits) - 1)) {
+      const entry = load<u32>(slots + 4 * slot);
+      code = entry ? <usize>entry - 1 : size;
+      const at: usize = 4 * code;
+      if (!entry) {
+        store<u32>(slots + 4 * slot, ++size);
+        store<u32>(starts + at, start);
+        store<u32>(ends + at, end);
+        store<u32>(counts + at, 0);
+        store<u32>(firstRows + at, row);
+        store<u32>(hashes + at, high);
+        store<u8>(kinds + code, classify(start, end, mark));
+        store<u8>(scales + code, scale);
+        store<f64>(out + 8 * code, units);
+        break;
+      }
+      if (load<u32>(hashes + at) === high && equals(start, end, load<u32>(starts + at), load<u32>(ends + at)))
+        break;
+    }
+    store<u32>(counts + 4 * code, load<u32>(counts + 4 * code) + 1);
+    store<u32>(codes + 4 * row, code);
+  }
+  return <i32>size;
+}

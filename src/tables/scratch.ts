@@ -1,0 +1,49 @@
+// The files of one call as CSV text. What had to be unpacked lies in a private folder until the call ends.
+import { mkdtemp, open, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { explained } from '../workspace/failures.js';
+import { FLAGS } from '../workspace/open-file.js';
+import type { ReadOptions } from './csv/layout.js';
+import { formatOf, SIGNATURE_BYTES } from './formats/detect.js';
+import type { TextFile, UnpackJob } from './formats/unpack.js';
+import type { FileState } from './stamp.js';
+
+export class Scratch {
+  #folder?: string;
+  #made = 0;
+  readonly #texts = new Map<string, TextFile>();
+
+  constructor(private readonly unpack: (job: UnpackJob) => Promise<TextFile>) {}
+
+  async textOf(file: FileState, options: ReadOptions): Promise<TextFile> {
+    const { path, absolute, stamp } = file;
+    const id = JSON.stringify([path, stamp, options.sheet, options.encoding]);
+    const known = this.#texts.get(id);
+    if (known) return known;
+    if (!(await isPacked(file))) return { absolute };
+    this.#folder ??= await explained(`unpack ${path} into ${tmpdir()}`, () =>
+      mkdtemp(join(tmpdir(), 'dowser-table-')),
+    );
+    const text = await this.unpack({ absolute, target: join(this.#folder, String(this.#made++)), options });
+    this.#texts.set(id, text);
+    return text;
+  }
+
+  async remove(): Promise<void> {
+    // On Windows, a thread that was cancelled may still hold a file.
+    if (this.#folder)
+      await rm(this.#folder, { recursive: true, force: true, maxRetries: 5 }).catch(() => undefined);
+  }
+}
+
+/** Whether the file is in another format than CSV text. */
+export async function isPacked({ path, absolute }: FileState): Promise<boolean> {
+  const file = await explained(`read ${path}`, () => open(absolute, FLAGS));
+  try {
+    const { buffer, bytesRead } = await file.read(Buffer.alloc(SIGNATURE_BYTES));
+    return formatOf(path, buffer.subarray(0, bytesRead)) !== undefined;
+  } finally {
+    await file.close();
+  }
+}

@@ -1,0 +1,74 @@
+// The files that make one table of a query: how each is read, and what was odd about them.
+import { DowserError } from '../base/errors.js';
+import { counted } from '../text/amounts.js';
+import type { TableRequest } from './api.js';
+import { folded } from './csv/cells.js';
+import type { Conventions } from './csv/column-profile.js';
+import type { ReadOptions } from './csv/layout.js';
+import type { Mentions } from './sql/mentions.js';
+import type { CsvFile, CsvTable } from './sql/protocol.js';
+
+type ReadFile = (path: string, options: ReadOptions) => Promise<CsvFile>;
+
+export async function profileStack(
+  { paths, options, sharedEncoding }: TableRequest,
+  read: ReadFile,
+): Promise<CsvFile[]> {
+  const readOne: ReadFile = async (path, own) => {
+    // Read as windows-1252, a UTF-8 file gives no error, only keys that join nothing.
+    const asUtf8 = sharedEncoding && own.encoding && !/^utf.?16/i.test(own.encoding);
+    const file = asUtf8 ? await read(path, { ...own, encoding: undefined }).catch(unlessInvalid) : undefined;
+    return file ?? read(path, own).catch(naming(path));
+  };
+  const files: CsvFile[] = [];
+  for (const path of paths) files.push(await readOne(path, options));
+  const proofs = provedByAll(files);
+  for (const [index, { path, profile }] of files.entries()) {
+    const borrowed = profile.columns.flatMap(({ name, doubts }) => {
+      const proof = doubts && !options[doubts] ? proofs.get(`${doubts} ${folded(name)}`) : undefined;
+      return proof?.size === 1 ? [[doubts, [...proof][0]]] : [];
+    });
+    if (borrowed.length > 0)
+      files[index] = await readOne(path, { ...options, ...(Object.fromEntries(borrowed) as Conventions) });
+  }
+  return files;
+}
+
+/** For each convention and column, what the files prove. `03/02/2024` in one is settled by `25/01/2024` in another. */
+function provedByAll(files: CsvFile[]): Map<string, Set<string>> {
+  const proofs = new Map<string, Set<string>>();
+  for (const { name, proves = {} } of files.flatMap(({ profile }) => profile.columns)) {
+    for (const [convention, value] of Object.entries<string | undefined>(proves)) {
+      const key = `${convention} ${folded(name)}`;
+      if (value) proofs.set(key, (proofs.get(key) ?? new Set<string>()).add(value));
+    }
+  }
+  return proofs;
+}
+
+function unlessInvalid(error: unknown): undefined {
+  if (error instanceof DowserError && error.code === 'invalid_input') return undefined;
+  throw error;
+}
+
+/** With several files, a fault must say whose it is. */
+function naming(path: string): (error: unknown) => never {
+  return (error) => {
+    if (!(error instanceof DowserError)) throw error;
+    throw new DowserError(error.code, `${path}: ${error.message}`, { cause: error });
+  };
+}
+
+/** What was odd about the files, and about the columns that the statement uses. Files that say the same do so once. */
+export function stackWarnings({ name, files }: CsvTable, mentions: Mentions): string[] {
+  const pathsOf = new Map<string, string[]>();
+  for (const { path, profile } of files) {
+    const used = profile.columns.filter((column) => mentions.uses(column.name));
+    for (const warning of [profile, ...used].flatMap(({ warnings }) => warnings))
+      pathsOf.set(warning, [...(pathsOf.get(warning) ?? []), path]);
+  }
+  return [...pathsOf].map(([warning, [first, ...others]]) => {
+    const where = others.length > 0 ? `${first} and ${counted(others.length, 'other file')}` : first;
+    return `${name}${files.length > 1 ? ` (${where})` : ''}: ${warning}`;
+  });
+}

@@ -1,0 +1,116 @@
+// The `file_paths` of `csv_query` as named tables: `PATH`, `NAME=PATH` or `NAME=GLOB`.
+import { existsSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import { join, posix } from 'node:path';
+import { DowserError } from '../../base/errors.js';
+import { unlessMissing } from '../../workspace/failures.js';
+import { existingPath } from '../files/existing.js';
+import type { ToolContext } from '../tool.js';
+
+export interface NamedFiles {
+  name: string;
+  paths: string[];
+}
+
+const MAX_STACKED_FILES = 1000;
+const WILDCARD = /[*?[{]/;
+/** Hidden files, the lock files of Excel, and folders that `**` never means. */
+const PASSED_OVER = /^(?:\.|~\$|node_modules$)/;
+
+export async function resolveTables(context: ToolContext, entries: string[]): Promise<NamedFiles[]> {
+  const tables = await Promise.all(entries.map((entry) => resolveEntry(context, entry)));
+  for (const table of tables) {
+    const first = tables.find(({ name }) => name.toLowerCase() === table.name.toLowerCase())!;
+    if (first !== table) {
+      throw new DowserError(
+        'invalid_input',
+        `${first.paths[0]} and ${table.paths[0]} clash: both would be the table "${table.name}". Name one, as NAME=PATH.`,
+      );
+    }
+    if (/^sqlite_/i.test(table.name))
+      throw new DowserError(
+        'invalid_input',
+        `SQLite keeps names like "${table.name}" for itself. Give another, as NAME=PATH.`,
+      );
+  }
+  return tables;
+}
+
+async function resolveEntry(context: ToolContext, entry: string): Promise<NamedFiles> {
+  const exists = (path: string): boolean => {
+    try {
+      return existsSync(context.resolve(path).absolute);
+    } catch (error) {
+      // Windows allows no `*` in a path. Any other refusal comes again when the path is used.
+      if (error instanceof DowserError) return false;
+      throw error;
+    }
+  };
+  const named = exists(entry) ? null : /^\s*([^=/\\]*[^=/\\\s])\s*=\s*(.+)$/s.exec(entry);
+  const typed = named?.[2] ?? entry;
+  // A link's table is named as the link is.
+  const name = named?.[1] ?? posix.parse(typed.replaceAll('\\', '/').replace(/(\.\w+)\.gz$/i, '$1')).name;
+  if (!WILDCARD.test(typed) || exists(typed))
+    return { name: name.normalize('NFC'), paths: [(await existingPath(context, typed)).relative] };
+  if (!named) throw new DowserError('invalid_input', `A glob needs a table name. Write it as NAME=${entry}.`);
+  return { name: name.normalize('NFC'), paths: await expandGlob(context, typed) };
+}
+
+/** Ignore rules play no part, since data is often kept out of git. */
+async function expandGlob(context: ToolContext, glob: string): Promise<string[]> {
+  const parts = glob.replaceAll('\\', '/').split('/');
+  const wild = parts.splice(parts.findIndex((part) => WILDCARD.test(part)));
+  const base = context.resolve(parts.length > 0 ? `${parts.join('/')}/` : '.');
+  const { globTest } = await import('../../catalog/filter.js');
+  const matches = globTest(base.absolute, `./${wild.join('/')}`, '') ?? (() => true);
+  const paths = new Set<string>();
+  const walk = async (folder: string, depth: number): Promise<void> => {
+    context.signal.throwIfAborted();
+    for (const entry of (await unlessMissing(
+      readdir(join(base.absolute, folder), { withFileTypes: true }),
+    )) ?? []) {
+      const path = posix.join(folder, entry.name);
+      if (PASSED_OVER.test(entry.name)) continue;
+      if (!entry.isDirectory()) {
+        if (matches(path)) paths.add(context.resolve(posix.join(base.relative, path)).relative);
+      } else if (depth > 1) await walk(path, depth - 1);
+      if (paths.size > MAX_STACKED_FILES)
+        throw new DowserError(
+          'limit',
+          `${glob} matches more than the limit of ${MAX_STACKED_FILES} files. Narrow it.`,
+        );
+    }
+  };
+  await walk('', wild.some((part) => part.includes('**')) ? Infinity : wild.length);
+  if (paths.size > 0) return [...paths].sort();
+  throw new DowserError(
+    'not_found',
+    `No file matches ${glob}. A glob starts at the workspace root, and **/ reaches any depth.`,
+  );
+}
+
+/** Each table's value of an argument that is `VALUE` for all, or `NAME=VALUE,...` with perhaps one `VALUE` for the rest. */
+export function forEachTable(
+  argument: string,
+  typed: string | undefined,
+  tables: NamedFiles[],
+): (string | undefined)[] {
+  if (!typed?.includes('=')) return tables.map(() => typed);
+  const values = new Map<NamedFiles | undefined, string>();
+  for (const part of typed.split(',').filter((part) => part.trim())) {
+    const at = part.indexOf('=');
+    const name = part.slice(0, Math.max(0, at)).trim().normalize('NFC');
+    const table = tables.find(
+      (one) => one.name.toLowerCase() === name.toLowerCase() || one.paths.includes(name),
+    );
+    if (at >= 0 && !table) {
+      const names = tables.map((one) => `"${one.name}"`).join(', ');
+      throw new DowserError(
+        'invalid_input',
+        `\`${argument}\` names "${name}", which is no table. The tables are ${names}.`,
+      );
+    }
+    values.set(table, part.slice(at + 1).trim());
+  }
+  return tables.map((table) => values.get(table) ?? values.get(undefined));
+}
