@@ -23,6 +23,12 @@ const ROUND = 8;
 /** How many files are read in the hope of a definition that no line rule sees, such as a field. */
 const MAX_SCREENED = 5000;
 const MAX_HOPEFUL_FILES = 64;
+/** How much is parsed of files that seem only to use the name, to learn which definition is the most used. */
+const VOTER_BYTES = 1.5 * 1024 * 1024;
+
+function likeliestFirst(files: [FileEntry, number][]): [FileEntry, number][] {
+  return files.sort(([a, x], [b, y]) => a.rank - b.rank || y - x || a.size - b.size);
+}
 
 export function toCodeSymbol({ file, symbol }: Definition): CodeSymbol {
   const { kind, line, endLine, signature } = symbol;
@@ -56,9 +62,7 @@ export async function findDefinitions(
   const count = (bodies: boolean): number =>
     found.filter((each) => wanted.accepts(each) && !(bodies && each.symbol.declaration)).length;
   const takeUntil = async (files: [FileEntry, number][], enough: () => boolean): Promise<void> => {
-    const order = files
-      .sort(([a, x], [b, y]) => a.rank - b.rank || y - x || a.size - b.size)
-      .map(([file]) => file);
+    const order = likeliestFirst(files).map(([file]) => file);
     while (order.length > 0 && !enough()) await take(order.splice(0, ROUND));
     reading.skip(order, 'not_reached');
     for (const file of order) waiting.delete(file);
@@ -68,7 +72,13 @@ export async function findDefinitions(
   const due = [...waiting].filter(
     (file) => reading.index.parsesAhead(file) || file.path === reading.run.scope.subdir,
   );
-  await take((await screen(due)).map(([file]) => file));
+  // While the index is being filled, a common name would have to wait for most of it.
+  let room = VOTER_BYTES;
+  await take(
+    likeliestFirst(await screen(due)).flatMap(([file, weight]) =>
+      weight > 0 || (room -= file.size) >= 0 || due.length === 1 ? [file] : [],
+    ),
+  );
   if (waiting.size === 0) return found;
   if (count(true) >= wanted.count) {
     reading.skip([...waiting], 'not_reached');

@@ -75,7 +75,8 @@ function nearOwnerFirst(
   const distances = new Map<FileEntry, number>(meant.map(({ file }) => [file, 0]));
   const distanceOf = (file: FileEntry): number => {
     const page = pages.get(file)!;
-    if (page.mentions(importKey(owner)) || page.named(owner).length > 0) return 0;
+    if (page.mentions(importKey(owner)) || page.named(owner).some(({ visibility }) => visibility !== 'local'))
+      return 0;
     return page.mentions(mentionKey(owner)) ? 1 : 2;
   };
   for (const { file } of uses) if (!distances.has(file)) distances.set(file, distanceOf(file));

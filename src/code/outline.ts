@@ -4,6 +4,8 @@ import { parentOf } from '../base/sorted-paths.js';
 import type { FileEntry } from '../catalog/file-entry.js';
 
 import { importKey, mentionKey } from '../index/symbols/mentions.js';
+import type { SymbolPage } from '../index/symbols/page.js';
+import type { Visibility } from '../index/symbols/symbol.js';
 import { clip } from '../text/clip.js';
 import type { OutlineReply, OutlineRequest, OutlineSymbol } from './api.js';
 import { toCodeSymbol, type Definition } from './definitions.js';
@@ -22,8 +24,11 @@ const SAMPLE_BYTES = 2 * 1024 * 1024;
 /** A name with more definitions than this says nothing about which one is used. */
 const MAX_NAMESAKES = 6;
 /** What a mention counts when no import or shared folder ties it to the definition. */
-const LOOSE_MENTION = 0.1;
-const NOT_SOURCE = 0.02;
+const LOOSE_MENTION = 0.3;
+/** A word such as `error` or `path` is mostly someone's variable. */
+const PLAIN_WORD = /^[a-z]+$/;
+const BY_VISIBILITY: Record<Visibility, number> = { public: 1, internal: 0.5, private: 0.3, local: 0 };
+const NOT_SOURCE = 0.05;
 
 const toOutline = (each: Definition): OutlineSymbol => ({ ...toCodeSymbol(each), depth: each.symbol.depth });
 const depthOf = (path: string): number => (path ? path.split('/').length : 0);
@@ -42,27 +47,67 @@ async function outlineFile(
   return paging.page(rest, { total: symbols.length, ...reading.account() });
 }
 
+/** From 0 to 1: how surely a file that mentions the symbol's name means this symbol. */
+function tieTo({ file, symbol: { name } }: Definition): (page: SymbolPage, folder: string) => number {
+  const [own = '', parent = ''] = moduleWords(file.path);
+  const [nameKey, ownKey, parentKey] = [name, own, parent].map(importKey);
+  const home = parentOf(file.path);
+  if (PLAIN_WORD.test(name))
+    return (page) =>
+      Number(page.mentions(ownKey) && (page.mentions(parentKey) || (own !== name && page.mentions(nameKey))));
+  return (page, folder) =>
+    folder === home || page.mentions(ownKey) || page.mentions(parentKey) ? 1 : LOOSE_MENTION;
+}
+
 /** Counts, for each symbol, the other files that use it. */
 function countUses(symbols: Counted[], users: readonly FileEntry[], reading: Reading): void {
-  const byKey = new Map<number, (Counted & { ties: number[] })[]>();
-  for (const each of symbols) {
-    const key = mentionKey(each.symbol.name);
-    const ties = [each.symbol.name, moduleWords(each.file.path)[0] ?? ''].map(importKey);
-    byKey.set(key, [...(byKey.get(key) ?? []).slice(0, MAX_NAMESAKES), Object.assign(each, { ties })]);
+  const byKey = new Map<number, { counted: Counted; tie: ReturnType<typeof tieTo> }[]>();
+  for (const counted of symbols) {
+    const key = mentionKey(counted.symbol.name);
+    byKey.set(key, [...(byKey.get(key) ?? []).slice(0, MAX_NAMESAKES), { counted, tie: tieTo(counted) }]);
   }
   for (const user of users) {
     const page = reading.pages.get(user) ?? reading.index.peek(user);
+    if (!page) continue;
     const folder = parentOf(user.path);
-    for (const key of page?.mentionKeys() ?? []) {
+    for (const key of page.mentionKeys()) {
       const namesakes = byKey.get(key);
-      if (!namesakes || namesakes.length > MAX_NAMESAKES || namesakes.some(({ file }) => file === user))
+      if (
+        !namesakes ||
+        namesakes.length > MAX_NAMESAKES ||
+        namesakes.some(({ counted }) => counted.file === user)
+      )
         continue;
-      for (const each of namesakes) {
-        const tied = each.ties.some((tie) => page!.mentions(tie)) || parentOf(each.file.path) === folder;
-        each.uses += (tied ? 1 : LOOSE_MENTION) / namesakes.length;
-      }
+      const ties = namesakes.map(({ tie }) => tie(page, folder));
+      const sum = Math.max(
+        1,
+        ties.reduce((a, b) => a + b),
+      );
+      namesakes.forEach(({ counted }, at) => (counted.uses += ties[at] / sum));
     }
   }
+}
+
+/** What stands on its own in a file, one of each name. */
+function mainSymbols(file: FileEntry, page: SymbolPage): Counted[] {
+  const main = page
+    .symbols()
+    .filter(
+      ({ owner, kind, visibility }) =>
+        (!owner || kind === 'class') && kind !== 'module' && visibility !== 'local',
+    );
+  return [
+    ...new Map(
+      main.map((symbol) => [symbol.name, { file, symbol: { ...symbol, depth: 0 }, uses: 0 }]),
+    ).values(),
+  ];
+}
+
+/** Size counts too, or every project would be summed up by its exceptions and constants. */
+function worth({ symbol, uses }: Counted): number {
+  return (
+    Math.sqrt(uses + 0.1) * Math.log2(3 + symbol.endLine - symbol.line) * BY_VISIBILITY[symbol.visibility]
+  );
 }
 
 async function outlineFolder(
@@ -91,29 +136,22 @@ async function outlineFolder(
   }
 
   const byFile = (await reading.load(chosen.sort((a, b) => a.rank - b.rank))).map((file) =>
-    reading.pages
-      .get(file)!
-      .symbols()
-      .filter(
-        ({ owner, kind, visibility }) =>
-          (!owner || kind === 'class') && kind !== 'module' && visibility !== 'local',
-      )
-      .filter(({ name }, at, all) => name !== all[at + 1]?.name)
-      .map((symbol): Counted => ({ file, symbol, uses: 0 })),
+    mainSymbols(file, reading.pages.get(file)!),
   );
   countUses(
     byFile.flat().filter(({ symbol }) => symbol.name.length > 2),
     users,
     reading,
   );
-  const worth = ({ symbol, uses }: Counted): number =>
-    (uses + Math.log2(2 + symbol.endLine - symbol.line) / 10) * (symbol.visibility === 'private' ? 0.3 : 1);
+
   const ranked = byFile
     .filter((symbols) => symbols.length > 0)
     .map((symbols) => symbols.sort((a, b) => worth(b) - worth(a)).slice(0, 2 * SYMBOLS_PER_FILE))
     .map((symbols) => ({
       symbols,
-      score: symbols.reduce((sum, each) => sum + worth(each), 0) * (symbols[0].file.rank ? NOT_SOURCE : 1),
+      score:
+        symbols.reduce((sum, each, at) => sum + worth(each) / (at + 1), 0) *
+        (symbols[0].file.rank ? NOT_SOURCE : 1),
     }))
     .sort((a, b) => b.score - a.score);
 

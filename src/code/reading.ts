@@ -17,7 +17,7 @@ import type { CodeList } from './api.js';
 
 /** Reading this much takes about as long as a message to another thread. */
 const INLINE_BYTES = 512 * 1024;
-const MAX_FOREIGN_FILES = 200;
+const MAX_FOREIGN_FILES = 3000;
 const EXAMPLES = 3;
 const BY_CHOICE: Gap[] = ['unlikely', 'not_reached'];
 /** Text and data define no symbols and use none, so nothing is lost by having no grammar for them. */
@@ -101,7 +101,7 @@ export class Reading {
       if (hasGrammar) code.push(...(await this.load([file])));
       else if (extname(file.path)) this.skip([file], 'no_grammar');
     }
-    this.skip(foreign.slice(MAX_FOREIGN_FILES), 'no_grammar');
+    this.skip(foreign.slice(MAX_FOREIGN_FILES), 'not_reached');
     return code;
   }
 

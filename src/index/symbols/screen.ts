@@ -1,4 +1,5 @@
 // A look at a file's lines that costs a hundredth of a parse, to tell whether the parse is worth it.
+import { isBinary, SNIFF_BYTES } from '../../text/binary.js';
 import { readText } from '../../text/chunks.js';
 import { definitionIn, languageOf } from '../../text/definitions.js';
 import { faultOf } from '../../workspace/failures.js';
@@ -42,6 +43,7 @@ export function screenFiles({ root, paths, name, qualifier = '' }: ScreenTask): 
   return paths.map((path) => {
     try {
       const text = readText(root + path);
+      if (isBinary(Buffer.from(text.slice(0, SNIFF_BYTES)))) return undefined;
       return path.includes(qualifier) || text.includes(qualifier) ? sight(path, text, name) : undefined;
     } catch (error) {
       // The parser will meet the same fault, and report it.

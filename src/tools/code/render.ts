@@ -44,7 +44,10 @@ export function outlineLines({ result, more_files: more = [] }: OutlineReply): s
     if (result[index - 1]?.path !== symbol.path) open.length = 0;
     open[depth] = name;
     const dot = name.lastIndexOf('.');
-    const plain = dot < 0 || name.slice(0, dot) === open[depth - 1] || signature.includes(name.slice(0, dot));
+    const plain =
+      dot < 0 ||
+      name.slice(0, dot) === open[depth - 1] ||
+      signature.split(name.slice(dot + 1), 1)[0].includes(name.slice(0, dot));
     const shown = plain && signature.includes(name.slice(dot + 1)) ? '' : `  [${name}]`;
     return `${'  '.repeat(Math.min(depth, 8) + 1)}${span(symbol)} ${signature}${shown}`;
   });
