@@ -2,7 +2,7 @@
 //
 //   "DOWSERSG"
 //   the files:  the format's name, their paths, and for each its size, mtime, ctime, inode and kind of content
-//   the head:   the index's own tables, and each page's end and CRC-32
+//   the head:   the index's own tables, and each page's end and checksum
 //   the pages
 //
 // The files and the head are each a length and a CRC-32 (32 bits, little-endian), then a value as V8 serialises it.
@@ -63,6 +63,8 @@ function framed(value: unknown): Buffer[] {
   return [frame, part];
 }
 
+let writersCache: PageCache | undefined;
+
 /** The checksums make a flush to disk needless. */
 export function writeSegment(
   path: string,
@@ -70,9 +72,14 @@ export function writeSegment(
   tables: unknown,
   pages: Uint8Array[],
 ): Unsaved | undefined {
+  const cache = (writersCache ??= new PageCache());
   let end = 0;
   const ends = Uint32Array.from(pages, ({ length }) => (end += length));
-  const head: Head<unknown> = { tables, ends, checksums: Uint32Array.from(pages, (page) => crc32(page)) };
+  const head: Head<unknown> = {
+    tables,
+    ends,
+    checksums: Uint32Array.from(pages, (page) => cache.checksum(page)),
+  };
   const bytes = Buffer.concat([MAGIC, ...framed(files), ...framed(head), ...pages]);
   const temporary = `${path}.saving`;
   try {
@@ -169,7 +176,9 @@ export class SegmentFile<Tables> implements SegmentData<Tables> {
     const ticket = PageCache.takes(length) ? cache.reserve(length) : 0;
     const bytes = ticket ? cache.page(ticket, length) : new Uint8Array(length);
     try {
-      this.#read(bytes, this.#offset + this.#head.ends[page] - length, this.#head.checksums[page]);
+      this.#read(bytes, this.#offset + this.#head.ends[page] - length);
+      if (cache.checksum(bytes) !== this.#head.checksums[page])
+        throw new DamagedSegment('a checksum is wrong');
     } catch (error) {
       this.close();
       return void this.onDamage?.(error);
@@ -178,24 +187,24 @@ export class SegmentFile<Tables> implements SegmentData<Tables> {
     return bytes;
   }
 
-  #read(target: Uint8Array, position: number, checksum?: number): void {
+  #read(target: Uint8Array, position: number): void {
     const source = this.#source!;
     if (typeof source !== 'number') target.set(source.subarray(position, position + target.length));
     else if (readSync(source, target, 0, target.length, position) < target.length)
       throw new DamagedSegment('it is cut short');
-    if (checksum !== undefined && crc32(target) !== checksum) throw new DamagedSegment('a checksum is wrong');
   }
 
-  #bytes(position: number, length: number, checksum?: number): Buffer {
+  #bytes(position: number, length: number): Buffer {
     if (length > this.size - position) throw new DamagedSegment('it is cut short');
     const bytes = Buffer.allocUnsafeSlow(length);
-    this.#read(bytes, position, checksum);
+    this.#read(bytes, position);
     return bytes;
   }
 
   #part<Value>(): Value {
     const frame = this.#bytes(this.#offset, 8);
-    const part = this.#bytes(this.#offset + 8, frame.readUInt32LE(), frame.readUInt32LE(4));
+    const part = this.#bytes(this.#offset + 8, frame.readUInt32LE());
+    if (crc32(part) !== frame.readUInt32LE(4)) throw new DamagedSegment('a checksum is wrong');
     this.#offset += 8 + part.length;
     try {
       return deserialize(part) as Value;

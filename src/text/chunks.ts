@@ -141,6 +141,11 @@ export function readRanges(
   visit: ChunkVisitor,
 ): boolean {
   return withFile(path, (fd) => {
+    // All of a file is right whatever has happened to it, and checking costs a fifth of reading a small one.
+    if (ranges[0] === 0 && ranges[1] === stamp.size) {
+      startRange(1);
+      return pump(fd, { from: 0, to: stamp.size, wholeFile: true }, visit) !== 'too_large';
+    }
     for (let at = 0; at < ranges.length; at += 3) {
       startRange(ranges[at + 2]);
       if (pump(fd, { from: ranges[at], to: ranges[at + 1] }, visit) !== 'done') break;

@@ -32,6 +32,7 @@ interface Exports {
   markThrees(): void;
   countMarks(): number;
   foldBitmap(bytes: number): void;
+  checksum(start: number, end: number, seed: number): number;
   countNewlines(start: number, end: number): number;
   useNeedles(count: number, second: number, third: number): void;
   useAutomaton(exactNeedles: boolean, crIsText: boolean): void;
@@ -50,6 +51,8 @@ export const VERDICT = { match: 1, unsure: 2, noMatch: 3 } as const;
 const PAGE = 65536;
 const PADDING = 128;
 
+let module: object | undefined;
+
 export class Kernel {
   readonly api: Exports;
   /** The address at which text is put. */
@@ -61,7 +64,7 @@ export class Kernel {
   owner?: { transition(row: number, byte: number): number };
 
   constructor() {
-    const module = new WebAssembly.Module(readFileSync(createRequire(import.meta.url).resolve('#kernel')));
+    module ??= new WebAssembly.Module(readFileSync(createRequire(import.meta.url).resolve('#kernel')));
     const transition = (row: number, byte: number): number => this.owner!.transition(row, byte);
     this.api = new WebAssembly.Instance(module, { lines: { transition } }).exports;
     this.text = this.api.textStart();

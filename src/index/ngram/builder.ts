@@ -22,7 +22,7 @@ export type NgramData = SegmentData<NgramTables>;
 /** A hit in a huge file costs one read of this size. Smaller blocks would make a larger index. */
 export const BLOCK_BYTES = 16 * 1024;
 /** The least bits for each distinct gram hash. This sets the index's size against its false candidates. */
-const BITS_PER_GRAM = 1.8;
+const BITS_PER_GRAM = 1.7;
 
 export class SegmentBuilder {
   readonly #firstBlock: number[] = [];

@@ -96,12 +96,15 @@ export function gramsOf(folded: string): Grams {
 
 /** The hashes of grams in one segment, the most telling first, so that little is left to visit after a few. */
 export function gramHashes({ threes, fives }: Grams, rarity: Rarity): number[] {
-  const hashes = fives.slice();
   const known = rarity.length > 0;
+  const rare = threes.filter(({ slot }) => known && isIn(rarity, slot));
+  const hashes = rare.map((three) => three.hashes[0]).concat(fives);
+  for (let which = 1; which < (rare[0]?.hashes.length ?? 0); which++)
+    for (const three of rare) hashes.push(three.hashes[which]);
   for (const { slot, hashes: own } of threes) {
-    if (known && isIn(rarity, slot)) hashes.unshift(...own);
-    else if (known && isIn(rarity, SLOTS + slot)) hashes.push(own[0]);
-    else hashes.push(own[0], own[1]);
+    if (known && isIn(rarity, slot)) continue;
+    hashes.push(own[0]);
+    if (!known || !isIn(rarity, SLOTS + slot)) hashes.push(own[1]);
   }
   return hashes;
 }

@@ -24,6 +24,10 @@ const MAX_BITS = 2 ** 15;
 const SIZE_STEP = 1.15;
 /** A smaller read costs no less, so small stripes share a page. */
 const PAGE_BYTES = 2048;
+/** Opening, reading and searching a block costs as much as this many reads of a page. */
+const READS_PER_BLOCK = 3;
+
+let live = new Int32Array(0);
 
 /** Transposes 32 words by 32 bits in place, by swapping ever smaller squares. */
 function transpose(square: Int32Array): void {
@@ -108,16 +112,25 @@ export class SignatureBuilder {
   }
 }
 
-/** Clears, in a set of the table's slots, those that lack any of the hashes. */
+/**
+ * Clears, in a set of the table's slots, most of those that lack any of the hashes. Each hash costs a read, so it
+ * stops once the hashes that cleared nothing have cost as much as reading the blocks that are left.
+ */
 export function keepSlotsWith(
   { stripes, stripeWords, stripesPerPage, sizes }: SignatureTable,
   pages: SegmentData<unknown>['pages'],
   hashes: readonly number[],
   slots: BitSet,
 ): void {
+  // The words of `slots` that are not yet empty. After a few hashes they are few.
+  if (live.length < slots.length) live = new Int32Array(slots.length);
   let left = 0;
-  for (let slot = 0; slot < slots.length && left === 0; slot++) left = slots[slot];
-  for (let next = 0; next < hashes.length && left !== 0; next++) {
+  for (let slot = 0; slot < slots.length; slot++) if (slots[slot] !== 0) live[left++] = slot;
+  for (
+    let next = 0, inVain = 0;
+    next < hashes.length && left > 0 && inVain <= READS_PER_BLOCK * left;
+    next++
+  ) {
     const stripe = hashes[next] & (stripes - 1);
     const rest = (hashes[next] / stripes) | 0;
     const page = pages.at((stripe / stripesPerPage) | 0);
@@ -127,14 +140,22 @@ export function keepSlotsWith(
       page.byteOffset + (stripe % stripesPerPage) * stripeWords * 4,
       stripeWords,
     );
-    left = 0;
-    for (let size = 0, slot = 0, base = 0; size < sizes.length; size += 2) {
+    let from = 0;
+    let kept = 0;
+    let cleared = 0;
+    for (let size = 0, first = 0, base = 0; from < left; size += 2) {
       const rows = sizes[size] | 0;
       const rowWords = sizes[size + 1] | 0;
-      let at = base + (rest % rows) * rowWords;
-      for (const end = slot + rowWords; slot < end; slot++) left |= slots[slot] &= words[at++];
+      const offset = base + (rest % rows) * rowWords - first;
+      for (first += rowWords; from < left && live[from] < first; from++) {
+        const slot = live[from];
+        cleared |= slots[slot] & ~words[offset + slot];
+        if ((slots[slot] &= words[offset + slot]) !== 0) live[kept++] = slot;
+      }
       base += rows * rowWords;
     }
+    left = kept;
+    inVain = cleared === 0 ? inVain + 1 : 0;
   }
 }
 

@@ -1,4 +1,5 @@
 // The WebAssembly kernel's exports. This folder is AssemblyScript; ../kernel.ts is its typed face.
+export { checksum } from './checksum';
 export { SIGNATURE, STRONG_HASHES, countMarks, foldBitmap, markStrongly, strongHash } from './marks';
 export {
   RARITY,
