@@ -27,7 +27,7 @@ const POSIX_CLASSES: Record<string, string | undefined> = {
 };
 
 /** Splits outside braces and classes: `*.ts,*.js` is two globs, and `*.{ts,js}` is one. */
-function splitAt(separator: string, globs: string): string[] {
+export function splitAt(separator: string, globs: string): string[] {
   const parts = [''];
   let depth = 0;
   for (const piece of globs.match(PIECE) ?? []) {

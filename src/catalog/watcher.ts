@@ -55,6 +55,10 @@ function adviceFor(error: unknown): string {
 
 /** Linux: one inotify watch for each folder, and one ordered queue for them all. */
 class FolderWatcher implements Watcher {
+  /** The watchers of all this process's roots share that queue, so one's flood may cost another its events. */
+  static readonly #all = new Set<FolderWatcher>();
+  static #eventsThisTurn = 0;
+
   readonly events: Watcher['events'];
   advice?: string;
   readonly #chokidar = new FSWatcher({ followSymlinks: false, backend: 'native' });
@@ -62,7 +66,6 @@ class FolderWatcher implements Watcher {
   /** By absolute path, the folders that chokidar watches. */
   readonly #folders = new Map<string, string>();
   readonly #burst: number;
-  #eventsThisTurn = 0;
 
   constructor(
     private readonly root: string,
@@ -73,6 +76,7 @@ class FolderWatcher implements Watcher {
     const queue =
       attempt(() => Number(readFileSync('/proc/sys/fs/inotify/max_queued_events', 'utf8'))) ?? 16384;
     this.#burst = queue / 4;
+    FolderWatcher.#all.add(this);
     this.#chokidar.on('error', (error) => this.#failed(error));
     this.#chokidar.on('raw', (_, name, details) => {
       this.#changedIn(this.#folders.get((details as { watchedPath: string }).watchedPath), name);
@@ -114,7 +118,8 @@ class FolderWatcher implements Watcher {
   }
 
   async close(): Promise<void> {
-    for (const begun of this.#watches.values()) begun.close();
+    FolderWatcher.#all.delete(this);
+    for (const begun of this.#watches.values()) this.#end(begun);
     this.#watches.clear();
     await this.#chokidar.close();
   }
@@ -164,8 +169,8 @@ class FolderWatcher implements Watcher {
 
   /** Node drops the kernel's overflow event. But a queue that overflowed was full, and is read in one turn. */
   #count(): void {
-    if (this.#eventsThisTurn++ === 0) setImmediate(() => (this.#eventsThisTurn = 0));
-    if (this.#eventsThisTurn >= this.#burst) this.listener.lost('');
+    if (FolderWatcher.#eventsThisTurn++ === 0) setImmediate(() => (FolderWatcher.#eventsThisTurn = 0));
+    if (FolderWatcher.#eventsThisTurn >= this.#burst) for (const each of FolderWatcher.#all) each.#lostAll();
   }
 }
 

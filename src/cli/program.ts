@@ -21,7 +21,7 @@ const FAILED = 2;
 
 /** These commands use so few settings that a warning about the rest, on every run, would be noise. */
 const ENGINE_COMMANDS = ['search', 'symbol', 'refs', 'outline', 'reindex', 'status', 'stop'];
-const ENGINE_SETTINGS: (keyof Settings)[] = ['workspace', 'cacheDir', 'daemon', 'allowSecrets'];
+const ENGINE_SETTINGS: (keyof Settings)[] = ['workspace', 'roots', 'cacheDir', 'daemon', 'allowSecrets'];
 
 /** These may have no need of the current folder, and refuse it themselves where they have. */
 const ANY_FOLDER_COMMANDS = ['serve', 'config'];
@@ -44,7 +44,7 @@ export async function runProgram(argv: string[]): Promise<number> {
     }
     // Another server needs no workspace here, so it may be called from the home folder too.
     const { url, command } = chosen.opts();
-    const given = (url ?? command) ? { workspace: '.' } : {};
+    const given = (url ?? command) ? { workspace: '.', roots: {} } : {};
     const [resolved, action] = await Promise.all([
       resolveSettings({ flags, env: process.env, given }),
       load(),

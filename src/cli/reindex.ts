@@ -34,7 +34,7 @@ export async function reindex({
       `The workspace has ${count(done.files, 'file')}, and its index takes ${size(done.index_bytes)}.\n`,
   );
   for (const note of worded(done).notes) say(note);
-  return 0;
+  return done.partial ? 2 : 0;
 }
 
 function progressBar({ done, total, message = '' }: Progress): string {

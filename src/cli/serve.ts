@@ -5,6 +5,7 @@ import type { RootsListener } from '../mcp/roots.js';
 import type { Serving } from '../mcp/serving.js';
 import type { Front } from '../tools/front.js';
 import { WorkspaceSlot } from '../tools/workspace-slot.js';
+import { foldersOf, hasRoots } from '../workspace/roots.js';
 import { openWorkspace, startFront } from './open.js';
 import type { Invocation } from './program.js';
 import { write } from './terminal.js';
@@ -26,7 +27,10 @@ export async function serve({ settings, origins, refusal }: Invocation): Promise
   });
   // One plugin's forgotten promise must not end every client's session.
   process.on('unhandledRejection', (error) => terminalLog.error({ err: error }, 'Unhandled rejection'));
-  const unnamed = overStdio && origins.workspace === 'default' ? new UnnamedWorkspace(settings) : undefined;
+  const unnamed =
+    overStdio && origins.workspace === 'default' && !hasRoots(settings)
+      ? new UnnamedWorkspace(settings)
+      : undefined;
   const [front, start] = await Promise.all([
     startFront(settings, unnamed?.slot ?? new WorkspaceSlot(openWorkspace(settings, true))),
     overStdio ? loadStdio(unnamed?.follow) : loadHttp(),
@@ -54,7 +58,9 @@ async function loadHttp(): Promise<Start> {
   return async (front) => {
     const { origin, ...serving } = await serveOverHttp(front);
     const [first, second] = front.settings.transport === 'sse' ? ['sse', 'mcp'] : ['mcp', 'sse'];
-    say(`Listening on ${origin}/${first} and ${origin}/${second} for ${front.settings.workspace}`);
+    say(
+      `Listening on ${origin}/${first} and ${origin}/${second} for ${foldersOf(front.settings).join(', ')}`,
+    );
     return serving;
   };
 }

@@ -1,6 +1,6 @@
 // `dowser status`: workspace_info for people.
 import { daemonFiles } from '../daemon/address.js';
-import type { WorkspaceInfo } from '../search/api.js';
+import type { RootInfo, WorkspaceInfo } from '../search/api.js';
 import { count, size } from './figures.js';
 import { worded } from '../text/notes/note.js';
 import type { Invocation } from './program.js';
@@ -13,12 +13,16 @@ export async function status({ settings, options }: Invocation<{ json?: boolean 
   return 0;
 }
 
+function rootRow({ name, path, file_count = 0, state, pid }: RootInfo): string {
+  return `${name} is ${path}: ${state === 'failed' ? state : `${count(file_count, 'file')}, ${state}, process ${pid}`}`;
+}
+
 function describe(info: WorkspaceInfo, logFile: string): string {
-  const { index, watcher, daemon } = info;
+  const { roots, index, watcher, daemon } = info;
   const some = (items: string[]): string => items.slice(0, 8).join(', ') + (items.length > 8 ? ', ...' : '');
   const pending = index.files_pending > 0 ? `, ${index.files_pending} pending` : '';
   const rows = [
-    ['Workspace', info.workspace],
+    ...(roots ? roots.map((root) => ['Root', rootRow(root)]) : [['Workspace', info.workspace]]),
     ['Files', `${count(info.file_count, 'file')}, ${size(info.total_bytes)}`],
     ['Languages', some(info.languages.map(({ suffix, files }) => `${suffix || '(none)'} ${files}`))],
     ['Folders', some(info.top_folders.map(({ path, files }) => `${path} ${files}`))],
@@ -33,10 +37,10 @@ function describe(info: WorkspaceInfo, logFile: string): string {
     [
       'Daemon',
       daemon.shared
-        ? `process ${daemon.pid}, ${count(daemon.clients, 'client')}, ${size(daemon.rss_bytes)} resident`
+        ? `${roots ? 'one for each root' : `process ${daemon.pid}, ${count(daemon.clients, 'client')}`}, ${size(daemon.rss_bytes)} resident`
         : 'none; this process answered by itself',
     ],
-    ['Log', daemon.shared ? logFile : ''],
+    ['Log', daemon.shared && !roots ? logFile : ''],
     ...info.notes.map((note) => ['Note', note]),
   ];
   return rows.map(([label, value]) => (value ? `${label.padEnd(10)} ${value}\n` : '')).join('');

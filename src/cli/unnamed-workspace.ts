@@ -1,6 +1,8 @@
-// Chooses the workspace of a server on stdio that was not given one: the current folder, or one of its client's roots.
+// Chooses the workspace of a server on stdio that was not given one: the current folder, or its client's roots.
+import { isDeepStrictEqual } from 'node:util';
 import { DowserError } from '../base/errors.js';
 import { say } from '../base/stderr.js';
+import { namedRoots } from '../config/roots.js';
 import type { Settings } from '../config/settings.js';
 import { holds, realFolder, refusalUnlessNamed } from '../config/workspace-folder.js';
 import type { RootsListener } from '../mcp/roots.js';
@@ -32,15 +34,24 @@ export class UnnamedWorkspace {
     const here = this.settings.workspace;
     const inRoot = this.#roots.some((root) => holds(root, here));
     const choices = inRoot ? [here, ...this.#roots] : [...this.#roots, here];
-    const workspace = choices.find((folder) => !refusalUnlessNamed(folder));
+    const usable = this.#roots.filter((folder) => !refusalUnlessNamed(folder));
+    const named = namedRoots(usable);
+    const folders = Object.values(named);
+    const roots = folders.length > 1 ? named : {};
+    // Roots inside another are served through that one.
+    const outer = folders.length === 1 && new Set(usable).size > 1 ? folders[0] : undefined;
+    const workspace = outer ?? choices.find((folder) => !refusalUnlessNamed(folder));
     if (workspace === undefined) {
       const refusal = refusalUnlessNamed(here)!;
       if (!(current instanceof DowserError)) say(refusal.message);
       return refusal;
     }
     this.refusal = undefined;
-    if (!(current instanceof DowserError) && current?.settings.workspace === workspace) return current;
-    if (workspace !== here) say(`Serving the client's root ${workspace}`);
-    return openWorkspace({ ...this.settings, workspace }, true);
+    const settings = { ...this.settings, workspace, roots };
+    if (current && !(current instanceof DowserError) && isDeepStrictEqual(current.settings, settings))
+      return current;
+    if (folders.length > 1) say(`Serving the client's roots ${folders.join(', ')}`);
+    else if (workspace !== here) say(`Serving the client's root ${workspace}`);
+    return openWorkspace(settings, true);
   }
 }

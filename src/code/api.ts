@@ -1,4 +1,5 @@
 // The engine's methods for symbols, as plain data.
+import type { Mergeable, MergeRequest } from '../base/sort-keys.js';
 import type { ScopeRequest } from '../catalog/scope.js';
 import type { Role, SymbolKind } from '../index/symbols/symbol.js';
 import type { Note } from '../text/notes/note.js';
@@ -37,7 +38,7 @@ export interface Reference {
   role: Role;
 }
 
-export interface CodeList<Item> {
+export interface CodeList<Item> extends Mergeable {
   result: Item[];
   total: number;
   total_exact: boolean;
@@ -47,7 +48,7 @@ export interface CodeList<Item> {
   notes: Note[];
 }
 
-export interface CodeRequest extends ScopeRequest {
+export interface CodeRequest extends ScopeRequest, MergeRequest {
   max_results?: number;
   cursor?: string;
   timeout_ms?: number;
@@ -64,6 +65,8 @@ export interface SymbolRequest extends CodeRequest {
 export interface ReferenceRequest extends CodeRequest {
   name: string;
   role?: Role;
+  /** Whether another root defines the name. */
+  defined_elsewhere?: boolean;
 }
 
 /** `subdir` is the file or the folder. */

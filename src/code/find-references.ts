@@ -126,7 +126,8 @@ export async function findReferences(
   );
   // Where nothing defines the name, it is a local variable that was asked about.
   const counts = ({ role, shadowed }: Use): boolean =>
-    (!request.role || role === request.role) && !(shadowed && definitions.length > 0);
+    (!request.role || role === request.role) &&
+    !(shadowed && (definitions.length > 0 || request.defined_elsewhere));
   let uses: Found[] = [];
   while (waiting.length > 0 && uses.length <= paging.end) {
     const late = performance.now() > (limit.deadline ?? Infinity) && !exhaustive;

@@ -2,6 +2,7 @@
 import { homedir } from 'node:os';
 import { usualFolder } from './folders.js';
 import * as kinds from './kinds.js';
+import { rootList } from './roots.js';
 import { TOOLSETS, type Settings, type Toolset } from './settings.js';
 
 export interface Declaration<Value = unknown> {
@@ -78,6 +79,13 @@ export const SETTINGS: { [Key in keyof Settings]-?: Declaration<NonNullable<Sett
     default: () => process.cwd(),
     defaultText: 'the current folder',
     about: 'The folder to serve. The home folder and those above it must be named',
+  },
+  roots: {
+    variable: 'DOWSER_ROOTS',
+    flag: '--root <[name=]folder>',
+    kind: rootList,
+    default: {},
+    about: 'Several folders to serve, each as a top folder that bears its name',
   },
   serverName: {
     variable: 'MCP_SERVER_NAME',

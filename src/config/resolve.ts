@@ -2,6 +2,7 @@
 import { DowserError } from '../base/errors.js';
 import { DECLARATIONS, ENV_FILE, spell, type Declaration } from './declarations.js';
 import { readEnvFile } from './env-file.js';
+import { withWorkspace } from './roots.js';
 import type { Settings } from './settings.js';
 import { realFolder, refusalUnlessNamed } from './workspace-folder.js';
 
@@ -54,8 +55,13 @@ export async function resolveSettings({ flags = {}, env = {}, given = {} }: Sour
     if (offer) values[key] = parse(declaration, offer[1] ?? '', offer[0]);
     else values[key] = typeof fallback === 'function' ? (fallback as Derive)(settings) : fallback;
   }
-  settings.workspace = realWorkspace(settings.workspace);
-  const refusal = origins.workspace === 'default' ? refusalUnlessNamed(settings.workspace) : undefined;
+  const [firstRoot] = Object.values(settings.roots);
+  const named =
+    origins.workspace !== 'default' &&
+    !(firstRoot && origins.roots === 'flag' && origins.workspace !== 'flag');
+  settings.workspace = realWorkspace(named ? settings.workspace : (firstRoot ?? settings.workspace));
+  if (firstRoot) settings.roots = withWorkspace(settings.roots, settings.workspace);
+  const refusal = named || firstRoot ? undefined : refusalUnlessNamed(settings.workspace);
   return { settings, origins, envFile: file && { path: file.path, named: file.named }, passedOver, refusal };
 }
 

@@ -21,7 +21,12 @@ export interface DaemonSettings extends EngineSettings {
   idleSeconds: number;
 }
 
+/** By name, the real path of each root. */
+export type Roots = Record<string, string>;
+
 export interface Settings extends DaemonSettings {
+  /** Empty when `workspace` is served alone. Otherwise `workspace` only says where tasks are kept. */
+  roots: Roots;
   serverName: string;
   transport: 'stdio' | 'sse' | 'streamable-http';
   replies: 'both' | 'text';

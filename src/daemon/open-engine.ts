@@ -4,6 +4,7 @@ import { DowserError, messageOf } from '../base/errors.js';
 import type { Logger } from '../base/log.js';
 import type { Settings } from '../config/settings.js';
 import type { Engine, Method, ReplyOf, RequestOf } from '../engine/api.js';
+import { hasRoots, rootsOf } from '../workspace/roots.js';
 import { daemonFiles } from './address.js';
 import { attach } from './attach.js';
 import { Link, LinkLost } from './link.js';
@@ -22,7 +23,18 @@ const SLACK_SECONDS = 3;
 
 /** Returns at once; the first calls wait for the engine. */
 export function openEngine(settings: Settings, options: OpenOptions): Engine {
-  return new ReachedEngine(settings, options);
+  if (!hasRoots(settings)) return new ReachedEngine(settings, options);
+  const members = rootsOf(settings).map((root) => ({
+    ...root,
+    engine: new ReachedEngine({ ...settings, workspace: root.folder, roots: {} }, options),
+  }));
+  const whole = import('../engine/roots/engine.js').then(({ createRootsEngine }) =>
+    createRootsEngine(members, settings),
+  );
+  return {
+    call: async (method, request, call) => (await whole).call(method, request, call),
+    close: async () => (await whole).close(),
+  };
 }
 
 class ReachedEngine implements Engine {

@@ -1,8 +1,30 @@
 // Requests and replies of the engine's methods for files.
+import type { Note } from '../text/notes/note.js';
+
+export interface TreeRequest {
+  path: string;
+  /** What the top line calls the folder. */
+  title: string;
+  /** By how many levels every line is indented. */
+  indent?: number;
+  max_depth: number;
+  max_chars: number;
+}
+
+export interface Tree {
+  text: string;
+  files: number;
+  /** Some names did not fit. */
+  folded: boolean;
+  ignored_dirs: string[];
+  /** Why the folder is not searched, if it is not. */
+  reason?: string;
+  notes: Note[];
+}
 
 /** `path` is relative to the root, and has been through the guard. */
 export interface FileMethods {
-  projectTree(request: { path: string; max_depth: number }): string;
+  projectTree(request: TreeRequest): Tree;
   indexStatus(request: { path: string }): { indexed: boolean; reason?: string };
   closestPaths(request: { path: string }): string[];
 }

@@ -5,18 +5,16 @@ import type { Service } from '../base/call.js';
 import type { Catalog } from '../catalog/catalog.js';
 import { whyNotIndexed } from '../catalog/why-not-indexed.js';
 import type { EngineSettings } from '../config/settings.js';
-import { clip } from '../text/clip.js';
 import { clearLitter } from './edit/litter.js';
 import { protection } from '../workspace/guard.js';
 import { isOwn } from '../workspace/own-folders.js';
 import { isScratchName } from '../workspace/scratch-name.js';
-import type { FileMethods } from './api.js';
+import type { FileMethods, Tree, TreeRequest } from './api.js';
 import { closest, withFolders } from '../catalog/closest.js';
 import { drawTree } from './tree.js';
 
-/** About 1,500 tokens. */
-const TREE_CHARS = 5900;
-const IGNORED_CHARS = 200;
+/** More than a tree's last line has room for. */
+const MAX_IGNORED = 100;
 
 export function createFileService(
   catalog: Catalog,
@@ -27,9 +25,9 @@ export function createFileService(
   const tidying = background ? clearLitter(settings, closing.signal) : undefined;
   return {
     handlers: {
-      async projectTree({ path, max_depth }) {
+      async projectTree(request) {
         await catalog.fresh();
-        return projectTree(catalog, path, max_depth);
+        return projectTree(catalog, request);
       },
       async indexStatus({ path }) {
         await catalog.fresh();
@@ -53,24 +51,18 @@ export function createFileService(
   };
 }
 
-function projectTree(catalog: Catalog, folder: string, maxDepth: number): string {
+function projectTree(catalog: Catalog, request: TreeRequest): Tree {
+  const { path: folder } = request;
   const prefix = folder && `${folder}/`;
   const paths = catalog.files.under(folder).map((file) => file.path.slice(prefix.length));
-  if (paths.length === 0) {
-    const reason = folder && whyNotIndexed(catalog, folder);
-    return `${folder || '.'}/ holds no searchable files${reason ? ` (${reason})` : ''}. list_directory shows what is in it.`;
-  }
   const ignored = catalog.files.ignoredFolders().filter((path) => path.startsWith(prefix));
-  const notes = ['(n) counts the files at any depth.'];
-  if (ignored.length > 0) notes.push(`Ignored, so left out: ${clip(ignored.join(', '), IGNORED_CHARS)}.`);
-  const foldNote = 'Some names are folded into counts: pass a folder as subdir to open it.';
-  const { text, folded } = drawTree(
-    folder || '.',
-    paths,
-    maxDepth,
-    TREE_CHARS - [...notes, foldNote].join(' ').length,
-  );
-  return `${text}\n${[...notes, ...(folded ? [foldNote] : [])].join(' ')}`;
+  return {
+    ...drawTree(paths, request),
+    files: paths.length,
+    ignored_dirs: ignored.slice(0, MAX_IGNORED),
+    reason: folder ? whyNotIndexed(catalog, folder) : undefined,
+    notes: [],
+  };
 }
 
 /** What lies beside a missing path on the disk, which for a log or a data file is often outside the catalog. */

@@ -1,6 +1,7 @@
 // Draws a tree of files that fits a budget. Every folder and list of names competes for room, large and shallow
 // folders first, and whatever loses is folded into a count.
 import { counted } from '../text/amounts.js';
+import type { TreeRequest } from './api.js';
 
 interface Folder {
   name: string;
@@ -50,14 +51,12 @@ const label = (name: string): string => (/, |\p{Cc}|^\s/u.test(name) ? JSON.stri
 const indent = (depth: number): string => '  '.repeat(depth);
 const heading = (folder: Folder): string => `${indent(folder.depth)}${label(folder.name)}/ (${folder.total})`;
 
-/** `paths` are sorted, and relative to the folder called `name`. */
+/** `paths` are sorted, and relative to the folder at the top. */
 export function drawTree(
-  name: string,
   paths: string[],
-  maxDepth: number,
-  maxChars: number,
+  { title, indent: margin = 0, max_depth: maxDepth, max_chars: maxChars }: TreeRequest,
 ): { text: string; folded: boolean } {
-  const root = newFolder(name);
+  const root = { ...newFolder(title), depth: margin };
   for (const path of paths) {
     const names = path.split('/');
     const file = names.pop()!;
@@ -104,7 +103,7 @@ function* claimsIn(folder: Folder): Generator<Claim> {
   const worth = folder.total / DEPTH_PENALTY ** folder.depth;
   if (folder.parent) {
     // Every top folder is named before anything inside one.
-    yield { folder, worth: folder.depth === 1 ? 2 ** 32 + worth : worth };
+    yield { folder, worth: !folder.parent.parent ? 2 ** 32 + worth : worth };
     // A few names out of hundreds would tell nothing, so a folder's files come all together or not at all.
     const count = folder.files.length;
     if (count > 0) yield { folder, files: folder.files, worth: worth / DEPTH_PENALTY / count };

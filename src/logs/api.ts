@@ -7,7 +7,7 @@ export const LOG_SECONDS = 50;
 export const DEFAULT_GROUPS = 20;
 
 export interface LogRequest {
-  /** As the client spelled it. */
+  /** From the root. */
   path: string;
   keyword?: string;
   encoding?: string;

@@ -1,9 +1,10 @@
 // Requests and replies of the engine's search, listing and index methods.
+import type { Mergeable, MergeRequest } from '../base/sort-keys.js';
 import type { ScopeRequest, Tally } from '../catalog/scope.js';
 import type { IndexState } from '../index/contract.js';
 import type { Noted } from '../text/notes/note.js';
 
-export interface SearchRequest extends ScopeRequest {
+export interface SearchRequest extends ScopeRequest, MergeRequest {
   keyword: string;
   mode?: 'literal' | 'regex' | 'ranked';
   case_sensitive?: boolean;
@@ -16,6 +17,8 @@ export interface SearchRequest extends ScopeRequest {
   cursor?: string;
   encoding?: string;
   timeout_ms?: number;
+  /** False saves the search for hints, when another root may have matches. */
+  hints?: boolean;
   /** For a terminal: lines are neither trimmed nor clipped, and the page has no budget in bytes. */
   whole_lines?: boolean;
 }
@@ -47,7 +50,7 @@ export interface Coverage extends Tally {
   ranked?: string;
 }
 
-export interface SearchReply {
+export interface SearchReply extends Mergeable {
   result: LineResult[] | FileResult[];
   total: number;
   total_exact: boolean;
@@ -58,7 +61,8 @@ export interface SearchReply {
   notes: string[];
 }
 
-export interface ListRequest extends Pick<ScopeRequest, 'subdir' | 'include_ignored' | 'allow_secrets'> {
+export interface ListRequest
+  extends MergeRequest, Pick<ScopeRequest, 'subdir' | 'include_ignored' | 'allow_secrets'> {
   pattern?: string;
   query?: string;
   sort?: 'path' | 'modified' | 'size';
@@ -66,17 +70,30 @@ export interface ListRequest extends Pick<ScopeRequest, 'subdir' | 'include_igno
   cursor?: string;
 }
 
-export interface ListReply {
+export interface ListReply extends Mergeable {
   result: { path: string; size_kb: number; suffix: string }[];
   total: number;
   /** False when some folder in scope could not be read. */
   total_exact: boolean;
+  /** Some root failed. */
+  partial?: true;
   next_cursor?: string;
   notes: string[];
 }
 
+export interface RootInfo {
+  name: string;
+  path: string;
+  file_count?: number;
+  /** Its index's, or `failed`. */
+  state: IndexState | 'failed';
+  pid?: number;
+}
+
 export interface WorkspaceInfo {
   workspace: string;
+  /** With several roots. The other figures are then their sums. */
+  roots?: RootInfo[];
   file_count: number;
   total_bytes: number;
   ignored_dirs: string[];
@@ -108,6 +125,8 @@ export interface ReindexReply {
   bytes_indexed: number;
   index_bytes: number;
   seconds: number;
+  /** Some root failed. */
+  partial?: true;
   notes: string[];
 }
 

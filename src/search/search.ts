@@ -85,7 +85,7 @@ export class Search {
       );
       const { coverage, partial, notes } = this.account(run, request);
       notes.push(...page.notes);
-      if (page.total === 0 && !run.timedOut && !request.cursor)
+      if (page.total === 0 && !run.timedOut && !request.cursor && request.hints !== false)
         notes.push(...(await zeroResultHints(this.catalog, run, request, (...args) => this.run(...args))));
       return {
         ...page,

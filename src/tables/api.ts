@@ -25,6 +25,8 @@ export interface TableRequest {
 
 export interface CsvQueryRequest extends SqlRequest {
   tables: TableRequest[];
+  /** Among several roots, where each path of `tables` is: in this engine's root, or at an absolute path in another. */
+  storedAt?: Record<string, string>;
 }
 
 export type Cached<Answer> = Answer & { cached: boolean };

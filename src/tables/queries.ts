@@ -22,12 +22,18 @@ export class Queries {
   overCsv(request: CsvQueryRequest, reader: TableReader, call: CallOptions): Promise<QueryResult> {
     requireSqlite();
     const paths = request.tables.flatMap(({ paths }) => paths);
+    const stored = (path: string): string => request.storedAt?.[path] ?? path;
     return reader.withScratch(call, (scratch) =>
-      this.#steadily(paths, async (states) => {
+      this.#steadily(paths.map(stored), async (states) => {
         const tables: CsvTable[] = [];
         for (const table of request.tables) {
           const files = await profileStack(table, async (path, options) => {
-            const profile = await reader.ask({ path, options }, { kind: 'profile' }, call, scratch);
+            const profile = await reader.ask(
+              { path: stored(path), options },
+              { kind: 'profile' },
+              call,
+              scratch,
+            );
             const { absolute } = await scratch.textOf(states[paths.indexOf(path)], options);
             return { path, absolute, profile };
           });

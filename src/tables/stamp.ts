@@ -1,6 +1,6 @@
 // Tells one state of a file from another, so that no answer outlives the bytes it came from.
 import { access, constants, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { resolve } from 'node:path';
 import { DowserError } from '../base/errors.js';
 import { explained } from '../workspace/failures.js';
 
@@ -17,7 +17,7 @@ export interface FileState {
 const TICK_MS = { fine: 25, coarse: 2100 };
 
 export async function fileState(workspace: string, path: string): Promise<FileState> {
-  const absolute = join(workspace, path);
+  const absolute = resolve(workspace, path);
   // The clock is read first, so that a pause here cannot make a young stamp look settled.
   const now = Date.now();
   const stats = await explained(`read ${path}`, async () => {

@@ -7,12 +7,13 @@ import { DowserError } from '../base/errors.js';
 import { isOwn, ownFolderRefusal, ownFolders, type OwnFolderSettings } from './own-folders.js';
 import { isForeignShare, isInGit, loosely, nameFault, pathInside } from './path-rules.js';
 import { attempt, realPath } from './real-path.js';
+import { hasRoots, named, rootEntered, rootsOf, splitTop, underName, type Root } from './roots.js';
 import { isSecret } from './secrets.js';
 
 export interface GuardedPath {
   /** The real path, for system calls. It need not exist. */
   absolute: string;
-  /** The real path from the root, with `/`; `''` for the root itself. */
+  /** The real path from the root, with `/`; `''` for the root itself. Among several roots, it starts with one's name. */
   relative: string;
 }
 
@@ -22,6 +23,7 @@ export interface GuardRules extends OwnFolderSettings {
 
 /** Linux's PATH_MAX. */
 const MAX_PATH_CHARS = 4096;
+const ANCHOR = /^(?:~|[a-z]:|file:)(?=[\\/])/i;
 
 /**
  * Resolves `path` inside the workspace, or throws a refusal that says why not.
@@ -43,9 +45,43 @@ export function protection(relative: string, allowSecrets: boolean): 'git' | 'se
   return !allowSecrets && (isSecret(relative) || isSecret(loosely(relative))) ? 'secret' : undefined;
 }
 
+/** The root that a path names, and the absolute path that the client meant, before any link is followed. */
+export function locate(rules: GuardRules, path: string): { root: Root; typed: string } {
+  const roots = rootsOf(rules);
+  if (!hasRoots(rules)) return { root: roots[0], typed: spell(rules.workspace, path) };
+  checkLength(path);
+  const names = roots.map(({ name }) => name).join(', ');
+  const [name, rest] = splitTop(path);
+  if (paths.isAbsolute(path) || ANCHOR.test(path) || name === '..') {
+    const typed = name === '..' ? undefined : spell(paths.parse(rules.workspace).root, path);
+    const root = typed && rootEntered(roots, typed);
+    if (root) return { root, typed };
+    throw new DowserError(
+      'refused',
+      `${path} is outside the workspace. Start it with the name of a root: ${names}.`,
+    );
+  }
+  const root = named(roots, name);
+  if (root) return { root, typed: spell(root.folder, `./${rest}`) };
+  if (name === '')
+    throw new DowserError(
+      'invalid_input',
+      `The top folder holds only the roots. Name a path in one of them: ${names}.`,
+    );
+  const meant = roots.flatMap((each) =>
+    existsSync(paths.join(each.folder, name)) ? [`${each.name}/${path}`] : [],
+  );
+  const guess = meant.length > 0 ? ` Did you mean ${meant.slice(0, 3).join(' or ')}?` : '';
+  throw new DowserError(
+    'not_found',
+    `${path} was not found. A path starts with the name of a root: ${names}.${guess}`,
+  );
+}
+
 function guard(rules: GuardRules, path: string, keepLink: boolean): GuardedPath {
-  const { workspace, allowSecrets } = rules;
-  const typed = spell(workspace, path);
+  const { allowSecrets } = rules;
+  const { root, typed } = locate(rules, path);
+  const workspace = root.folder;
   const absolute = isForeignShare(paths, workspace, typed) ? typed : realPath(workspace, typed, keepLink);
   const typedRelative = pathInside(paths, workspace, typed);
   if (absolute === undefined && typedRelative !== undefined) {
@@ -55,9 +91,10 @@ function guard(rules: GuardRules, path: string, keepLink: boolean): GuardedPath 
     );
   }
   const relative = absolute && pathInside(paths, workspace, absolute);
-  if (absolute === undefined || relative === undefined) throw outside(path, typedRelative !== undefined);
+  if (absolute === undefined || relative === undefined)
+    throw outside(path, typedRelative !== undefined, root.name);
 
-  if (isOwn(ownFolders(rules), relative)) throw ownFolderRefusal(path);
+  if (isOwn(ownFolders({ ...rules, workspace, roots: {} }), relative)) throw ownFolderRefusal(path);
 
   // A link named `.env` holds secrets wherever it points, so both spellings are judged.
   const rule = protection(relative, allowSecrets) ?? protection(typedRelative ?? '', allowSecrets);
@@ -75,17 +112,21 @@ function guard(rules: GuardRules, path: string, keepLink: boolean): GuardedPath 
         'The user can allow that by starting Dowser with --allow-secrets.',
     );
   }
-  return { absolute, relative };
+  return { absolute, relative: underName(root.name, relative) };
 }
 
-/** The absolute path that the client meant, before any link is followed. */
-export function spell(workspace: string, path: string): string {
+function checkLength(path: string): void {
   if (path.length > MAX_PATH_CHARS) {
     throw new DowserError(
       'limit',
       `A path may have ${MAX_PATH_CHARS} characters; this one has ${path.length}.`,
     );
   }
+}
+
+/** The absolute path that the client meant in one root, before any link is followed. */
+export function spell(workspace: string, path: string): string {
+  checkLength(path);
   path = anchored(workspace, path);
   const literal = paths.resolve(workspace, path);
   const fault = nameFault(paths, literal);
@@ -97,7 +138,7 @@ export function spell(workspace: string, path: string): string {
 
 /** Reads `~/` and `file://`, unless a folder really has such a name. A write would otherwise make a folder `~` or `C:`. */
 function anchored(workspace: string, path: string): string {
-  const anchor = paths.isAbsolute(path) ? undefined : /^(?:~|[a-z]:|file:)(?=[\\/])/i.exec(path)?.[0];
+  const anchor = paths.isAbsolute(path) ? undefined : ANCHOR.exec(path)?.[0];
   if (!anchor || existsSync(paths.join(workspace, anchor))) return path;
   if (anchor === '~') return homedir() + path.slice(1);
   try {
@@ -107,7 +148,11 @@ function anchored(workspace: string, path: string): string {
   }
 }
 
-function outside(path: string, byLink: boolean): DowserError {
-  const cause = byLink ? 'leads outside the workspace through a symbolic link' : 'is outside the workspace';
-  return new DowserError('refused', `${path} ${cause}. Give a path inside it, relative to its root.`);
+function outside(path: string, byLink: boolean, rootName = ''): DowserError {
+  const place = rootName ? `outside the root ${rootName}` : 'outside the workspace';
+  const cause = byLink ? `leads ${place} through a symbolic link` : `is ${place}`;
+  const remedy = rootName
+    ? "Start the path with the name of the file's own root"
+    : 'Give a path inside it, relative to its root';
+  return new DowserError('refused', `${path} ${cause}. ${remedy}.`);
 }

@@ -3,22 +3,23 @@ import paths from 'node:path';
 import { DowserError } from '../base/errors.js';
 import { loosely, pathInside } from './path-rules.js';
 import { realPath } from './real-path.js';
+import { rootsOf, underName, type RootSettings } from './roots.js';
 
-export interface OwnFolderSettings {
-  /** The real path of the root. */
-  workspace: string;
+export interface OwnFolderSettings extends RootSettings {
   cacheDir?: string;
   dataDir?: string;
 }
 
 /** As real paths from the root. They need not exist yet. */
-export function ownFolders({ workspace, cacheDir, dataDir }: OwnFolderSettings): string[] {
-  return [cacheDir, dataDir].flatMap((folder) => {
-    const real = folder && realPath(workspace, folder, false);
-    const inside = real ? pathInside(paths, workspace, real) : undefined;
-    // Where the folder is the root itself, only the part that Dowser writes is its own.
-    return inside === undefined ? [] : [inside || 'workspaces'];
-  });
+export function ownFolders(settings: OwnFolderSettings): string[] {
+  return rootsOf(settings).flatMap(({ name, folder: root }) =>
+    [settings.cacheDir, settings.dataDir].flatMap((folder) => {
+      const real = folder && realPath(root, folder, false);
+      const inside = real ? pathInside(paths, root, real) : undefined;
+      // Where the folder is the root itself, only the part that Dowser writes is its own.
+      return inside === undefined ? [] : [underName(name, inside || 'workspaces')];
+    }),
+  );
 }
 
 export function isOwn(own: readonly string[], relative: string): boolean {

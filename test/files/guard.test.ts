@@ -7,7 +7,7 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, join, sep, win32 } from 'node:path';
+import { dirname, isAbsolute, join, resolve, sep, win32 } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
 import { DowserError } from '../../src/base/errors.js';
@@ -27,6 +27,8 @@ const box = new Sandbox({
   'two/a\u00a0b': '',
   'two/a\u202fb': '',
   '../ws-other/s.txt': 'outside',
+  '../lib/src/b.txt': 'b',
+  '../lib/.env': 'KEY=2',
 });
 const LINKS = {
   out: '../ws-other',
@@ -40,9 +42,12 @@ const LINKS = {
   git: '.git',
   '.npmrc': 'src/a.txt',
   '../alias': 'ws',
+  across: '../lib/src',
+  '../lib/back': '../ws/src',
 };
 for (const [name, target] of Object.entries(LINKS)) symlinkSync(target, box.path(name));
 const rules = { workspace: box.root, allowSecrets: false };
+const roots = { app: box.root, lib: join(box.base, 'lib') };
 afterAll(() => box.remove());
 
 describe('the guard', () => {
@@ -98,7 +103,48 @@ describe('the guard', () => {
     expect(() => guardEntry(rules, 'out/s.txt')).toThrow(/outside/);
   });
 
-  test('no generated path leaves the root, or reaches .git or a secret', () => {
+  test.each([
+    ['app/in/a.txt', 'app/src/a.txt'],
+    ['.\\LIB\\src\\b.txt', 'lib/src/b.txt'],
+    ['lib//src/', 'lib/src'],
+    ['lib/~/new.txt', 'lib/~/new.txt'],
+    [join(box.base, 'alias/src'), 'app/src'],
+    [roots.lib, 'lib'],
+  ])('among roots, takes case %# as %j', (path, relative) => {
+    expect(guardPath({ ...rules, roots }, path).relative).toBe(relative);
+  });
+
+  test.each([
+    ['app/../lib/src/b.txt', /is outside the root app/],
+    ['app/across/b.txt', /outside the root app through a symbolic link/],
+    [join(box.base, 'alias/across/b.txt'), /outside the root app/],
+    [join(box.base, 'ws-other/s.txt'), /is outside.*app, lib/],
+    ['../lib/src/b.txt', /is outside/],
+    ['src/b.txt', /Did you mean app\/src\/b.txt or lib\/src\/b.txt/],
+    ['.', /only the roots.*app, lib/],
+    ['lib/.env', /--allow-secrets/],
+  ])('among roots, refuses case %#', (path, message) => {
+    expect(() => guardPath({ ...rules, roots }, path)).toThrow(message);
+  });
+
+  test.each([
+    [
+      'the root',
+      rules,
+      { '': box.root, './': box.root, [`${box.root}/`]: box.root, [`${box.base}/`]: box.root },
+    ],
+    [
+      'the root that it names',
+      { ...rules, roots },
+      {
+        'app/': box.root,
+        './app/': box.root,
+        'lib/': roots.lib,
+        'lib\\': roots.lib,
+        [`${box.base}/alias/`]: box.root,
+      },
+    ],
+  ])('no generated path leaves %s, or reaches .git or a secret', (_, rules, starts) => {
     const name = fc.constantFrom(
       ...Object.keys(LINKS),
       '..',
@@ -107,10 +153,12 @@ describe('the guard', () => {
       'src',
       'ws',
       'ws-other',
+      'back',
+      'lib',
       's.txt',
       'new',
     );
-    const start = fc.constantFrom('', '', './', `${box.root}/`, `${box.base}/`);
+    const start = fc.constantFrom(...Object.keys(starts));
     const path = fc.tuple(start, fc.array(name, { maxLength: 5 }), fc.constantFrom('/', '\\', '//'));
     const seen = { taken: 0, refused: 0 };
     const check = ([first, names, separator]) => {
@@ -133,7 +181,13 @@ describe('the guard', () => {
       }
       const real = realpathSync(absolute) + sep;
       if (made) rmSync(made, { recursive: true });
-      expect(real.startsWith(box.root + sep)).toBe(true);
+      // An absolute path names the root that it spells once `..` is taken out.
+      const spelled = resolve((first + names.join(separator)).replaceAll('\\', '/')) + sep;
+      const allowed =
+        isAbsolute(first) && 'roots' in rules && spelled.startsWith(roots.lib + sep)
+          ? roots.lib
+          : starts[first];
+      expect(real.startsWith(allowed + sep)).toBe(true);
       expect(real).not.toMatch(/[\\/]\.(?:git|env)[\\/]/);
     };
     fc.assert(fc.property(path, check), runs(2000));

@@ -1,4 +1,5 @@
 // MCP roots on stdio: which folder a server with no named workspace serves.
+import { rmSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
@@ -30,8 +31,8 @@ async function connect(folders: string[], options: RunOptions, clientOptions = {
   return { server, offer, found };
 }
 
-test('started in the home folder, it serves the first usable root and follows changes', async () => {
-  const { server, offer, found } = await connect(['gone', '../home', '乙 b', 'a'], {
+test('started in the home folder, it serves its one usable root and follows changes', async () => {
+  const { server, offer, found } = await connect(['gone', '../home', '乙 b'], {
     cwd: box.home,
     flags: WITH_FIXTURE,
   });
@@ -48,10 +49,21 @@ test('started in the home folder, it serves the first usable root and follows ch
 });
 
 test('the current folder is served while it lies in a root', async () => {
-  const { offer, found } = await connect(['c', 'a'], { cwd: box.path('a/sub') });
+  const { offer, found } = await connect(['a'], { cwd: box.path('a/sub') });
   expect(await found()).toEqual(['x.txt from a']);
   await offer('c');
   expect(await found()).toEqual(['x.txt from c']);
+});
+
+test('several roots are all served, under names that are made to differ', async () => {
+  box.write({ 'c/A/x.txt': 'from c/A\n' });
+  onTestFinished(() => rmSync(box.path('c/A'), { recursive: true }));
+  const { server, offer, found } = await connect(['乙 b', 'a/sub', 'a', 'c/A', 'a'], { cwd: box.path('a') });
+  expect(await found()).toEqual(['A-2/x.txt from c/A', 'a/sub/x.txt from a', '乙 b/x.txt from b']);
+  const { task_id } = await server.data('agent', { action: 'start', goal: 'Outlast a root' });
+  await offer('a');
+  expect(await found()).toEqual(['sub/x.txt from a']);
+  expect(await server.text('agent', { action: 'list' })).toContain(task_id);
 });
 
 test('a named workspace is never replaced', async () => {

@@ -18,7 +18,7 @@ const FILES = [
   'test/UserController.test.ts',
 ].map((path) => ({ path, size: 1, mtimeMs: 0 }));
 
-const names = (query: string) => matchNames(FILES, query).map(({ path }) => path);
+const names = (query: string) => matchNames(FILES, query).map(({ file }) => file.path);
 
 test.each([
   ['UserController.ts', 'src/UserController.ts'],

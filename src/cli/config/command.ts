@@ -29,12 +29,13 @@ export async function clientConfig({
 
   // With --write, the workspace says which project's file is meant.
   const pinned = projectless || (origins.workspace === 'flag' && !write);
+  const workspace = pinned ? settings.workspace : client.folderVariable;
   const local = settings.transport === 'stdio';
   const entry = local
-    ? localEntry(client, resolved, pinned ? settings.workspace : client.folderVariable)
+    ? localEntry(client, resolved, origins.roots === 'flag' ? undefined : workspace)
     : remoteEntry(client, settings);
   if (write) {
-    const path = join(settings.workspace, file);
+    const path = join(origins.workspace === 'default' ? process.cwd() : settings.workspace, file);
     await writeEntry(path, table, settings.serverName, entry);
     say(`Wrote the entry "${settings.serverName}" to ${path}.`);
   } else {

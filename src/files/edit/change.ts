@@ -3,6 +3,7 @@ import type { Stats } from 'node:fs';
 import { dirname } from 'node:path';
 import { DowserError } from '../../base/errors.js';
 import type { GuardedPath, GuardRules } from '../../workspace/guard.js';
+import { foldersOf } from '../../workspace/roots.js';
 import { sweepNoted } from './litter.js';
 import { withLock } from './lock.js';
 
@@ -59,19 +60,22 @@ export function exclusively<Paths extends GuardedPath[]>(
   resolve: () => [...Paths],
   change: (...paths: Paths) => Promise<Change>,
 ): Promise<Change> {
-  return withLock(rules.workspace, signal, async () => {
-    await sweepNoted(rules);
+  const holding = ([folder, ...rest]: string[], work: () => Promise<Change>): Promise<Change> =>
+    folder === undefined ? work() : withLock(folder, signal, () => holding(rest, work));
+  const roots = foldersOf(rules).sort();
+  return holding(roots, async () => {
+    for (const workspace of roots) await sweepNoted({ ...rules, workspace });
     const paths = resolve();
-    if (paths.some((path) => path.relative === '')) {
+    if (paths.some((path) => roots.includes(path.absolute))) {
       throw new DowserError(
         'refused',
         'The workspace root is never changed, moved or deleted. Name a path inside it.',
       );
     }
     const folders = new Set(paths.map((path) => dirname(path.absolute)).sort());
-    folders.delete(rules.workspace);
-    const lockRest = ([folder, ...rest]: string[]): Promise<Change> =>
-      folder === undefined ? change(...paths) : withLock(folder, signal, () => lockRest(rest));
-    return lockRest([...folders]);
+    return holding(
+      [...folders].filter((folder) => !roots.includes(folder)),
+      () => change(...paths),
+    );
   });
 }

@@ -5,11 +5,11 @@ import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { workspaceFolder } from '../../config/workspace-key.js';
 import { guardPath } from '../../workspace/guard.js';
+import { rootEntered, rootsOf, type RootSettings } from '../../workspace/roots.js';
 import { isScratchName } from '../../workspace/scratch-name.js';
 import { withLock } from './lock.js';
 
-export interface Folders {
-  workspace: string;
+export interface Folders extends RootSettings {
   cacheDir: string;
 }
 
@@ -25,7 +25,8 @@ export async function withScratchNote<T>(
   folder: string,
   write: () => Promise<T>,
 ): Promise<T> {
-  const note = notePath(folders);
+  const workspace = rootEntered(rootsOf(folders), folder)?.folder ?? folders.workspace;
+  const note = notePath({ ...folders, workspace });
   // This also clears after a writer that had another cache folder.
   await sweep(folder).catch(carryOn);
   await mkdir(dirname(note), { recursive: true, mode: 0o700 })

@@ -61,9 +61,14 @@ export async function pageOf(
     total: ordered.total,
     total_exact: ordered.complete,
     next_cursor,
+    ...(request.sort_keys && { sort_keys: sortKeys(items, request) }),
     notes,
     ranked: ordered.ranked,
   };
+}
+
+function sortKeys(items: Item[], { order }: SearchRequest): Page['sort_keys'] {
+  return items.map(({ key }, at) => (items[at - 1]?.continues ? null : order === 'path' ? [] : key));
 }
 
 /** The first items that fit, ending where a match does if any does. */

@@ -29,7 +29,7 @@ function bitsFor(files: readonly FileEntry[]): Int32Array {
 }
 
 /** The files that match, best first. Equal ones keep their order. */
-export function matchNames(files: readonly FileEntry[], query: string): readonly FileEntry[] {
+export function matchNames(files: readonly FileEntry[], query: string): { file: FileEntry; score: number }[] {
   if (query.length > MAX_QUERY_CHARS) {
     throw new DowserError(
       'limit',
@@ -47,5 +47,5 @@ export function matchNames(files: readonly FileEntry[], query: string): readonly
     const penalty = CLASS_PENALTY * fileClass(file.path, file.size) + LENGTH_PENALTY * file.path.length;
     found.push({ file, score: score - penalty });
   }
-  return found.sort((a, b) => b.score - a.score).map(({ file }) => file);
+  return found.sort((a, b) => b.score - a.score);
 }

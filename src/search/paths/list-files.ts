@@ -12,8 +12,7 @@ import type { FileEntry } from '../../catalog/file-entry.js';
 
 const DEFAULT_RESULTS = 50;
 
-function ordered(files: readonly FileEntry[], { query, sort }: ListRequest): readonly FileEntry[] {
-  const matching = query?.trim() ? matchNames(files, query) : files;
+function ordered(matching: readonly FileEntry[], sort: ListRequest['sort']): readonly FileEntry[] {
   if (sort === 'size') return matching.toSorted((a, b) => b.size - a.size);
   return sort === 'modified' ? matching.toSorted((a, b) => b.mtimeMs - a.mtimeMs) : matching;
 }
@@ -27,7 +26,8 @@ export async function listFiles(
   const identity = [subdir, pattern, query, sort, include_ignored];
   const state = cursor ? openCursor(identity, cursor) : undefined;
   const scope = await Scope.resolve(catalog, { ...request, glob: pattern }, signal);
-  const files = ordered(scope.files(), request);
+  const matches = query?.trim() ? matchNames(scope.files(), query) : undefined;
+  const files = ordered(matches?.map(({ file }) => file) ?? scope.files(), sort);
 
   let first = 0;
   if (state) {
@@ -47,8 +47,11 @@ export async function listFiles(
   const { ignored_files, ignored_dirs, unreadable } = scope.tally().skipped;
   const someIgnored = Boolean(ignored_files || ignored_dirs);
   const end = first + result.length;
+  const keyOf = ({ size, mtimeMs }: FileEntry, at: number): number[] =>
+    sort === 'path' ? [matches?.[first + at].score ?? 0] : [sort === 'size' ? size : mtimeMs];
   return {
     result,
+    ...(request.sort_keys && { sort_keys: files.slice(first, end).map(keyOf) }),
     total: files.length,
     total_exact: !unreadable,
     next_cursor: end < files.length ? sealCursor(identity, [end, files[end - 1].path]) : undefined,

@@ -6,24 +6,29 @@ import { namesSought } from '../plan/names-sought.js';
 import type { Query } from '../verify/query.js';
 import type { Ordered, PageRequest } from './order.js';
 import { NAMES, readResume, REST, writeResume } from './resume.js';
-import { cheapTotal, Windows } from './windows.js';
+import { cheapTotal, relevanceKey, Windows } from './windows.js';
 
-/** The files with the best definitions of the name sought. */
-async function leadingFiles(query: Query, small: boolean): Promise<FileEntry[]> {
-  if (namesSought(query.pattern).length === 0) return [];
+/** The files with the best definitions of the name sought, each with the key of its best. */
+async function leadingFiles(query: Query, small: boolean): Promise<Map<FileEntry, number[]>> {
+  const keys = new Map<FileEntry, number[]>();
+  if (namesSought(query.pattern).length === 0) return keys;
   const windows = new Windows(
     query,
     { byRelevance: true, lines: 'previews' },
     { start: { phase: NAMES, seen: 0 }, small },
   );
-  for await (const [window] of windows.stream(1)) return [...new Set(window.lines.map(({ file }) => file))];
-  return [];
+  for await (const [window] of windows.stream(1)) {
+    for (const found of window.lines) if (!keys.has(found.file)) keys.set(found.file, relevanceKey(found));
+    break;
+  }
+  return keys;
 }
 
 export async function orderFiles(query: Query, { size, state, byRelevance }: PageRequest): Promise<Ordered> {
   const { run } = query;
   const { start, skip, served, small } = readResume(run, state);
-  const leading = byRelevance ? await leadingFiles(query, small) : [];
+  const keys = byRelevance ? await leadingFiles(query, small) : undefined;
+  const leading = [...(keys?.keys() ?? [])];
   const leadingDigest = leading.length === 0 ? '' : digest(leading.map(({ path }) => path));
   if (state && leadingDigest !== served && !run.timedOut) throw staleCursor();
 
@@ -46,7 +51,11 @@ export async function orderFiles(query: Query, { size, state, byRelevance }: Pag
   const sum = (files: typeof found): number => files.reduce((total, { count }) => total + count, start.seen);
   const counted = found.length <= size || !small ? undefined : await cheapTotal(query);
   return {
-    items: found.slice(0, size).map(({ file, count }) => ({ file, result: { path: file.path, count } })),
+    items: found.slice(0, size).map(({ file, count }) => ({
+      file,
+      key: keys?.get(file) ?? [0, -file.rank],
+      result: { path: file.path, count },
+    })),
     total: Math.max(counted ?? 0, sum(found)),
     complete: found.length <= size || counted !== undefined,
     resumeAfter(count) {

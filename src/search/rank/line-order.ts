@@ -3,15 +3,17 @@ import { digest, staleCursor } from '../../base/cursor.js';
 import type { Query } from '../verify/query.js';
 import type { Item, Ordered, PageRequest } from './order.js';
 import { readResume, writeResume } from './resume.js';
-import { cheapTotal, MAX_MATCH_LINES, Windows, type Found, type Window } from './windows.js';
+import { cheapTotal, MAX_MATCH_LINES, relevanceKey, Windows, type Found, type Window } from './windows.js';
 
 function digestOf(lines: Found[]): string {
   return lines.length === 0 ? '' : digest(lines.map(({ file, hit }) => [file.path, hit.line]));
 }
 
-function itemOf({ file, hit: { line, column, preview, kind, span, continues } }: Found): Item {
+function itemOf({ file, hit }: Found): Item {
+  const { line, column, preview, kind, span, continues } = hit;
   return {
     file,
+    key: relevanceKey({ file, hit }),
     result: { path: file.path, line, column, preview, ...(kind && { kind }), ...(span && { span }) },
     continues,
   };

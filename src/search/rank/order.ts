@@ -1,4 +1,5 @@
 // What each way of ordering results gives to the one pager.
+import type { SortKey } from '../../base/sort-keys.js';
 import type { FileEntry } from '../../catalog/file-entry.js';
 import type { Note } from '../../text/notes/note.js';
 import type { FileResult, LineResult } from '../api.js';
@@ -8,6 +9,8 @@ export type CursorState = (string | number)[];
 export interface Item {
   file: FileEntry;
   result: LineResult | FileResult;
+  /** Its place by relevance. */
+  key: SortKey;
   /** The match goes on in the next item, so a page should not end here. */
   continues?: boolean;
 }

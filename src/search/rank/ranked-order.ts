@@ -77,6 +77,7 @@ export async function orderRanked(
   return {
     items: entries.slice(0, output === 'count' ? 0 : page.size).map((entry) => ({
       file: entry.file,
+      key: [entry.score],
       result:
         output === 'files' ? { path: entry.file.path, count: entry.count } : resultOf(entry, page.lines),
     })),

@@ -44,6 +44,11 @@ function better(a: Found, b: Found): number {
   return b.hit.tier - a.hit.tier || a.file.rank - b.file.rank || b.hit.weight - a.hit.weight;
 }
 
+/** The order of `better`, as data. */
+export function relevanceKey({ file, hit }: Found): number[] {
+  return [hit.tier, -file.rank, hit.weight];
+}
+
 export async function cheapTotal(query: Query): Promise<number | undefined> {
   const candidates: Candidate[] = [];
   let bytes = 0;

@@ -1,11 +1,12 @@
 // The engine says what it has to say as data. A tool or a command words it, in the names of its own arguments.
 import { DowserError, type ErrorCode } from '../../base/errors.js';
 import { CODE_NOTES } from './code.js';
+import { ROOT_NOTES } from './roots.js';
 import { SEARCH_NOTES } from './search.js';
 import { TOOL_SPELLING, type Spelling } from './spelling.js';
 
 /** Each capability adds its table here. */
-const WORDINGS = { ...SEARCH_NOTES, ...CODE_NOTES };
+const WORDINGS = { ...ROOT_NOTES, ...SEARCH_NOTES, ...CODE_NOTES };
 
 type Code = keyof typeof WORDINGS;
 type Params<C extends Code> = Parameters<(typeof WORDINGS)[C]> extends [Spelling, ...infer Rest] ? Rest : [];
@@ -13,6 +14,8 @@ type Params<C extends Code> = Parameters<(typeof WORDINGS)[C]> extends [Spelling
 export interface Note {
   code: Code;
   params?: unknown;
+  /** Among several roots, those that it is about. */
+  roots?: string[];
 }
 
 /** A reply as the engine gives it. */
@@ -23,8 +26,8 @@ export function note<C extends Code>(code: C, ...[params]: Params<C>): Note {
   return { code, params };
 }
 
-export function wordNote({ code, params }: Note, spelling = TOOL_SPELLING): string {
-  return WORDINGS[code](spelling, params as never);
+export function wordNote({ code, params, roots }: Note, spelling = TOOL_SPELLING): string {
+  return (roots ? `In ${roots.join(', ')}: ` : '') + WORDINGS[code](spelling, params as never);
 }
 
 export function worded<Reply extends { notes: Note[] }>(

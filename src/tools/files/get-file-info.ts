@@ -6,6 +6,7 @@ import { byteSize } from '../../text/amounts.js';
 import { explained } from '../../workspace/failures.js';
 import type { GuardedPath } from '../../workspace/guard.js';
 import { kindOf, MAX_HASHED_BYTES, sha256Of, withFile } from '../../workspace/open-file.js';
+import { isTop, rootsOf } from '../../workspace/roots.js';
 import { isScratchName } from '../../workspace/scratch-name.js';
 import { defineTool, READ_ONLY, recordReply } from '../tool.js';
 import { existingPath } from './existing.js';
@@ -26,7 +27,9 @@ export const getFileInfo = defineTool({
   annotations: READ_ONLY,
   input: z.strictObject({ path: z.string().describe('Relative to the workspace root.') }),
   async run({ path }, context) {
-    const { signal } = context;
+    const { signal, settings } = context;
+    if (isTop(settings, path))
+      return { path: '.', kind: 'directory', item_count: rootsOf(settings).length, indexed: true };
     const real = await existingPath(context, path);
     const stats = await explained(`read ${path}`, () => stat(real.absolute));
     const [contents, { indexed, reason }] = await Promise.all([

@@ -6,11 +6,12 @@ import { jsonBytes, PAGE_BYTES, REPLY_BYTES, takeWithin } from '../../base/budge
 import { DowserError } from '../../base/errors.js';
 import { byteSize, counted } from '../../text/amounts.js';
 import { explained } from '../../workspace/failures.js';
-import { protection } from '../../workspace/guard.js';
+import { protection, type GuardedPath } from '../../workspace/guard.js';
 import { kindOf, type Kind } from '../../workspace/open-file.js';
 import { isOwn, ownFolders } from '../../workspace/own-folders.js';
+import { isTop, rootsOf } from '../../workspace/roots.js';
 import { isScratchName } from '../../workspace/scratch-name.js';
-import { defineTool, listReply, READ_ONLY } from '../tool.js';
+import { defineTool, listReply, READ_ONLY, type ToolContext } from '../tool.js';
 import { existingFolder } from './existing.js';
 
 interface Item {
@@ -28,6 +29,21 @@ const FRAME_BYTES = 1000;
 
 /** Folders sort first. A cursor is the last key of a page, so files that come and go do not shift the next one. */
 const keyOf = ({ name, kind }: Item): string => `${kind === 'directory' ? 'd' : 'f'}/${name}`;
+
+async function itemsIn(context: ToolContext, path: string): Promise<{ folder: GuardedPath; all: Item[] }> {
+  const { settings } = context;
+  if (isTop(settings, path)) {
+    const all = rootsOf(settings).map(({ name }): Item => ({ name, kind: 'directory' }));
+    return { folder: { absolute: '', relative: '' }, all };
+  }
+  const folder = await existingFolder(context, path);
+  const entries = await explained(`list ${path}`, () => readdir(folder.absolute, { withFileTypes: true }));
+  const own = ownFolders(settings);
+  const all = entries
+    .filter(({ name }) => !isScratchName(name) && !isOwn(own, posix.join(folder.relative, name)))
+    .map((entry) => ({ name: entry.name, kind: kindOf(entry) }));
+  return { folder, all };
+}
 
 export const listDirectory = defineTool({
   name: 'list_directory',
@@ -52,12 +68,7 @@ export const listDirectory = defineTool({
         'That cursor is not from list_directory. Pass its next_cursor, or none.',
       );
     }
-    const folder = await existingFolder(context, path);
-    const entries = await explained(`list ${path}`, () => readdir(folder.absolute, { withFileTypes: true }));
-    const own = ownFolders(context.settings);
-    const all = entries
-      .filter(({ name }) => !isScratchName(name) && !isOwn(own, posix.join(folder.relative, name)))
-      .map((entry) => ({ name: entry.name, kind: kindOf(entry) }));
+    const { folder, all } = await itemsIn(context, path);
     const ahead = all
       .map((item) => ({ item, key: keyOf(item) }))
       .filter(({ key }) => key > cursor)

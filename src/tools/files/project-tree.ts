@@ -1,7 +1,35 @@
 // The `project_tree` tool.
 import { z } from 'zod';
+import type { Tree } from '../../files/api.js';
+import { clip } from '../../text/clip.js';
+import { wordNote } from '../../text/notes/note.js';
+import { isTop } from '../../workspace/roots.js';
 import { defineTool, READ_ONLY, textReply } from '../tool.js';
 import { existingFolder } from './existing.js';
+
+/** With its last line, about 1,500 tokens. */
+const TREE_CHARS = 5550;
+const IGNORED_CHARS = 200;
+
+function textOf({
+  title,
+  text,
+  files,
+  folded,
+  ignored_dirs,
+  reason,
+  notes,
+}: Tree & { title: string }): string {
+  if (files === 0 && notes.length === 0)
+    return `${title}/ holds no searchable files${reason ? ` (${reason})` : ''}. list_directory shows what is in it.`;
+  const remarks = [
+    '(n) counts the files at any depth.',
+    ignored_dirs.length > 0 && `Ignored, so left out: ${clip(ignored_dirs.join(', '), IGNORED_CHARS)}.`,
+    folded && 'Some names are folded into counts: pass a folder as subdir to open it.',
+    ...notes.map((note) => wordNote(note)),
+  ];
+  return `${text}\n${remarks.filter(Boolean).join(' ')}`;
+}
 
 export const projectTree = defineTool({
   name: 'project_tree',
@@ -14,8 +42,12 @@ export const projectTree = defineTool({
     max_depth: z.int().min(1).max(100).default(3).describe('How many levels to show.'),
   }),
   async run({ subdir, max_depth }, context) {
-    const { relative } = await existingFolder(context, subdir);
-    return context.engine.call('projectTree', { path: relative, max_depth }, { signal: context.signal });
+    const path = isTop(context.settings, subdir) ? '' : (await existingFolder(context, subdir)).relative;
+    const request = { path, title: path || '.', max_depth, max_chars: TREE_CHARS };
+    return {
+      ...(await context.engine.call('projectTree', request, { signal: context.signal })),
+      title: request.title,
+    };
   },
-  render: textReply,
+  render: (tree) => textReply(textOf(tree)),
 });

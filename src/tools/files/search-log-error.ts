@@ -25,9 +25,9 @@ export const searchLogError = defineTool({
   }),
   async run({ log_path, ...request }, context) {
     const { settings, engine, signal, progress } = context;
-    const { absolute } = await existingPath(context, log_path);
+    const { relative } = await existingPath(context, log_path);
     const keyword = request.keyword?.trim() ? request.keyword : undefined;
-    const log = { ...request, keyword, path: absolute, allow_secrets: settings.allowSecrets };
+    const log = { ...request, keyword, path: relative, allow_secrets: settings.allowSecrets };
     return engine.call('summariseLog', log, { signal, onProgress: progress });
   },
   render: (summary) => listReply(summary, textOf(summary)),

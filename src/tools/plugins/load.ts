@@ -45,6 +45,9 @@ function settingsFor({ settings, slot }: Front): Settings {
     get workspace() {
       return (slot.latest?.settings ?? settings).workspace;
     },
+    get roots() {
+      return { ...(slot.latest?.settings ?? settings).roots };
+    },
     set workspace(value) {
       Object.defineProperty(this, 'workspace', { value, writable: true });
     },

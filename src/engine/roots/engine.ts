@@ -1,0 +1,97 @@
+// One engine over several named ones, each a top folder that bears its name. Tools cannot tell it from any other.
+import { join } from 'node:path';
+import type { CallOptions } from '../../base/call.js';
+import type { ScopeRequest } from '../../catalog/scope.js';
+import { locate, type GuardRules } from '../../workspace/guard.js';
+import { underName } from '../../workspace/roots.js';
+import type { Engine, Method, ReplyOf, RequestOf } from '../api.js';
+import { findReferences, findSymbol, outline } from './code.js';
+import { Members, type Member } from './members.js';
+import { info, projectTree, reindex } from './overview.js';
+import { listFiles, search } from './search.js';
+
+type Rule<M extends Method> = (
+  members: Members,
+  request: RequestOf<M>,
+  call: CallOptions,
+) => Promise<ReplyOf<M>>;
+
+const SUGGESTIONS = 3;
+
+/** Any other method goes to the one root that its `path` or `subdir` names. */
+const RULES: { [M in Method]?: Rule<M> } = {
+  search,
+  listFiles,
+  findSymbol,
+  findReferences,
+  outline,
+  info,
+  reindex,
+  projectTree,
+
+  async touch(members, { paths }, call) {
+    const places = paths.map((path) => members.holderOf(path));
+    const touch = (member: Member): Promise<null> =>
+      member.engine.call(
+        'touch',
+        { paths: places.flatMap((place) => (place.member === member ? place.path : [])) },
+        call,
+      );
+    await Promise.all([...new Set(places.map(({ member }) => member))].map(touch));
+    return null;
+  },
+
+  /** The file may be in another root, under the same path. */
+  async closestPaths(members, request, call) {
+    const { member: own, path } = members.holderOf(request.path);
+    const ask = async ({ name, engine }: Member): Promise<string[]> => {
+      const close = await engine.call('closestPaths', { path }, call).catch(() => []);
+      const same =
+        name !== own.name &&
+        (await engine.call('indexStatus', { path }, call).catch(() => undefined))?.indexed;
+      return [...(same ? [path] : []), ...close].map((each) => underName(name, each));
+    };
+    const near = await ask(own);
+    const found = near.length > 0 ? near : (await Promise.all(members.all.map(ask))).flat();
+    return found.slice(0, SUGGESTIONS);
+  },
+
+  /** The root of the first file runs the statement, and reads the others' files where they are. */
+  csvQuery(members, request, call) {
+    const paths = request.tables.flatMap((table) => table.paths);
+    const host = members.holderOf(paths[0]).member;
+    const places = paths.map((shown): [string, string] => {
+      const { member, path } = members.holderOf(shown);
+      return [shown, member === host ? path : join(member.folder, path)];
+    });
+    return host.engine.call('csvQuery', { ...request, storedAt: Object.fromEntries(places) }, call);
+  },
+};
+
+function routed<M extends Method>(
+  members: Members,
+  method: M,
+  request: RequestOf<M>,
+  call: CallOptions,
+): Promise<ReplyOf<M>> {
+  const { path, subdir = '.' } = request as ScopeRequest & { path?: string };
+  // The guard refuses the top, which is in no one root.
+  if (path === undefined) locate(members.rules, subdir);
+  const { member, ...place } =
+    path === undefined ? members.sharesOf(request as ScopeRequest)[0] : members.holderOf(path);
+  return members.ask(member, method, { ...request, ...place }, call, request);
+}
+
+/** Takes over the members' engines. */
+export function createRootsEngine(all: Member[], rules: GuardRules): Engine {
+  const members = new Members(all, rules);
+  return {
+    async call(method, request, call = {}) {
+      const rule = RULES[method] as Rule<typeof method> | undefined;
+      return rule ? rule(members, request, call) : routed(members, method, request, call);
+    },
+    async close() {
+      await Promise.all(all.map(({ engine }) => engine.close()));
+    },
+  };
+}

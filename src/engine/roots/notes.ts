@@ -1,0 +1,59 @@
+// The notes of several roots as those of one answer.
+import type { Note } from '../../text/notes/note.js';
+
+type Params = Record<string, unknown>;
+
+/** These say how one root is doing, and so get its name. */
+const OF_A_ROOT: string[] = [
+  'timed_out',
+  'index_capped',
+  'catalog_capped',
+  'index_unsaved',
+  'ignore_file',
+  'ignore_files',
+  'workspace_gone',
+  'ranked_capped',
+] satisfies Note['code'][];
+/** These hold only if they hold in every root. */
+const UNANIMOUS: string[] = ['empty_scope', 'empty_list', 'binary', 'no_symbol'] satisfies Note['code'][];
+
+const SUMMED = ['count', 'files', 'total'];
+const LISTED = ['folders', 'examples'];
+const MAX_LISTED = 3;
+/** With many roots, more would crowd out the results. */
+const MAX_NOTES = 8;
+
+function combine(first: Params, second: Params): Params {
+  const params = { ...second, ...first };
+  for (const [key, value] of Object.entries(first)) {
+    if (SUMMED.includes(key)) params[key] = Number(value) + Number(second[key]);
+    else if (LISTED.includes(key)) params[key] = [value, second[key]].flat().slice(0, MAX_LISTED);
+    else params[key] = value || (second[key] ?? value);
+  }
+  return params;
+}
+
+/** Notes of one kind become one, with their counts summed. */
+export function mergeNotes(answers: { name: string; notes: Note[] }[]): Note[] {
+  const merged = new Map<string, Note>();
+  for (const { name, notes } of answers) {
+    for (const { code, params } of notes) {
+      if (
+        UNANIMOUS.includes(code) &&
+        !answers.every((each) => each.notes.some((other) => other.code === code))
+      )
+        continue;
+      const ofRoot = OF_A_ROOT.includes(code);
+      const { gap, path, from } = (params ?? {}) as Params;
+      const kind = JSON.stringify([code, ofRoot ? params : [gap, path, from]]);
+      const known = merged.get(kind);
+      if (ofRoot) merged.set(kind, { code, params, roots: [...(known?.roots ?? []), name] });
+      else
+        merged.set(kind, {
+          code,
+          params: known?.params ? combine(known.params as Params, params as Params) : params,
+        });
+    }
+  }
+  return [...merged.values()].slice(0, MAX_NOTES);
+}

@@ -1,0 +1,15 @@
+// The words of the notes about several roots.
+import { clip } from '../clip.js';
+import type { Spelling } from './spelling.js';
+
+const MAX_REASONS = 3;
+
+export const ROOT_NOTES = {
+  roots_failed(_: Spelling, { causes }: { causes: { roots: string[]; reason: string }[] }) {
+    const names = causes.flatMap(({ roots }) => roots);
+    const reasons = causes
+      .slice(0, MAX_REASONS)
+      .map(({ roots, reason }) => `${causes.length > 1 ? `${roots[0]}: ` : ''}${clip(reason, 300)}`);
+    return `Partial results: the root${names.length > 1 ? 's' : ''} ${names.join(', ')} did not answer. ${reasons.join(' ')}`;
+  },
+};
