@@ -24,7 +24,7 @@ const EDITS = 10_000;
 /** A scan of ten kernels takes most of the usual deadline. */
 const PATIENT = { DOWSER_SEARCH_TIMEOUT: '120' };
 /** By then the daemon has given back what it can. */
-const REST_MS = 13_000;
+const REST_MS = 30_000;
 
 const meanMs = (timings: Timing[]): number => geometricMean(timings.map(({ ms }) => ms));
 
@@ -83,7 +83,7 @@ async function atRest(name: string, dowser: BenchDowser, client: BenchClient): P
     name,
     meanMs(theirs) / meanMs(own),
     memoryMb(daemon.pid).resident,
-    index.memory_bytes / 1e6,
+    index.bytes / 1e6,
     index.segments,
   ];
 }

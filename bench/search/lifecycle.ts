@@ -1,19 +1,14 @@
-// What an index costs: building it, starting from it, keeping it fresh, and holding it.
+// What an index costs: building it, starting from it, and keeping it fresh.
 import { appendFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { BenchClient, BenchDowser } from '../support/dowser.js';
 import { geometricMean, median } from '../support/figures.js';
-import { cpuMs } from '../support/process-stats.js';
 import { timed } from '../support/timing.js';
 import { count } from './measure.js';
 import type { Query } from './queries.js';
 
 const RUNS = 3;
 const EDIT_ROUNDS = 7;
-const IDLE_MS = 30_000;
-/** V8 shrinks the heap twice, at some time in the first two minutes of quiet, and never again. */
-const SETTLE_MS = 150_000;
 
 /** From no daemon and no cache, process start included. */
 export async function buildMs(dowser: BenchDowser, runs = RUNS): Promise<number> {
@@ -54,12 +49,4 @@ export async function editRatio(client: BenchClient, folder: string, queries: Qu
     rmSync(file);
   }
   return geometricMean(queries.map((_, index) => median(edited[index]) / median(plain[index])));
-}
-
-/** The share of one core, in percent, once the work that followed the last call has ended. */
-export async function idlePercent(pid: number): Promise<number> {
-  await sleep(SETTLE_MS);
-  const before = cpuMs(pid);
-  await sleep(IDLE_MS);
-  return ((cpuMs(pid) - before) / IDLE_MS) * 100;
 }

@@ -4,9 +4,8 @@ import { Command } from 'commander';
 import { BenchDowser } from '../support/dowser.js';
 import { describeMachine, figure, geometricMean, markdownTable, median } from '../support/figures.js';
 import { kernelSources } from '../support/kernel.js';
-import { memoryMb } from '../support/process-stats.js';
 import { drawChart } from './chart.js';
-import { buildMs, editRatio, idlePercent, restartMs } from './lifecycle.js';
+import { buildMs, editRatio, restartMs } from './lifecycle.js';
 import { count, firstPage, inRounds, inTurns, listed, PAGE, stillUnequal, TURNS } from './measure.js';
 import { Ripgrep, startFff, startTgrep, type Peer, type Timing } from './peers.js';
 import { GLOBS, QUERY_SETS, type Query } from './queries.js';
@@ -86,12 +85,8 @@ try {
     (glob) => ripgrep.files(glob),
   );
   const edit = await editRatio(client, dowser.folder, QUERY_SETS.main);
-  const memory = memoryMb(info.daemon.pid);
-  const idle = await idlePercent(info.daemon.pid);
   const differing = queries.filter((_, index) => counts[index].count !== rgCounts[index].count);
   const unequal = await stillUnequal(dowser, differing, (query) => rgCounts[queries.indexOf(query)].count);
-  // A machine may give up its page cache while idle, and every other figure is taken with a warm one.
-  await ripgrep.count(queries[0]);
   const restart = await restartMs(dowser, queries[0], rgCounts[0].count);
   await dowser.stop();
   const tgrep = await withPeer(() => startTgrep(dowser.folder));
@@ -124,8 +119,6 @@ try {
       'Index on disk',
       `${figure((info.index.bytes / info.total_bytes) * 100)}% (${figure(info.index.bytes / 1e6)} MB)`,
     ],
-    ["The daemon's resident memory", `${figure(memory.resident)} MB (peak ${figure(memory.peak)} MB)`],
-    ['CPU when idle', `${figure(idle)}%`],
   ];
   console.log(markdownTable(['Measure', 'Result'], summary));
   const keywords = (set: Query[]): string[] => set.map(({ keyword }) => keyword);

@@ -11,9 +11,6 @@ export interface CallOptions {
   onProgress?: (progress: Progress) => void;
 }
 
-/** The most characters that a tool's reply may hold, as text and again as JSON. */
-export const REPLY_CHARS = 30_000;
-
 export type Handlers<Methods> = {
   [M in keyof Methods]: Methods[M] extends (request: infer Request) => infer Reply
     ? (request: Request, options: CallOptions) => Promise<Reply>

@@ -2,7 +2,7 @@
 
 type Write = (details: object | string, message?: string) => void;
 
-/** The part of pino's interface that Dowser uses. */
+/** Each level takes a message, or details and then a message. */
 export interface Logger {
   debug: Write;
   info: Write;

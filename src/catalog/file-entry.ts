@@ -8,7 +8,7 @@ export class FileEntry {
   readonly mtimeMs: number;
   readonly ctimeMs: number;
   readonly ino: number;
-  readonly young: boolean;
+  readonly racy: boolean;
   /** Undefined until the file has been read through. */
   content?: Content;
   /** Set once the catalog has dropped this entry; its offsets in the index no longer hold. */
@@ -23,7 +23,7 @@ export class FileEntry {
     this.mtimeMs = stamp.mtimeMs;
     this.ctimeMs = stamp.ctimeMs;
     this.ino = stamp.ino;
-    this.young = stamp.young;
+    this.racy = stamp.racy;
   }
 
   /** Its class of file: 0 for source, more for tests, docs and the rest. */
@@ -35,7 +35,7 @@ export class FileEntry {
   /** Whether a file with this stamp surely still has the same bytes. */
   matches({ size, mtimeMs, ctimeMs, ino }: Pick<Stamp, 'size' | 'mtimeMs' | 'ctimeMs' | 'ino'>): boolean {
     return (
-      !this.young &&
+      !this.racy &&
       this.size === size &&
       this.mtimeMs === mtimeMs &&
       this.ctimeMs === ctimeMs &&

@@ -18,7 +18,7 @@ export interface Stamp {
   ctimeMs: number;
   ino: number;
   /** A racy mtime: the file changed so lately that a further write could leave the same stamp. */
-  young: boolean;
+  racy: boolean;
   /** It has other names, through which it can change without an event for this one. */
   linked: boolean;
 }
@@ -99,7 +99,7 @@ export function eachEntry(
       mtimeMs: fields[at + 2],
       ctimeMs: fields[at + 3],
       ino: fields[at + 4],
-      young: (flags & 1) !== 0,
+      racy: (flags & 1) !== 0,
       linked: (flags & 2) !== 0,
     });
   });

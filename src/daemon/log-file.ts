@@ -1,11 +1,16 @@
 // The daemon's log: JSON lines in one file and its predecessor, so its size has a cap.
 import { appendFileSync, renameSync, statSync } from 'node:fs';
-import { pino } from 'pino';
 import { systemCode } from '../base/errors.js';
-import type { Logger } from '../base/log.js';
+import { loggerFrom, type Logger } from '../base/log.js';
 
 const MAX_LOG_BYTES = 1024 * 1024;
 const MAX_LINE_CHARS = 16_384;
+/** The numbers that log viewers know from pino and bunyan. */
+const LEVELS = { info: 30, warn: 40, error: 50 };
+
+function plain(_: string, value: unknown): unknown {
+  return value instanceof Error ? { ...value, message: value.message, stack: value.stack } : value;
+}
 
 export function openLogFile(path: string): Logger {
   const write = (line: string): void => {
@@ -18,5 +23,10 @@ export function openLogFile(path: string): Logger {
       if (!systemCode(error)) throw error;
     }
   };
-  return pino({ base: { pid: process.pid }, timestamp: pino.stdTimeFunctions.isoTime }, { write });
+  return loggerFrom((level, msg, details) => {
+    if (level === 'debug') return;
+    const line = { level: LEVELS[level], time: new Date(), pid: process.pid, ...details, msg };
+    write(`${JSON.stringify(line, plain)}
+`);
+  });
 }

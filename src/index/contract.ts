@@ -13,8 +13,11 @@ export interface Index {
   /** The scheduler adds to it, and the index deletes what it has taken in. */
   readonly backlog: Backlog;
   accepts(file: FileEntry): boolean;
-  /** Takes up what was saved. It is called once, when the backlog holds the whole workspace. */
-  load(): Promise<void>;
+  /**
+   * Called once, with the accepted files in path order. It takes up what was saved, and before it first waits puts
+   * the other files into the backlog.
+   */
+  load(files: readonly FileEntry[]): Promise<void>;
   /** The file has changed or gone. */
   remove(file: FileEntry): void;
   /**

@@ -53,9 +53,8 @@ export class Scheduler {
     const start = async (): Promise<void> => {
       // A walk that fails is tried again, and reported, by the next call.
       await this.catalog.fresh().catch(() => undefined);
-      for (const file of this.catalog.files.sorted()) if (index.accepts(file)) index.backlog.add(file, 0);
       queue.following = true;
-      await index.load();
+      await index.load(this.catalog.files.sorted().filter((file) => index.accepts(file)));
       index.backlog.onDue = (at) => this.#wakeAt(index, at);
       this.#wakeAt(index, index.backlog.nextDue());
     };

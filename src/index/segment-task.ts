@@ -32,8 +32,8 @@ const FIELDS = 5;
 export function listFiles(files: readonly FileEntry[], format: string): FileList {
   const stamps = new Float64Array(files.length * FIELDS);
   // A racy stamp could outlive a further write, so it is saved as one that no file has.
-  files.forEach(({ size, mtimeMs, ctimeMs, ino, young }, slot) =>
-    stamps.set([size, young ? NaN : mtimeMs, ctimeMs, ino, -1], slot * FIELDS),
+  files.forEach(({ size, mtimeMs, ctimeMs, ino, racy }, slot) =>
+    stamps.set([size, racy ? NaN : mtimeMs, ctimeMs, ino, -1], slot * FIELDS),
   );
   return { format, paths: files.map(({ path }) => path).join('\0'), stamps };
 }

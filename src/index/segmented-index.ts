@@ -3,7 +3,7 @@
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { CallOptions } from '../base/call.js';
-import { byPath } from '../base/sorted-paths.js';
+import { byPath, lowerBound } from '../base/sorted-paths.js';
 import type { Catalog } from '../catalog/catalog.js';
 import type { FileEntry } from '../catalog/file-entry.js';
 import { CORES } from '../pool/worker-pool.js';
@@ -109,21 +109,26 @@ export class SegmentedIndex<Tables> implements Index {
     return this.kind.accepts(file);
   }
 
-  load(): Promise<void> {
-    const { files } = this.catalog;
+  load(files: readonly FileEntry[]): Promise<void> {
+    const covered = new Uint8Array(files.length);
     for (const data of this.store.openAll<Tables>(this.kind)) {
       if (this.bytes + data.size > this.maxBytes) {
         data.close();
         continue;
       }
+      let at = 0;
       const slots = filesIn(data.takeFiles()).map((saved) => {
-        const file = files.get(saved.path);
-        if (!saved.content || !file?.matches(saved) || !this.backlog.delete(file)) return saved;
-        files.learn(file, saved.content);
+        // Both are in path order, so the next file is nearly always the one.
+        if (files.at(++at)?.path !== saved.path) at = lowerBound(files, saved.path);
+        const file = files.at(at);
+        if (!saved.content || file?.path !== saved.path || covered[at] || !file.matches(saved)) return saved;
+        covered[at] = 1;
+        this.catalog.files.learn(file, saved.content);
         return file;
       });
       this.#install(data, slots);
     }
+    files.forEach((file, at) => covered[at] || this.backlog.add(file, 0));
     this.#built = this.segments.length > 0;
     return Promise.resolve();
   }

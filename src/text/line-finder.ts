@@ -104,13 +104,13 @@ export class LineFinder {
     ));
   }
 
-  #fromNeedles({ needles, faithful, overlooked }: NeedleSet): Strategy {
+  #fromNeedles({ needles, exact, overlooked }: NeedleSet): Strategy {
     const { sufficient, spansLines, keepsCr } = this.pattern;
     // A needle that can end on a CR could be matching the one of a CRLF.
     const endsOnCr = !keepsCr && needles.some((needle) => needle.at(-1)!.includes(13));
     return {
       install: prepareNeedles(this.kernel, needles),
-      decides: faithful && sufficient && !spansLines && !endsOnCr,
+      decides: exact && sufficient && !spansLines && !endsOnCr,
       overlooked: overlooked.map((code) => Buffer.from(String.fromCodePoint(code))),
     };
   }

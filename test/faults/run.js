@@ -1,12 +1,18 @@
-// The long run of the fault harness: `npm run check:faults [-- kills faults fuzz soak]`. It prints its counts.
-// KILLS, FUZZ_RUNS and SOAK_SECONDS set the sizes, and FUZZ_SEED the seed.
+// The long run of the fault harness: `npm run check:faults [-- kills faults writes fuzz soak]`. It prints its counts.
+// KILLS, SEARCHES, POOLS, FUZZ_RUNS and SOAK_SECONDS set the sizes, and FUZZ_SEED the seed.
 import { spawnSync } from 'node:child_process';
 import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 
-const { KILLS = '200', FUZZ_RUNS = '10000', SOAK_SECONDS = '1200' } = process.env;
+const {
+  KILLS = '200',
+  FUZZ_RUNS = '10000',
+  SOAK_SECONDS = '1200',
+  SEARCHES = '10000',
+  POOLS = '1000',
+} = process.env;
 const VITEST = join(dirname(createRequire(import.meta.url).resolve('vitest/package.json')), 'vitest.mjs');
 
 /** Each parser's test files, and the names of those of their tests that take FUZZ_RUNS inputs. */
@@ -47,6 +53,7 @@ const PARTS = {
     const files = ['system', 'damage', 'old-caches', 'limits'].map((name) => `test/faults/${name}`);
     say(`Staged faults and limits: ${vitest(files.join(' '), { FUZZ_RUNS: undefined })} tests passed`);
   },
+  writes: () => vitest('test/search/under-writes test/faults/pool-start', { SEARCHES, POOLS }),
   fuzz() {
     for (const [parser, [files, names]] of Object.entries(PARSERS)) {
       say(`Fuzzed, ${parser}: ${vitest(files, { FUZZ_RUNS }, names) * Number(FUZZ_RUNS)} inputs`);

@@ -18,6 +18,12 @@ const FLOORS = [
   ['cli', 'index.ts'],
 ];
 
+/** The same inside a folder. `*` stands for its other files. */
+const INNER_FLOORS: Record<string, string[][]> = {
+  index: [['*'], ['ngram', 'words', 'symbols'], ['indexes.ts']],
+  search: [['api.ts'], ['plan'], ['verify'], ['rank'], ['page', 'hints', 'paths'], ['*']],
+};
+
 /** Types may be imported anywhere. zod has no owner, as it is the language in which inputs are declared. */
 const OWNERS: Record<string, string> = {
   '@decimalturn/toml-patch': 'cli',
@@ -31,12 +37,12 @@ const OWNERS: Record<string, string> = {
   'csv-parse': 'tables',
   defuddle: 'web',
   fflate: 'tables',
+  'find-my-way': 'mcp',
   flexsearch: 'index',
   'jsonc-parser': 'cli',
   linkedom: 'web',
   'markdown-it': 'text',
   openai: 'client',
-  pino: 'daemon',
   piscina: 'pool',
   'read-excel-file': 'tables',
   undici: 'web',
@@ -59,7 +65,7 @@ beforeAll(async () => {
   const { output } = await cruise(['src', 'workers'], {
     tsPreCompilationDeps: 'specify',
     doNotFollow: { path: 'node_modules' },
-    exclude: { path: '^src/tables/kernel/|^src/text/kernel' },
+    exclude: { path: '^src/tables/kernel/|^src/text/kernel/' },
   });
   const modules = (output as any).modules.filter((module: any) => /^(src|workers)\//.test(module.source));
   sources = modules.map((module: any) => module.source);
@@ -94,7 +100,7 @@ test('every source file was read, and its imports resolved', () => {
     .flatMap((top) =>
       readdirSync(top, { recursive: true }).map((name) => `${top}/${name}`.replaceAll('\\', '/')),
     )
-    .filter((path) => path.endsWith('.ts') && !/^src\/tables\/kernel\/|^src\/text\/kernel/.test(path));
+    .filter((path) => path.endsWith('.ts') && !/^src\/tables\/kernel\/|^src\/text\/kernel\//.test(path));
   expect(sources.toSorted()).toEqual(onDisk.toSorted());
   expect(show(edges.filter(({ to }) => to.startsWith('.')))).toEqual([]);
   expect(show(edges)).toContain('src/cli/main.ts -> src/cli/program.ts');
@@ -111,9 +117,24 @@ test('every folder has a floor, and imports only from lower ones', () => {
   );
 });
 
-test('no module takes part in a cycle at run time', () => {
-  const suspects = edges.filter((edge) => edge.circular && !edge.typeOnly && !edge.dynamic);
-  expect(show(suspects.filter(({ from, to }) => loadedWith(to).includes(from)))).toEqual([]);
+test.each(Object.entries(INNER_FLOORS))(
+  'inside %s/, a part imports only from lower ones',
+  (folder, floors) => {
+    const partOf = (path: string) => {
+      const part = path.split('/')[2];
+      return part.endsWith('.ts') && !floors.flat().includes(part) ? '*' : part;
+    };
+    const levelOf = (path: string) => floors.findIndex((floor) => floor.includes(partOf(path)));
+    expect(sources.filter((path) => folderOf(path) === folder && levelOf(path) < 0)).toEqual([]);
+    const inside = edges.filter(({ from, to }) => folderOf(from) === folder && folderOf(to) === folder);
+    expect(
+      show(inside.filter(({ from, to }) => partOf(from) !== partOf(to) && levelOf(to) >= levelOf(from))),
+    ).toEqual([]);
+  },
+);
+
+test('no file imports in a circle, types included', () => {
+  expect(show(edges.filter((edge) => edge.circular && edge.to.startsWith('src/')))).toEqual([]);
 });
 
 test('each large dependency is loaded by its one owning folder', () => {
@@ -132,6 +153,6 @@ test('`dowser search` and the daemon load nothing that they do not need', () => 
   const heavy = (paths: string[]) => paths.filter((path) => path in OWNERS || path === 'zod');
   expect(heavy(loadedWith('src/cli/main.ts', 'src/cli/search.ts'))).toEqual(['commander']);
   const daemon = heavy(loadedWith('src/daemon/main.ts'));
-  expect(daemon).toContain('pino');
+  expect(daemon).toContain('piscina');
   expect(daemon.filter((name) => name === 'zod' || /^(mcp|client|web|cli)$/.test(OWNERS[name]))).toEqual([]);
 });

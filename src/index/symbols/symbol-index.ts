@@ -82,8 +82,8 @@ export class SymbolIndex implements Index {
     return this.#aheadClasses > 0 && file.rank < this.#aheadClasses;
   }
 
-  async load(): Promise<void> {
-    await this.#saved.load();
+  async load(files: readonly FileEntry[]): Promise<void> {
+    await this.#saved.load(files);
     this.#plan();
     this.#loaded = true;
   }

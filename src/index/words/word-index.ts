@@ -86,9 +86,10 @@ export class WordIndex implements Index {
     return !this.full;
   }
 
-  async load(): Promise<void> {
+  async load(files: readonly FileEntry[]): Promise<void> {
+    for (const file of files) this.backlog.add(file, 0);
     // Definitions first. Source first, and there the files nearest the root, which tend to be a project's core.
-    const worstFirst = [...this.backlog.due()]
+    const worstFirst = files
       .map((file) => ({ file, order: 1000 * file.rank + file.path.split('/').length }))
       .sort((a, b) => a.order - b.order)
       .map(({ file }) => file)

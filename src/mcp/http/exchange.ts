@@ -33,11 +33,6 @@ export function sendRefusal(
   sendJson(response, status, protocolError(code, message, request), headers);
 }
 
-export function requireMethod(request: IncomingMessage, ...methods: string[]): void {
-  if (methods.includes(request.method ?? '')) return;
-  throw new Refusal(405, `Use ${methods.join(' or ')} here.`, { allow: methods.join(', ') });
-}
-
 export async function readJson(request: IncomingMessage, maxBytes: number): Promise<unknown> {
   if (!isJsonContentType(request.headers['content-type'])) {
     throw new Refusal(415, 'Send the body as Content-Type: application/json.');

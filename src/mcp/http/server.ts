@@ -10,8 +10,9 @@ import type { Settings } from '../../config/settings.js';
 import type { Front } from '../../tools/front.js';
 import { foldersOf } from '../../workspace/roots.js';
 import { maxMessageBytes, type Serving } from '../serving.js';
-import { Refusal, readJson, requireMethod, sendJson, sendRefusal } from './exchange.js';
+import { Refusal, readJson, sendJson, sendRefusal } from './exchange.js';
 import { createGuard, isLoopback } from './guards.js';
+import { createRouter } from './router.js';
 import { Sessions } from './sessions.js';
 import { openStream, postMessage } from './sse.js';
 import { StreamableEndpoint } from './streamable.js';
@@ -43,30 +44,27 @@ export async function serveOverHttp(front: Front): Promise<Serving & { origin: s
   const sessions = new Sessions(settings.maxSessions);
   const streamable = new StreamableEndpoint(front, sessions);
   const maxBytes = maxMessageBytes(settings);
+  const health = (_: IncomingMessage, response: ServerResponse): void =>
+    sendJson(response, 200, { status: 'ok', name: settings.serverName, version: VERSION });
 
+  const router = createRouter({
+    '/mcp': {
+      POST: async (request, response) =>
+        streamable.handle(request, response, await readJson(request, maxBytes)),
+      GET: (request, response) => streamable.handle(request, response, undefined),
+      DELETE: (request, response) => streamable.handle(request, response, undefined),
+    },
+    '/sse': { GET: (request, response) => openStream(front, sessions, request, response) },
+    '/messages': {
+      POST: async (request, response, _, __, { sessionId = '' }) =>
+        postMessage(sessions, sessionId, request, response, await readJson(request, maxBytes)),
+    },
+    '/healthz': { GET: health, HEAD: health },
+  });
   const route = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
     guard(request.headers);
     if (!server.listening) throw new Refusal(503, 'The server is shutting down.', { connection: 'close' });
-    const url = URL.parse(request.url ?? '', 'http://localhost');
-    switch (url?.pathname.replace(/\/$/, '')) {
-      case '/mcp': {
-        const body = request.method === 'POST' ? await readJson(request, maxBytes) : undefined;
-        return streamable.handle(request, response, body);
-      }
-      case '/sse':
-        requireMethod(request, 'GET');
-        return openStream(front, sessions, request, response);
-      case '/messages': {
-        requireMethod(request, 'POST');
-        const id = url?.searchParams.get('sessionId') ?? '';
-        return postMessage(sessions, id, request, response, await readJson(request, maxBytes));
-      }
-      case '/healthz':
-        requireMethod(request, 'GET', 'HEAD');
-        return sendJson(response, 200, { status: 'ok', name: settings.serverName, version: VERSION });
-      default:
-        throw new Refusal(404, 'There is no such route. Use /mcp, /sse or /healthz.');
-    }
+    await router.lookup(request, response);
   };
 
   const active = trimMemoryWhenQuiet();

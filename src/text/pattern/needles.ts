@@ -9,7 +9,7 @@ export interface NeedleSet {
   /** A matching line holds one of these. With none, every line is a candidate. */
   needles: Needle[];
   /** Whether each needle is the whole of its run, with no byte more allowed. */
-  faithful: boolean;
+  exact: boolean;
   /** Characters that the needles overlook, such as the Kelvin sign for `k`. Text with one needs a full look. */
   overlooked: number[];
 }
@@ -18,7 +18,7 @@ const MAX_NEEDLES = 64;
 const MAX_LENGTH = 32;
 /** With candidates denser than this for each byte, running the automaton over every line is quicker. */
 const MAX_DENSITY = 0.02;
-export const NO_NEEDLES: NeedleSet = { needles: [], faithful: false, overlooked: [] };
+export const NO_NEEDLES: NeedleSet = { needles: [], exact: false, overlooked: [] };
 
 /** Bytes of source code and prose, commonest first. Their shares fall off geometrically. */
 const BY_FREQUENCY = ` e_tirsnaoc\td0lupfmEhSTRCI,ADgP()LN*bvx;OM-F1=/.k2#Uy>wB"G3H4V6{}8:X5K9W7&Y[]q<z'+\\Q!j%|Z@J\`?$~^`;
@@ -53,7 +53,7 @@ function encode(set: CharSet, asciiText: boolean, found: NeedleSet): Needle | un
   // Broken UTF-8 reads as U+FFFD without holding its bytes, and a lone surrogate is encoded as one.
   if (encodings.some((bytes) => bytes.includes('\ufffd'))) return undefined;
   found.overlooked.push(...set.wide.filter((_, i) => encodings[i].length !== length));
-  found.faithful &&= kept.length === 1;
+  found.exact &&= kept.length === 1;
   return Array.from({ length }, (_, i) => kept.map((bytes) => bytes[i]));
 }
 
@@ -67,7 +67,7 @@ function price(needle: Needle): number {
 }
 
 function fromRun(run: Run, asciiText: boolean, acrossLines: boolean): Priced {
-  const found: NeedleSet = { needles: [], faithful: true, overlooked: [] };
+  const found: NeedleSet = { needles: [], exact: true, overlooked: [] };
   const pieces: Needle[] = [[]];
   for (const set of run) {
     const positions = acrossLines && set.ascii.includes(10) ? undefined : encode(set, asciiText, found);
@@ -76,8 +76,8 @@ function fromRun(run: Run, asciiText: boolean, acrossLines: boolean): Priced {
   }
   const prices = pieces.map((piece) => (piece.length > 0 ? price(piece) : Infinity));
   const cost = Math.min(...prices);
-  const faithful = found.faithful && pieces.length === 1;
-  return { ...found, needles: [pieces[prices.indexOf(cost)]], faithful, cost };
+  const exact = found.exact && pieces.length === 1;
+  return { ...found, needles: [pieces[prices.indexOf(cost)]], exact, cost };
 }
 
 function cheapest(need: Need, fromOneRun: (run: Run) => Priced): Priced {
@@ -90,7 +90,7 @@ function cheapest(need: Need, fromOneRun: (run: Run) => Priced): Priced {
   const needles = parts.flatMap((part) => part.needles);
   return {
     needles,
-    faithful: parts.every((part) => part.faithful),
+    exact: parts.every((part) => part.exact),
     overlooked: [...new Set(parts.flatMap((part) => part.overlooked))],
     cost: needles.length > MAX_NEEDLES ? Infinity : parts.reduce((sum, part) => sum + part.cost, 0),
   };
@@ -98,13 +98,13 @@ function cheapest(need: Need, fromOneRun: (run: Run) => Priced): Priced {
 
 /**
  * With `asciiText`, the needles hold only for text that is all ASCII, where every class is one byte wide.
- * With `sufficient`, meeting the need is matching, so faithful needles are worth having however dense.
+ * With `sufficient`, meeting the need is matching, so exact needles are worth having however dense.
  */
 export function chooseNeedles(
   need: Need,
   { asciiText, acrossLines, sufficient }: { asciiText: boolean; acrossLines: boolean; sufficient: boolean },
 ): NeedleSet {
   const best = cheapest(need, (run) => fromRun(run, asciiText, acrossLines));
-  const worthwhile = best.cost < MAX_DENSITY || (sufficient && best.faithful && best.cost < Infinity);
+  const worthwhile = best.cost < MAX_DENSITY || (sufficient && best.exact && best.cost < Infinity);
   return worthwhile ? best : NO_NEEDLES;
 }
