@@ -6,7 +6,7 @@ import { Chat } from '../client/chat.js';
 import { integer } from '../config/kinds.js';
 import { Keyboard } from './chat-keyboard.js';
 import { openConnection, type ServerOptions } from './open.js';
-import type { Invocation } from './program.js';
+import type { Invocation } from './invocation.js';
 import { print, shown } from './terminal.js';
 
 const INSTRUCTIONS =

@@ -8,7 +8,7 @@ import type { Role, SymbolKind } from '../index/symbols/symbol.js';
 import { wordNote } from '../text/notes/note.js';
 import { FLAG_SPELLING } from '../text/notes/spelling.js';
 import { outlineLines, roleLabel } from '../tools/code/render.js';
-import type { Invocation } from './program.js';
+import type { Invocation } from './invocation.js';
 import { print, shown } from './terminal.js';
 import { withEngine } from './with-engine.js';
 

@@ -3,17 +3,12 @@ import { Command, CommanderError, Option } from 'commander';
 import { messageOf } from '../base/errors.js';
 import { say } from '../base/stderr.js';
 import { VERSION } from '../base/version.js';
-import { resolveSettings, type Resolved } from '../config/resolve.js';
+import { resolveSettings } from '../config/resolve.js';
 import type { Settings } from '../config/settings.js';
 import { ROLES, SYMBOL_KINDS } from '../index/symbols/symbol.js';
 import { addSettingFlags, passedOverWarning, showConfig, variablesHelp } from './setting-flags.js';
+import type { Invocation } from './invocation.js';
 import { print } from './terminal.js';
-
-/** What every command is given. A command resolves to its exit code. */
-export interface Invocation<Options = object> extends Resolved {
-  args: string[];
-  options: Options;
-}
 
 type Load = () => Promise<(invocation: Invocation<never>) => Promise<number>>;
 

@@ -3,7 +3,7 @@ import type { Progress } from '../base/call.js';
 import { harmless, say } from '../base/stderr.js';
 import { count, size } from './figures.js';
 import { worded } from '../text/notes/note.js';
-import type { Invocation } from './program.js';
+import type { Invocation } from './invocation.js';
 import { print } from './terminal.js';
 import { withEngine } from './with-engine.js';
 

@@ -4,7 +4,7 @@ import { say } from '../base/stderr.js';
 import type { LineResult, SearchReply, SearchRequest } from '../search/api.js';
 import { worded, wordNote, type Note } from '../text/notes/note.js';
 import { FLAG_SPELLING } from '../text/notes/spelling.js';
-import type { Invocation } from './program.js';
+import type { Invocation } from './invocation.js';
 import { printerFor } from './search-printer.js';
 import { print } from './terminal.js';
 import { warnOfUnreadInput } from './unread-input.js';

@@ -7,7 +7,7 @@ import type { Front } from '../tools/front.js';
 import { WorkspaceSlot } from '../tools/workspace-slot.js';
 import { foldersOf, hasRoots } from '../workspace/roots.js';
 import { openWorkspace, startFront } from './open.js';
-import type { Invocation } from './program.js';
+import type { Invocation } from './invocation.js';
 import { write } from './terminal.js';
 import { UnnamedWorkspace } from './unnamed-workspace.js';
 

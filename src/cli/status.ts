@@ -3,7 +3,7 @@ import { daemonFiles } from '../daemon/address.js';
 import type { RootInfo, WorkspaceInfo } from '../search/api.js';
 import { count, size } from './figures.js';
 import { worded } from '../text/notes/note.js';
-import type { Invocation } from './program.js';
+import type { Invocation } from './invocation.js';
 import { print, shown } from './terminal.js';
 import { withEngine } from './with-engine.js';
 

@@ -1,7 +1,7 @@
 // `dowser stop`.
 import { stopDaemon } from '../daemon/attach.js';
 import { foldersOf } from '../workspace/roots.js';
-import type { Invocation } from './program.js';
+import type { Invocation } from './invocation.js';
 import { print, shown } from './terminal.js';
 
 export async function stop({ settings }: Invocation): Promise<number> {

@@ -5,7 +5,7 @@ import { say } from '../base/stderr.js';
 import type { ListedTool } from '../client/connect.js';
 import type { Content } from '../tools/tool.js';
 import { openConnection, type ServerOptions } from './open.js';
-import type { Invocation } from './program.js';
+import type { Invocation } from './invocation.js';
 import { print, shown } from './terminal.js';
 
 type Options = ServerOptions & { json?: boolean };

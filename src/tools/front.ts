@@ -1,24 +1,15 @@
 // A front: one process's settings and tools, on top of an engine that may be shared.
 import type { Logger } from '../base/log.js';
 import type { Settings } from '../config/settings.js';
+import type { FrontParts } from './front-parts.js';
 import { builtInPrompts } from './prompts/index.js';
-import type { Prompt } from './prompts/prompt.js';
 import { Registry } from './registry.js';
 import { builtInResources } from './resources/index.js';
-import type { Resource } from './resources/resource.js';
 import { Subscriptions } from './resources/subscriptions.js';
 import { LOAD_TOOLSET } from './toolsets.js';
 import type { WorkspaceSlot } from './workspace-slot.js';
 
-export interface Front {
-  /** As the process started. Tools get those of the workspace that is being served. */
-  settings: Settings;
-  slot: WorkspaceSlot;
-  log: Logger;
-  registry: Registry;
-  resources: Resource[];
-  subscriptions: Subscriptions;
-  prompts: Prompt[];
+export interface Front extends FrontParts {
   /** Releases all that the front holds, its engine included. */
   close(): Promise<void>;
 }

@@ -7,7 +7,7 @@ import { DECLARATIONS, spell } from '../../config/declarations.js';
 import type { Resolved } from '../../config/resolve.js';
 import type { Settings } from '../../config/settings.js';
 import { authHeaders } from '../open.js';
-import type { Invocation } from '../program.js';
+import type { Invocation } from '../invocation.js';
 import { print } from '../terminal.js';
 import { CLIENTS, type Client, type Entry } from './clients.js';
 import { formatOf } from './formats.js';

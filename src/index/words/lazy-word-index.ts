@@ -20,7 +20,7 @@ const CATCH_UP_COST = 512 * 1024;
 /** After this many crashes with no finished build between them, the n-gram index answers alone. */
 const MAX_CRASHES = 4;
 /** An idle index stays for this many times what it took to build, and at least 20 s. */
-const IDLE = { factor: 30, leastMs: 20_000 };
+const IDLE = { factor: 10, leastMs: 20_000 };
 
 export class LazyWordIndex {
   #current?: { index: WordIndex; loaded: Promise<void> };

@@ -56,8 +56,8 @@ export async function serveOverHttp(front: Front): Promise<Serving & { origin: s
     },
     '/sse': { GET: (request, response) => openStream(front, sessions, request, response) },
     '/messages': {
-      POST: async (request, response, _, __, { sessionId = '' }) =>
-        postMessage(sessions, sessionId, request, response, await readJson(request, maxBytes)),
+      POST: (request, response, _, __, { sessionId = '' }) =>
+        postMessage(sessions, sessionId, request, response, maxBytes),
     },
     '/healthz': { GET: health, HEAD: health },
   });

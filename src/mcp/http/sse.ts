@@ -3,7 +3,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
 import type { Front } from '../../tools/front.js';
 import { createMcpServer } from '../server.js';
-import { peerOf } from './exchange.js';
+import { peerOf, readJson } from './exchange.js';
 import type { Sessions } from './sessions.js';
 
 /** Below the idle limits of common proxies, and the same as the SDK's on /mcp. */
@@ -40,13 +40,13 @@ export async function openStream(
   await createMcpServer(front, peerOf(request)).connect(session);
 }
 
-export function postMessage(
+export async function postMessage(
   sessions: Sessions,
   id: string,
   request: IncomingMessage,
   response: ServerResponse,
-  body: unknown,
+  maxBytes: number,
 ): Promise<void> {
-  // Given null, the SDK would wait for a body that has been read already.
-  return sessions.get(id, SseSession).handlePostMessage(request, response, body ?? {});
+  const session = sessions.get(id, SseSession);
+  return session.handlePostMessage(request, response, await readJson(request, maxBytes));
 }

@@ -5,7 +5,7 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import { DowserError, messageOf, systemCode } from '../../base/errors.js';
 import * as kinds from '../../config/kinds.js';
 import type { Settings } from '../../config/settings.js';
-import type { Front } from '../front.js';
+import type { FrontParts } from '../front-parts.js';
 import type { Register } from './api.js';
 import { pluginRegistry } from './plugin-registry.js';
 
@@ -15,7 +15,7 @@ const RELEASE_SECONDS = 5;
 
 /** `onClose` is given each release as soon as it is known, so that a later failure still runs it. It never rejects. */
 export async function loadPlugins(
-  front: Front,
+  front: FrontParts,
   onClose: (release: () => Promise<void>) => void,
 ): Promise<void> {
   for (const name of front.settings.plugins) {
@@ -39,7 +39,7 @@ export async function loadPlugins(
 }
 
 /** A copy, so that no plugin changes the permissions of the built-in tools by accident. Its workspace follows the roots. */
-function settingsFor({ settings, slot }: Front): Settings {
+function settingsFor({ settings, slot }: FrontParts): Settings {
   return {
     ...structuredClone(settings),
     get workspace() {

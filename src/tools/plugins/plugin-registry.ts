@@ -1,7 +1,7 @@
 // The `registry` that a plugin is handed: checks each declaration and turns it into one of Dowser's own.
 import { z } from 'zod';
 import { DowserError } from '../../base/errors.js';
-import type { Front } from '../front.js';
+import type { FrontParts } from '../front-parts.js';
 import { asContent, type Complete } from '../resources/resource.js';
 import { READ_ONLY, type Annotations, type ToolContext } from '../tool.js';
 import type { PluginContext, PluginRegistry } from './api.js';
@@ -48,7 +48,7 @@ const DECLARATIONS = {
 };
 
 export function pluginRegistry(
-  { registry, resources, prompts }: Front,
+  { registry, resources, prompts }: FrontParts,
   onClose: PluginRegistry['onClose'],
 ): PluginRegistry {
   return {
