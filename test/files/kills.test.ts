@@ -9,7 +9,7 @@ import { writeText } from '../../src/files/edit/contents.js';
 import { Sandbox } from '../support/workspace.js';
 
 const KILLS = Number(process.env.KILLS ?? 8);
-const EDIT = new URL('../../dist/src/workspace/edit/', import.meta.url);
+const EDIT = new URL('../../dist/src/files/edit/', import.meta.url);
 
 function setUp(files = {}) {
   const box = new Sandbox(files);

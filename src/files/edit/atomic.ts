@@ -17,7 +17,7 @@ export function putInPlace(
   const folder = dirname(target);
   const scratch = join(folder, newScratchName());
   return withParents(target, () =>
-    withScratchNote(folders, folder, async () => {
+    withScratchNote(folders, [folder], async () => {
       try {
         await build(scratch);
         await renamePatiently(scratch, target);

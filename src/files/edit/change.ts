@@ -25,11 +25,17 @@ export interface ChangeOptions {
 export interface Change {
   path: string;
   destination?: string;
-  /** The size of the file afterwards, or of all the files that were copied, moved or deleted. */
+  /** The size of the file afterwards, or of all the files that were changed, copied, moved or deleted. */
   bytes: number;
   files?: number;
   created?: boolean;
   replacements?: number;
+  /** The replacements in each of a folder's first files. */
+  by_file?: Record<string, number>;
+  /** All the files that changed in a folder. For the index, not for the reply. */
+  written?: string[];
+  /** Some of a folder's files could not be searched. */
+  partial?: true;
   sha256?: string;
   diff?: string;
   note?: string;
@@ -57,7 +63,7 @@ export function hardLinkNote(path: GuardedPath, old: Stats | undefined): string 
 export function exclusively<Paths extends GuardedPath[]>(
   rules: EditRules,
   signal: AbortSignal | undefined,
-  resolve: () => [...Paths],
+  resolve: () => [...Paths] | Promise<Paths>,
   change: (...paths: Paths) => Promise<Change>,
 ): Promise<Change> {
   const holding = ([folder, ...rest]: string[], work: () => Promise<Change>): Promise<Change> =>
@@ -65,7 +71,7 @@ export function exclusively<Paths extends GuardedPath[]>(
   const roots = foldersOf(rules).sort();
   return holding(roots, async () => {
     for (const workspace of roots) await sweepNoted({ ...rules, workspace });
-    const paths = resolve();
+    const paths = (await resolve()) as Paths;
     if (paths.some((path) => roots.includes(path.absolute))) {
       throw new DowserError(
         'refused',

@@ -6,7 +6,7 @@ import { byteSize } from '../../text/amounts.js';
 import { unlessMissing } from '../../workspace/failures.js';
 import type { GuardedPath } from '../../workspace/guard.js';
 import { MAX_HASHED_BYTES, sha256Of, withFile } from '../../workspace/open-file.js';
-import type { ChangeOptions } from './change.js';
+import type { ChangeOptions, EditRules } from './change.js';
 
 export function entryAt(path: GuardedPath): Promise<Stats | undefined> {
   return unlessMissing(lstat(path.absolute));
@@ -34,7 +34,22 @@ export async function checkExpected(
     throw changedMeanwhile(path, 'its sha256 is not expected_sha256');
 }
 
-export function changedMeanwhile(path: GuardedPath, sign: string): DowserError {
+/** Editors and shells take no lock of ours, so a file is looked at once more at the last moment. */
+export async function checkUntouched(path: GuardedPath, old: Stats | undefined): Promise<void> {
+  const now = await entryAt(path);
+  if (now?.ino !== old?.ino || now?.size !== old?.size || now?.mtimeMs !== old?.mtimeMs)
+    throw changedMeanwhile(path, 'another program wrote it during this call');
+}
+
+export function checkSize({ maxFileBytes }: EditRules, path: string, bytes: number): void {
+  if (bytes <= maxFileBytes) return;
+  throw new DowserError(
+    'limit',
+    `${path} would have ${bytes} bytes, over the limit of ${maxFileBytes} (MCP_MAX_FILE_BYTES). Write less, or raise it.`,
+  );
+}
+
+function changedMeanwhile(path: GuardedPath, sign: string): DowserError {
   return new DowserError(
     'conflict',
     `${path.relative} has changed since it was read: ${sign}. Read it again first.`,

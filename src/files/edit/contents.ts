@@ -4,7 +4,7 @@ import type { Stats } from 'node:fs';
 import { DowserError } from '../../base/errors.js';
 import { encode, fileEncoding, isUtf16, namedEncoding, TextDecoder } from '../../text/codec.js';
 import { guardPath, type GuardedPath } from '../../workspace/guard.js';
-import { assertRegular, binaryFile, readWhole, withFile } from '../../workspace/open-file.js';
+import { assertRegular, withFile } from '../../workspace/open-file.js';
 import { putInPlace, writeNew } from './atomic.js';
 import {
   exclusively,
@@ -14,20 +14,28 @@ import {
   type ChangeOptions,
   type EditRules,
 } from './change.js';
-import { changedMeanwhile, checkExpected, checkWritable, entryAt, needsOverwrite } from './checks.js';
+import {
+  checkExpected,
+  checkSize,
+  checkUntouched,
+  checkWritable,
+  entryAt,
+  needsOverwrite,
+} from './checks.js';
 import { describeNearest } from './nearest.js';
+import type { Replacement } from './replacement.js';
+import {
+  checkReplacement,
+  DIFFED_MATCHES,
+  newBytes,
+  readMatches,
+  sparedNote,
+  textsToDiff,
+  type Matched,
+} from './rewrite.js';
 import { shortDiff } from './short-diff.js';
-import { checkUnknownEncoding, findMatches, splice, type Match } from './splice.js';
-
-interface Replacement {
-  old_text: string;
-  new_text: string;
-  replace_all?: boolean;
-}
 
 const LISTED_LINES = 20;
-/** A short diff has no room for more. */
-const DIFFED_MATCHES = 50;
 
 const decode = (bytes: Buffer, encoding: string): string => new TextDecoder(encoding).decode(bytes);
 
@@ -78,41 +86,26 @@ export function replaceText(
   edit: Replacement,
   options: ChangeOptions,
 ): Promise<Change> {
-  if (edit.old_text === '') {
-    throw new DowserError(
-      'invalid_input',
-      'old_text is empty. Give the text to replace, or use action "write".',
-    );
-  }
+  checkReplacement(edit);
   return exclusively(
     rules,
     options.signal,
     () => [guardPath(rules, path)],
     async (target) => {
-      const { bytes, encoding, stats } = await withFile(target, async (file) => {
-        const encoding = fileEncoding(file.head, options.encoding);
-        if (!encoding) throw binaryFile(file);
-        const bytes = await readWhole(file, rules.maxFileBytes, 'Raise that setting to edit it.');
-        return { bytes, encoding, stats: file.stats };
-      });
+      const file = await readMatches(rules, target, edit, options);
+      const { bytes, matches, stats } = file;
       await checkExpected(target, options);
-      const before = decode(bytes, encoding);
-      const matches = findMatches(bytes, encoding, edit.old_text, !edit.replace_all);
-      checkMatches(target.relative, before, matches, edit);
-      if (!options.encoding && encoding === 'utf-8')
-        checkUnknownEncoding(target.relative, bytes, matches, edit.new_text);
-
-      const pieces = splice(bytes, encoding, matches, edit.new_text);
-      checkSize(
-        rules,
-        target.relative,
-        pieces.reduce((sum, piece) => sum + piece.length, 0),
-      );
-      const after = Buffer.concat(pieces);
-      const sample = Buffer.concat(splice(bytes, encoding, matches.slice(0, DIFFED_MATCHES), edit.new_text));
-      const diff = await shortDiff(before, decode(sample, encoding));
+      checkMatches(file, edit);
+      const after = newBytes(rules, file, edit, options);
+      const diff = await shortDiff(...textsToDiff(file, edit));
       return noting(
-        { ...(await save(rules, target, after, stats, options)), replacements: matches.length, diff },
+        {
+          ...(await save(rules, target, after, stats, options)),
+          files: 1,
+          replacements: matches.length,
+          diff,
+        },
+        sparedNote([file]),
         after.equals(bytes)
           ? 'new_text is the same as old_text, so the file stays as it was.'
           : matches.length > DIFFED_MATCHES && `The diff covers the first ${DIFFED_MATCHES} replacements.`,
@@ -121,15 +114,22 @@ export function replaceText(
   );
 }
 
-function checkMatches(path: string, text: string, matches: Match[], edit: Replacement): void {
+function checkMatches(file: Matched, edit: Replacement): void {
+  const {
+    matches,
+    target: { relative: path },
+  } = file;
   if (matches.length === 0) {
+    const text = decode(file.bytes, file.encoding);
     const garbled = text.includes('\ufffd')
       ? ' If the file is not UTF-8, pass encoding, such as "gb18030".'
       : '';
-    throw new DowserError(
-      'not_found',
-      `old_text is not in ${path}.${garbled} ${describeNearest(text, edit.old_text)}`,
-    );
+    const advice = edit.regex
+      ? 'A regex is matched line by line, unless it holds \\n.'
+      : edit.whole_word && text.includes(edit.old_text)
+        ? 'It is only a part of longer words there. Leave whole_word out to change those.'
+        : describeNearest(text, edit.old_text);
+    throw new DowserError('not_found', `old_text is not in ${path}.${garbled} ${advice}`);
   }
   if (matches.length === 1 || edit.replace_all) return;
   const lines = [...new Set(matches.map((match) => match.line))];
@@ -138,14 +138,6 @@ function checkMatches(path: string, text: string, matches: Match[], edit: Replac
     'conflict',
     `old_text occurs ${matches.length} times in ${path}, on line${lines.length > 1 ? 's' : ''} ${listed}. ` +
       'Add the text around one of them to make it unique, or pass replace_all: true.',
-  );
-}
-
-function checkSize({ maxFileBytes }: EditRules, path: string, bytes: number): void {
-  if (bytes <= maxFileBytes) return;
-  throw new DowserError(
-    'limit',
-    `${path} would have ${bytes} bytes, over the limit of ${maxFileBytes} (MCP_MAX_FILE_BYTES). Write less, or raise it.`,
   );
 }
 
@@ -174,11 +166,7 @@ async function save(
   if (dry_run) return change;
   await putInPlace(rules, target.absolute, async (scratch) => {
     await writeNew(scratch, bytes, old);
-    // Editors and shells take no lock of ours, so look once more at the last moment.
-    const now = await entryAt(target);
-    if (now?.ino !== old?.ino || now?.size !== old?.size || now?.mtimeMs !== old?.mtimeMs) {
-      throw changedMeanwhile(target, 'another program wrote it during this call');
-    }
+    await checkUntouched(target, old);
     signal?.throwIfAborted();
   });
   return { ...change, sha256: createHash('sha256').update(bytes).digest('hex') };

@@ -1,4 +1,4 @@
-// Clears what a killed write left behind. A note in the cache names the folder of the write under way; whoever
+// Clears what a killed write left behind. A note in the cache names the folders of the write under way; whoever
 // next holds the workspace's lock and finds a note knows that its writer died.
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
@@ -19,23 +19,25 @@ const notePath = ({ cacheDir, workspace }: Folders): string =>
 /** Tidying must never fail a change: the cache may be full, read-only or gone. */
 const carryOn = (): undefined => undefined;
 
-/** Runs `write`, which makes scratch files in `folder`. The caller holds the locks on the root and on `folder`. */
+/** Runs `write`, which makes scratch files in `parents`. The caller holds the locks on the root and on those. */
 export async function withScratchNote<T>(
   folders: Folders,
-  folder: string,
+  parents: string[],
   write: () => Promise<T>,
 ): Promise<T> {
-  const workspace = rootEntered(rootsOf(folders), folder)?.folder ?? folders.workspace;
-  const note = notePath({ ...folders, workspace });
+  const roots = new Set(parents.map((folder) => rootEntered(rootsOf(folders), folder)?.folder));
+  const notes = [...roots].map((workspace = folders.workspace) => notePath({ ...folders, workspace }));
   // This also clears after a writer that had another cache folder.
-  await sweep(folder).catch(carryOn);
-  await mkdir(dirname(note), { recursive: true, mode: 0o700 })
-    .then(() => writeFile(note, folder))
-    .catch(carryOn);
+  for (const folder of parents) await sweep(folder).catch(carryOn);
+  for (const note of notes) {
+    await mkdir(dirname(note), { recursive: true, mode: 0o700 })
+      .then(() => writeFile(note, parents.join('\0')))
+      .catch(carryOn);
+  }
   try {
     return await write();
   } finally {
-    await rm(note, { force: true }).catch(carryOn);
+    for (const note of notes) await rm(note, { force: true }).catch(carryOn);
   }
 }
 
@@ -44,11 +46,11 @@ export async function sweepNoted(folders: Folders): Promise<void> {
   const { workspace } = folders;
   const noted = await readFile(notePath(folders), 'utf8').catch(carryOn);
   if (noted === undefined) return;
-  const clear = async (): Promise<void> => {
-    const folder = guardPath({ workspace, allowSecrets: true }, noted).absolute;
+  const clear = async (path: string): Promise<void> => {
+    const folder = guardPath({ workspace, allowSecrets: true }, path).absolute;
     await (folder === workspace ? sweep(folder) : withLock(folder, undefined, () => sweep(folder)));
   };
-  await clear().catch(carryOn);
+  for (const path of noted.split('\0')) await clear(path).catch(carryOn);
   await rm(notePath(folders), { force: true }).catch(carryOn);
 }
 

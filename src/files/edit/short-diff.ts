@@ -9,10 +9,14 @@ const MAX_CHANGED_LINES = 1000;
 /** For huge files of repeated lines, where even that many changes are slow to line up. */
 const TIMEOUT_MS = 2000;
 
-export async function shortDiff(before: string, after: string): Promise<string> {
+export async function shortDiff(
+  before: string,
+  after: string,
+  { context = 2, bytes = DIFF_BYTES } = {},
+): Promise<string> {
   const { structuredPatch } = await import('diff');
   const patch = structuredPatch('', '', before, after, '', '', {
-    context: 2,
+    context,
     maxEditLength: MAX_CHANGED_LINES,
     timeout: TIMEOUT_MS,
   });
@@ -21,7 +25,8 @@ export async function shortDiff(before: string, after: string): Promise<string> 
     `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,
     ...clipLines(hunk.lines),
   ]);
-  const shown = takeWithin(lines, DIFF_BYTES);
+  // However long its lines, the first change is shown.
+  const shown = lines.slice(0, Math.max(3, takeWithin(lines, bytes).length));
   if (shown.length < lines.length)
     shown.push(`(The diff goes on for ${lines.length - shown.length} more lines.)`);
   return shown.join('\n');

@@ -10,10 +10,21 @@ export interface Match {
   line: number;
   /** Whether new lines written here should end in CRLF. */
   crlf: boolean;
+  /** What takes its place, where that is not `new_text` itself. */
+  text?: string;
 }
 
 /** Each match costs a few hundred bytes while the new file is put together. */
 const MAX_MATCHES = 200_000;
+
+/** Refuses one more match. */
+export function checkCount(matches: Match[]): void {
+  if (matches.length < MAX_MATCHES) return;
+  throw new DowserError(
+    'limit',
+    `old_text occurs over ${MAX_MATCHES} times. Give a longer one, or write the file anew.`,
+  );
+}
 
 /** The bytes as a string with one character for each code unit, whether or not they are valid text. */
 function unitsOf(bytes: Buffer, encoding: string): string {
@@ -39,12 +50,7 @@ export function findMatches(bytes: Buffer, encoding: string, text: string, overl
       const start = starts.advance(at) * width;
       const real = isBoundary(start);
       if (real) {
-        if (matches.length === MAX_MATCHES) {
-          throw new DowserError(
-            'limit',
-            `old_text occurs over ${MAX_MATCHES} times. Give a longer one, or write the file anew.`,
-          );
-        }
+        checkCount(matches);
         const end = ends.advance(at + wanted.length) * width;
         matches.push({ start, end, line: starts.line, crlf: !exact && starts.crlf });
       }
@@ -61,7 +67,7 @@ export function findMatches(bytes: Buffer, encoding: string, text: string, overl
 }
 
 /** Moves forward through a text, turning places in its LF-only form into places in the text itself. */
-class Walker {
+export class Walker {
   line = 1;
   /** How the current line ends; for a last line without an end, how the one before did. */
   crlf = false;
@@ -123,13 +129,14 @@ export function checkUnknownEncoding(path: string, bytes: Buffer, matches: Match
 }
 
 /** The pieces of the new file, so that its size is known before it is put together. */
-export function splice(bytes: Buffer, encoding: string, matches: Match[], text: string): Buffer[] {
-  const asGiven = encode(text, encoding);
-  const withCrlf = encode(text.replace(/\r?\n/g, '\r\n'), encoding);
+export function splice(bytes: Buffer, encoding: string, matches: Match[], newText: string): Buffer[] {
   const pieces: Buffer[] = [];
+  let last: { text: string; crlf: boolean; encoded: Buffer } | undefined;
   let done = 0;
-  for (const { start, end, crlf } of matches) {
-    pieces.push(bytes.subarray(done, start), crlf ? withCrlf : asGiven);
+  for (const { start, end, crlf, text = newText } of matches) {
+    if (last?.text !== text || last.crlf !== crlf)
+      last = { text, crlf, encoded: encode(crlf ? text.replace(/\r?\n/g, '\r\n') : text, encoding) };
+    pieces.push(bytes.subarray(done, start), last.encoded);
     done = end;
   }
   pieces.push(bytes.subarray(done));

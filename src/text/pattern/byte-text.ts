@@ -7,6 +7,7 @@ import { escapeChar } from './dialect.js';
 
 const [FURTHER, STRAY] = [0xdc00, 0xdd00];
 const FURTHER_BYTE = '[\\u{dc80}-\\u{dcbf}]';
+const FURTHER_BYTES = new RegExp(FURTHER_BYTE, 'gu');
 export const BETWEEN_CHARS = `(?!${FURTHER_BYTE})`;
 
 export function byteText(bytes: Buffer): string {
@@ -65,6 +66,8 @@ export class ByteRegex extends RegExp {
     this.lastIndex = end;
     match.index = Math.max(from, this.#places[start]);
     match[0] = plain.slice(match.index, end);
+    for (const [name, text] of Object.entries(match.groups ?? {}))
+      match.groups![name] = text?.replace(FURTHER_BYTES, '');
     return match;
   }
 

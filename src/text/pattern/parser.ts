@@ -58,6 +58,7 @@ class Parser extends ClassParser {
       bytewise: this.#bytewise,
       namesCr,
       hasBackreference,
+      groupNames: this.#groups,
       standard,
     };
   }
@@ -195,11 +196,12 @@ class Parser extends ClassParser {
       if (this.take(/\?/y))
         throw badRegex('(? opens no known kind of group; the flags are i, m, s, u, x, R and U');
     }
+    const group = this.#groups.length;
     const body = this.#choice(depth);
     if (!this.take(/\)/y)) throw badRegex('unterminated group');
     this.flags = outer;
     this.#hasLook ||= look !== undefined;
-    return look ? { type: 'look', kind: look, body } : flags ? body : { type: 'capture', body };
+    return look ? { type: 'look', kind: look, body } : flags ? body : { type: 'capture', body, group };
   }
 }
 
@@ -219,6 +221,7 @@ export function parseLiteral(keyword: string, ignoreCase: boolean): Parsed {
     bytewise: false,
     namesCr: text.includes('\r'),
     hasBackreference: false,
+    groupNames: [],
     standard: false,
   };
 }

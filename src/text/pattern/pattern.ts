@@ -18,6 +18,8 @@ export interface PatternSpec {
   caseSensitive: boolean;
   wholeWord: boolean;
   multiline: boolean;
+  /** Whether `groupsOf` will be asked. Matching is quicker without. */
+  captures?: boolean;
 }
 
 export const MAX_KEYWORD_CHARS = 10_000;
@@ -96,13 +98,30 @@ export class Pattern {
     return this.regexFor(line).test(line);
   }
 
-  /** The start and end of each match in a line. As in ripgrep, no empty match touches the end of another. */
+  get groupNames(): (string | undefined)[] {
+    return this.#parsed.groupNames;
+  }
+
+  /** The text of a match and of each of its groups; empty for a group that took no part. */
+  groupsOf(match: RegExpExecArray): string[] {
+    const texts = [match[0], ...this.groupNames.map(() => '')];
+    for (const [name, text] of Object.entries(match.groups ?? {}))
+      if (name.startsWith('g') && text !== undefined) texts[parseInt(name.slice(1))] = text;
+    return texts;
+  }
+
+  /** The start and end of each match in a line. */
   *spansIn(line: string): Generator<[number, number]> {
+    for (const match of this.matchesIn(line)) yield [match.index, match.index + match[0].length];
+  }
+
+  /** As in ripgrep, no empty match touches the end of another. */
+  *matchesIn(line: string): Generator<RegExpExecArray> {
     const regex = this.regexFor(line);
     for (let match, from = 0, lastEnd = -1; (match = regex.exec(line)); regex.lastIndex = from) {
       const end = regex.lastIndex;
       from = end > match.index ? end : end + ((line.codePointAt(end) ?? 0) > 0xffff ? 2 : 1);
-      if (end !== lastEnd) yield [match.index, end];
+      if (end !== lastEnd) yield match;
       lastEnd = end;
     }
   }
@@ -138,7 +157,10 @@ export class Pattern {
     // In ASCII text the classes hold both cases already, and V8 is quicker without the flag.
     const folds = parsed.folding === 'all' && (subject !== 'ascii' || parsed.hasBackreference);
     try {
-      return new Kind(sourceOf(parsed, subject, this.spansLines), folds ? `${flags}i` : flags);
+      return new Kind(
+        sourceOf(parsed, subject, this.spansLines, this.spec.captures),
+        folds ? `${flags}i` : flags,
+      );
     } catch (error) {
       throw error instanceof SyntaxError ? badRegex(error.message.split(': ').pop()!.toLowerCase()) : error;
     }

@@ -56,8 +56,11 @@ function emptiness(node: Syntax): 'never' | 'last' | 'early' {
   return parts.slice(0, -1).some((part) => part !== 'never') ? 'early' : parts.at(-1)!;
 }
 
-/** With `spansLines` the text is a whole file, and else one line without its line feed. */
-export function sourceOf(parsed: Parsed, subject: Subject, spansLines: boolean): string {
+/**
+ * With `spansLines` the text is a whole file, and else one line without its line feed.
+ * With `captures`, group 2 is named `g2_` and a serial number, since a repeat may copy it.
+ */
+export function sourceOf(parsed: Parsed, subject: Subject, spansLines: boolean, captures = false): string {
   let turns = 0;
   const char = (source: string): string => (subject === 'bytes' ? wholeChar(source) : source);
 
@@ -110,6 +113,7 @@ export function sourceOf(parsed: Parsed, subject: Subject, spansLines: boolean):
       case 'repeat':
         return repeatSource(node);
       case 'capture':
+        if (captures) return `(?<g${node.group}_${turns++}>${write(node.body)})`;
         return parsed.hasBackreference ? `(${write(node.body)})` : write(node.body);
       case 'anchor':
         return (spansLines ? ANCHORS : LINE_ANCHORS)[node.anchor];

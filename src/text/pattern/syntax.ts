@@ -18,7 +18,7 @@ export type Syntax =
   | { type: 'byte'; members: number[] }
   | { type: 'sequence' | 'choice'; parts: Syntax[] }
   | { type: 'repeat'; body: Syntax; min: number; max: number; lazy: boolean }
-  | { type: 'capture'; body: Syntax }
+  | { type: 'capture'; body: Syntax; group: number }
   | { type: 'anchor'; anchor: Anchor }
   /** The words of `whole_word` are Unicode's, but may end anywhere in an unspaced script. */
   | { type: 'edge'; edge: WordEdge; words: 'ascii' | 'unicode' | 'spaced' }
@@ -34,6 +34,8 @@ export interface Parsed {
   /** Whether it names a carriage return, and so asks to see those of CRLF. */
   namesCr: boolean;
   hasBackreference: boolean;
+  /** For each capturing group from the first, its name if it has one. */
+  groupNames: (string | undefined)[];
   /** Whether ripgrep's engine has all its parts: it is a regex, with no lookaround or back-reference. */
   standard: boolean;
 }

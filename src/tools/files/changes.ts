@@ -1,13 +1,17 @@
 // The actions of `file_operation` that change files. They run in the front, so a restarted daemon cannot repeat one.
+import { statSync } from 'node:fs';
 import { DowserError, messageOf } from '../../base/errors.js';
 import { byteSize, counted } from '../../text/amounts.js';
+import { replaceAcross } from '../../files/edit/across.js';
 import type { Change, ChangeOptions, EditRules } from '../../files/edit/change.js';
 import { replaceText, writeText } from '../../files/edit/contents.js';
 import { copyEntry, deleteEntry, moveEntry } from '../../files/edit/entries.js';
 import { explained } from '../../workspace/failures.js';
-import { guardEntry } from '../../workspace/guard.js';
+import { guardEntry, guardPath } from '../../workspace/guard.js';
+import { attempt } from '../../workspace/real-path.js';
 import { listReply, type ToolContext, type ToolReply } from '../tool.js';
 import { existingPath } from './existing.js';
+import { replaceCandidates } from './replace-candidates.js';
 
 interface ChangeRequest extends ChangeOptions {
   action: keyof typeof CHANGES;
@@ -16,20 +20,20 @@ interface ChangeRequest extends ChangeOptions {
   old_text?: string;
   new_text?: string;
   replace_all?: boolean;
+  whole_word?: boolean;
+  regex?: boolean;
+  glob?: string;
   destination?: string;
 }
 
-type Apply = (rules: EditRules, request: Required<ChangeRequest>) => Promise<Change>;
+type Apply = (rules: EditRules, request: Required<ChangeRequest>, context: ToolContext) => Promise<Change>;
 
 const CHANGES = {
   write: {
     done: 'Wrote',
     apply: (rules, request) => writeText(rules, request.path, request.content, request),
   },
-  replace: {
-    done: 'Replaced',
-    apply: (rules, request) => replaceText(rules, request.path, request, request),
-  },
+  replace: { done: 'Replaced', apply: replace },
   copy: {
     done: 'Copied',
     apply: (rules, request) => copyEntry(rules, request.path, request.destination, request),
@@ -41,6 +45,20 @@ const CHANGES = {
   delete: { done: 'Deleted', apply: (rules, request) => deleteEntry(rules, request.path, request) },
 } satisfies Record<string, { done: string; apply: Apply }>;
 
+function replace(rules: EditRules, request: Required<ChangeRequest>, context: ToolContext): Promise<Change> {
+  const target = guardPath(rules, request.path);
+  const stats = attempt(() => statSync(target.absolute));
+  const misplaced = stats && (stats.isDirectory() ? 'expected_sha256' : 'glob');
+  if (misplaced && request[misplaced]) {
+    const kind = stats.isDirectory() ? 'folder' : 'file';
+    throw new DowserError('invalid_input', `${request.path} is a ${kind}, so leave ${misplaced} out.`);
+  }
+  if (!stats?.isDirectory()) return replaceText(rules, request.path, request, request);
+  return replaceAcross(rules, target, request, request, () =>
+    replaceCandidates(context, target.relative, request),
+  );
+}
+
 /** The change is made by then, so its reply does not wait long for a slow or dead engine. */
 const TOUCH_MS = 3000;
 
@@ -51,7 +69,7 @@ export async function changeFiles(request: ChangeRequest, context: ToolContext):
   let change: Change;
   try {
     change = await explained(`${action === 'replace' ? 'edit' : action} ${path}`, () =>
-      CHANGES[action].apply(settings, { ...request, signal } as Required<ChangeRequest>),
+      CHANGES[action].apply(settings, { ...request, signal } as Required<ChangeRequest>, context),
     );
   } catch (error) {
     // Looking only now keeps the order of calls: an earlier one may be about to make the file.
@@ -64,26 +82,29 @@ export async function changeFiles(request: ChangeRequest, context: ToolContext):
     }
     throw error;
   }
+  const { written, ...report } = change;
   if (!dry_run) {
-    const paths = change.destination ? [change.path, change.destination] : [change.path];
+    const paths = written ?? (change.destination ? [change.path, change.destination] : [change.path]);
     await engine
       .call('touch', { paths }, { signal: AbortSignal.timeout(TOUCH_MS) })
       .catch((error) =>
         log.warn(`The index was not told of a change, and will find it by itself: ${messageOf(error)}`),
       );
   }
-  return listReply({ action, dry_run, ...change }, textOf(action, dry_run, change));
+  return listReply({ action, dry_run, ...report }, textOf(action, dry_run, change));
 }
 
 function textOf(action: ChangeRequest['action'], dryRun: boolean, change: Change): string {
-  const { path, destination, bytes, files, replacements, sha256, diff, note } = change;
+  const { path, destination, bytes, files, replacements, by_file, sha256, diff, note } = change;
   const verb = dryRun ? `Dry run, nothing changed. Would ${action}` : CHANGES[action].done;
   const what = replacements ? `${counted(replacements, 'occurrence')} in ${path}` : path;
   const facts = [
-    files !== undefined && counted(files, 'file'),
-    byteSize(bytes),
+    files !== undefined && (by_file || !replacements) && counted(files, 'file'),
+    !by_file && byteSize(bytes),
     sha256 && `sha256 ${sha256}`,
   ];
   const summary = `${verb} ${what}${destination ? ` to ${destination}` : ''} (${facts.filter(Boolean).join(', ')}).`;
-  return [summary, diff, note].filter(Boolean).join('\n');
+  const counts = Object.entries(by_file ?? {}).map(([file, count]) => `${file}: ${count}`);
+  if (by_file && counts.length < files!) counts.push(`(and ${files! - counts.length} more)`);
+  return [summary, ...counts, diff, note].filter(Boolean).join('\n');
 }

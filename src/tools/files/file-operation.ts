@@ -12,7 +12,10 @@ const input = z.strictObject({
   action: z
     .enum(['list', 'read', 'find', 'grep', 'write', 'replace', 'copy', 'move', 'delete'])
     .describe('What to do.'),
-  path: z.string().default('.').describe('Relative to the workspace root.'),
+  path: z
+    .string()
+    .optional()
+    .meta({ description: 'From the root. replace: a folder changes every match in it.', default: '.' }),
   pattern: z.string().optional().describe('find: a glob for names. grep: only such files.'),
   keyword: z.string().optional().describe('grep: the text to find.'),
   content: z.string().optional().describe('write: the whole text.'),
@@ -22,6 +25,9 @@ const input = z.strictObject({
     .describe('replace: the exact text, without line numbers. It must occur once.'),
   new_text: z.string().optional().describe('replace: what takes its place.'),
   replace_all: z.boolean().default(false).describe('replace: every occurrence.'),
+  whole_word: z.boolean().default(false).describe('replace: for renames.'),
+  regex: z.boolean().default(false).describe('replace: new_text may use $1.'),
+  glob: z.string().optional().describe('replace: only such files.'),
   destination: z.string().optional().describe('copy, move: the new path, or "folder/" to keep the name.'),
   overwrite: z.boolean().default(false).describe('write, copy, move: may replace an existing file.'),
   recursive: z.boolean().default(false).describe('copy, move, delete: may take a folder with contents.'),
@@ -42,6 +48,7 @@ const OPERANDS = [
   'content',
   'old_text',
   'new_text',
+  'glob',
   'destination',
   'start_line',
   'line_count',
@@ -54,7 +61,7 @@ const TAKES: Record<Request['action'], { needs?: Operand[]; may?: Operand[] }> =
   find: { needs: ['pattern'] },
   grep: { needs: ['keyword'], may: ['pattern'] },
   write: { needs: ['content'] },
-  replace: { needs: ['old_text', 'new_text'] },
+  replace: { needs: ['old_text', 'new_text'], may: ['glob'] },
   copy: { needs: ['destination'] },
   move: { needs: ['destination'] },
   delete: {},
@@ -72,12 +79,12 @@ export const fileOperation = defineTool({
   deadlineSeconds: 120,
   input,
   async run(request, context): Promise<ToolReply> {
-    const { action, path, pattern, keyword, cursor, encoding, start_line, line_count } = request;
+    const { action, path = '.', pattern, keyword, cursor, encoding, start_line, line_count } = request;
     if (action !== 'list' && action !== 'read' && action !== 'find' && action !== 'grep') {
       if (!context.settings.allowWrite) throw writingIsOff(action);
       checkOperands(request);
       const { changeFiles } = await import('./changes.js');
-      return changeFiles({ ...request, action }, context);
+      return changeFiles({ ...request, action, path }, context);
     }
     checkOperands(request);
     if (action === 'list') return runTool(listDirectory, { path, cursor }, context);
@@ -96,9 +103,16 @@ export const fileOperation = defineTool({
 
 function checkOperands(request: Request): void {
   const { needs = [], may = [] } = TAKES[request.action];
-  const missing = needs.filter((name) => request[name] === undefined);
+  const missing: string[] = needs.filter((name) => request[name] === undefined);
+  // An edit of one file that forgot its path must not run over the whole workspace.
+  if (request.action === 'replace' && !(request.path?.trim() || request.glob || request.whole_word))
+    missing.push('path (a file, a folder, or "." for the workspace root)');
   // Some models fill in every argument, the unused ones with blanks.
-  const stray = OPERANDS.filter((name) => request[name] && !needs.includes(name) && !may.includes(name));
+  const stray: string[] = OPERANDS.filter(
+    (name) => request[name] && !needs.includes(name) && !may.includes(name),
+  );
+  if (request.action !== 'replace')
+    stray.push(...(['whole_word', 'regex'] as const).filter((name) => request[name]));
   const faults = [
     missing.length > 0 && `needs ${missing.join(' and ')}`,
     stray.length > 0 && `takes no ${stray.join(' or ')}`,

@@ -33,11 +33,19 @@ function renderLines(results: LineResult[]): string[] {
   return groups.flatMap(renderGroup);
 }
 
-function renderCoverage({ files_in_scope, skipped, index, ranked }: Coverage): string {
-  const leftOut = Object.entries(skipped).map(([reason, count]) => `${count} ${reason.replace('_', ' ')}`);
+/** Such as `2 ignored dirs, 1 secret`. */
+export function skippedCounts({ skipped }: Coverage): string {
+  return Object.entries(skipped)
+    .map(([reason, count]) => `${count} ${reason.replace('_', ' ')}`)
+    .join(', ');
+}
+
+function renderCoverage(coverage: Coverage): string {
+  const { files_in_scope, index, ranked } = coverage;
+  const leftOut = skippedCounts(coverage);
   return [
     `${counted(files_in_scope, 'file')} in scope`,
-    ...(leftOut.length > 0 ? [`skipped: ${leftOut.join(', ')}`] : []),
+    ...(leftOut ? [`skipped: ${leftOut}`] : []),
     ...(index === 'building' ? ['index building, so scanned'] : []),
     ...(ranked ? [`ranked over ${ranked}`] : []),
   ].join('; ');

@@ -1,0 +1,56 @@
+// Asks the index which files of a folder a `replace` has to read.
+import { DowserError } from '../../base/errors.js';
+import { MAX_FILES, type Candidates } from '../../files/edit/across.js';
+import { patternFor, type Replacement } from '../../files/edit/replacement.js';
+import type { SearchRequest } from '../../search/api.js';
+import { wordNote } from '../../text/notes/note.js';
+import { TOOL_SPELLING } from '../../text/notes/spelling.js';
+import { skippedCounts } from '../search/render.js';
+import type { ToolContext } from '../tool.js';
+
+const SPELLING = { ...TOOL_SPELLING, subdir: 'path' };
+/** The rest of a search's notes advise on arguments that `replace` lacks. */
+const PASSED_ON = ['not_utf8', 'unreadable', 'too_large'];
+
+export async function replaceCandidates(
+  { engine, settings, signal }: ToolContext,
+  folder: string,
+  edit: Replacement & { glob?: string; encoding?: string },
+): Promise<Candidates> {
+  const { keyword, regex, wholeWord, multiline } = patternFor(edit).spec;
+  const request: SearchRequest = {
+    keyword,
+    mode: regex ? 'regex' : 'literal',
+    case_sensitive: true,
+    whole_word: wholeWord,
+    multiline,
+    subdir: folder || '.',
+    glob: edit.glob,
+    output: 'files',
+    order: 'path',
+    max_results: MAX_FILES + 1,
+    whole_lines: true,
+    allow_secrets: settings.allowSecrets,
+    timeout_ms: settings.searchTimeoutSeconds * 1000,
+  };
+  // A folder with legacy files mostly has UTF-8 ones too.
+  const replies = await Promise.all(
+    [...new Set([edit.encoding || undefined, undefined])].map((encoding) =>
+      engine.call('search', { ...request, encoding }, { signal }),
+    ),
+  );
+  const late = replies.flatMap(({ notes }) => notes).find(({ code }) => code === 'timed_out');
+  if (late) throw new DowserError('timeout', wordNote(late, SPELLING).replace('Partial results: t', 'T'));
+
+  const [{ coverage, notes, partial }] = replies;
+  const leftOut = skippedCounts(coverage);
+  return {
+    paths: [...new Set(replies.flatMap(({ result }) => result.map(({ path }) => path)))].sort(),
+    partial,
+    note: [
+      ...(coverage.files_in_scope === 0 && edit.glob ? ['No file there matches glob.'] : []),
+      ...(leftOut ? [`Not searched: ${leftOut}.`] : []),
+      ...notes.filter(({ code }) => PASSED_ON.includes(code)).map((each) => wordNote(each, SPELLING)),
+    ].join(' '),
+  };
+}
