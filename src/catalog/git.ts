@@ -2,25 +2,43 @@
 import { execFile } from 'node:child_process';
 import { devNull } from 'node:os';
 import { parse } from 'node:path';
+import { clip } from '../text/clip.js';
 
 /** Each command that may be run, with the flags that keep it from starting other programs. */
 const SAFE_FLAGS = {
   config: [],
+  'hash-object': [],
   'ls-files': [],
   'merge-base': [],
   'rev-parse': [],
   'symbolic-ref': [],
   // A submodule has a config of its own, so its files are not looked into.
   diff: ['--no-ext-diff', '--no-textconv', '--ignore-submodules=dirty', '--submodule=short'],
+  'diff-index': ['--no-ext-diff', '--no-textconv', '--ignore-submodules=all'],
   status: ['--ignore-submodules=dirty'],
 };
+type Command = keyof typeof SAFE_FLAGS;
+const READ_FILES: Command[] = ['diff', 'diff-index', 'hash-object', 'status'];
+
+/** `fault` is git's complaint, in English, or `missing` when there is no git. */
+export type GitAnswer = { output: string; fault?: undefined } | { output?: undefined; fault: string };
+
+interface GitLimits {
+  timeoutMs?: number;
+  signal?: AbortSignal;
+}
 
 const TIMEOUT_MS = 5000;
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
 /** Git's other variables, such as the GIT_DIR that a hook is given, would point it at another repository. */
 const FOREIGN_VARIABLE = /^GIT_(?!CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)$)/i;
 
-function spawnGit(folder: string, args: string[], command: string): Promise<string | undefined> {
+function spawnGit(
+  folder: string,
+  args: string[],
+  command: Command,
+  { timeoutMs = TIMEOUT_MS, signal }: GitLimits,
+): Promise<GitAnswer> {
   const options = {
     // Windows looks for a program in the current folder first.
     cwd: parse(process.execPath).root,
@@ -29,9 +47,11 @@ function spawnGit(folder: string, args: string[], command: string): Promise<stri
       // A partial clone would fetch what it lacks, through a transport of its own choice.
       GIT_ALLOW_PROTOCOL: 'none',
       GIT_OPTIONAL_LOCKS: '0',
+      LC_ALL: 'C',
       DOWSER_EMPTY: '',
     },
-    timeout: TIMEOUT_MS,
+    signal,
+    timeout: timeoutMs,
     maxBuffer: MAX_OUTPUT_BYTES,
     windowsHide: true,
   };
@@ -44,32 +64,43 @@ function spawnGit(folder: string, args: string[], command: string): Promise<stri
     `core.hooksPath=${devNull}`,
   ];
   return new Promise((resolve) => {
-    execFile('git', ['-C', folder, ...safely, ...args], options, (error, output) =>
+    execFile('git', ['-C', folder, ...safely, ...args], options, (error, output, complaint) => {
       // `git config` exits with 1 when it finds nothing.
-      resolve(!error || (command === 'config' && error.code === 1) ? output : undefined),
-    ).stdin?.end();
+      if (!error || (command === 'config' && error.code === 1)) resolve({ output });
+      else if (error.code === 'ENOENT') resolve({ fault: 'missing' });
+      else if (error.killed) resolve({ fault: `it took over ${timeoutMs / 1000} s. Try again.` });
+      else resolve({ fault: clip(complaint.trim() || String(error.code), 500) });
+    }).stdin?.end();
   });
 }
 
 /**
- * What git prints, or undefined if it is not installed or fails, as it does outside a repository.
+ * What git prints, or why it did not.
  * Put `--end-of-options` before a revision that a user gave, and `--` before paths.
+ */
+export async function askGit(
+  folder: string,
+  limits: GitLimits,
+  command: Command,
+  ...args: string[]
+): Promise<GitAnswer> {
+  const unset: string[] = [];
+  // To compare a file's contents, git passes them through its filter. No flag stops that, so each is emptied.
+  if (READ_FILES.includes(command) || (command === 'ls-files' && args.some(readsFiles))) {
+    const filters = await askGit(folder, limits, 'config', '-z', '--name-only', '--get-regexp', '^filter\\.');
+    if (filters.fault !== undefined) return filters;
+    for (const key of fieldsOf(filters.output)) unset.push(`--config-env=${key}=DOWSER_EMPTY`);
+  }
+  return spawnGit(folder, [...unset, command, ...SAFE_FLAGS[command], ...args], command, limits);
+}
+
+/**
+ * What git prints, or undefined if it is not installed or fails, as it does outside a repository.
  *
  * @example const head = await git(root, 'rev-parse', '--verify', 'HEAD');
  */
-export async function git(
-  folder: string,
-  command: keyof typeof SAFE_FLAGS,
-  ...args: string[]
-): Promise<string | undefined> {
-  const unset: string[] = [];
-  // To compare a file's contents, git passes them through its filter. No flag stops that, so each is emptied.
-  if (command === 'diff' || command === 'status' || (command === 'ls-files' && args.some(readsFiles))) {
-    const filters = await git(folder, 'config', '-z', '--name-only', '--get-regexp', '^filter\\.');
-    if (filters === undefined) return undefined;
-    for (const key of fieldsOf(filters)) unset.push(`--config-env=${key}=DOWSER_EMPTY`);
-  }
-  return spawnGit(folder, [...unset, command, ...SAFE_FLAGS[command], ...args], command);
+export async function git(folder: string, command: Command, ...args: string[]): Promise<string | undefined> {
+  return (await askGit(folder, {}, command, ...args)).output;
 }
 
 const readsFiles = (flag: string): boolean => /^-(?:-m|[a-z]*m)/.test(flag);

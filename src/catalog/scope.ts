@@ -3,8 +3,8 @@ import { lstatSync } from 'node:fs';
 import { DowserError } from '../base/errors.js';
 import { byPath, fileRange, folderRange, inRange, parentOf, type PathRange } from '../base/sorted-paths.js';
 import { MAX_SEARCHED_BYTES } from '../text/chunks.js';
-import { note, noteError } from '../text/notes/note.js';
-import { guardPath } from '../workspace/guard.js';
+import { note, noteError, type Note } from '../text/notes/note.js';
+import { guardPath, protection } from '../workspace/guard.js';
 import { attempt } from '../workspace/real-path.js';
 import type { Catalog } from './catalog.js';
 import { FileEntry } from './file-entry.js';
@@ -12,6 +12,7 @@ import type { FileSet, LeftOut } from './file-set.js';
 import { linkedSpelling, respell } from './linked-subdir.js';
 import { closest, withFolders } from './closest.js';
 import { extensionTest, globTest, type PathTest } from './filter.js';
+import { changesSince, type Changes, type ChangeStatus } from './git-changes.js';
 import { walkLive, type LiveFiles } from './live-walk.js';
 
 /** Which files a search or a listing looks at. */
@@ -21,6 +22,8 @@ export interface ScopeRequest {
   extensions?: string;
   glob?: string | string[];
   include_ignored?: boolean;
+  /** A git revision: only the files that differ from its merge base with HEAD. */
+  changed?: string;
   /** The calling front's own permission. */
   allow_secrets?: boolean;
 }
@@ -49,8 +52,13 @@ const tallies = new WeakMap<FileSet, { version: number; byKey: Map<string, Tally
 
 export class Scope {
   readonly range: PathRange;
-  readonly test?: PathTest;
+  readonly #byName?: PathTest;
+  #test?: PathTest;
   #live = NO_LIVE_FILES;
+  #changes?: Changes;
+  #files?: readonly FileEntry[];
+  /** Fixed before the scope is first narrowed. */
+  #tally?: Tally;
 
   private constructor(
     private readonly catalog: Catalog,
@@ -64,7 +72,8 @@ export class Scope {
     this.range = isFile ? fileRange(subdir) : folderRange(subdir);
     const byGlob = globTest(catalog.root, request.glob, isFile ? parentOf(subdir) : subdir);
     const byExtension = extensionTest(request.extensions);
-    this.test = byGlob && byExtension ? (path) => byExtension(path) && byGlob(path) : (byGlob ?? byExtension);
+    this.#test = this.#byName =
+      byGlob && byExtension ? (path) => byExtension(path) && byGlob(path) : (byGlob ?? byExtension);
   }
 
   /** Waits until the catalog reflects every finished write. */
@@ -78,6 +87,10 @@ export class Scope {
     const [real, isFile] = [target?.relative ?? '', stats?.isDirectory() === false];
     const spelled = (target && linkedSpelling(catalog.root, subdir, isFile)) ?? real;
     const scope = new Scope(catalog, request, spelled, isFile, real);
+    const revision = request.changed?.trim();
+    const changes = revision ? changesSince(catalog.root, revision, signal) : undefined;
+    // Git works meanwhile. Its failure is reported below, unless a plainer cause is found first.
+    changes?.catch(() => undefined);
     await catalog.fresh();
     if (target && !stats) {
       const near = closest(target.relative, withFolders(catalog.files.sorted()));
@@ -99,7 +112,44 @@ export class Scope {
         spelled,
       );
     }
+    if (changes) {
+      scope.#changes = await changes;
+      scope.#restrict((path) => scope.statusOf(path) !== undefined);
+    }
     return scope;
+  }
+
+  /** Leaves out files for what they hold. They were looked at, so the tally still counts them. */
+  narrow(keep: PathTest): void {
+    this.#tally ??= this.tally();
+    this.#restrict(keep);
+  }
+
+  /** With `changed`, how a file differs. */
+  statusOf(path: string): ChangeStatus | undefined {
+    return this.#changes?.statusOf(this.realSubdir + path.slice(this.subdir.length));
+  }
+
+  /** With `changed`, the files that would be in scope had they not been deleted. */
+  deletedPaths(): string[] {
+    return [...(this.#changes?.deleted ?? [])].filter(
+      (path) =>
+        inRange(this.range, path) &&
+        (this.#byName?.(path) ?? true) &&
+        !protection(path, this.request.allow_secrets ?? false),
+    );
+  }
+
+  /** What a reply should say of `changed`. */
+  changeNotes(): Note[] {
+    if (!this.#changes) return [];
+    const none = this.tally().files_in_scope === 0 && this.deletedPaths().length === 0;
+    return [
+      ...(none
+        ? [note('nothing_changed', { revision: this.request.changed!, filtered: this.#byName !== undefined })]
+        : []),
+      ...(this.catalog.files.get('.gitmodules') ? [note('submodules')] : []),
+    ];
   }
 
   /** Files from outside the catalog, in path order. */
@@ -113,7 +163,7 @@ export class Scope {
 
   /** Whether anything narrows it from the whole workspace. */
   get filtered(): boolean {
-    return this.subdir !== '' || this.test !== undefined;
+    return this.subdir !== '' || this.#test !== undefined;
   }
 
   get workspaceBytes(): number {
@@ -126,28 +176,40 @@ export class Scope {
   }
 
   includes(path: string): boolean {
-    return inRange(this.range, path) && (!this.test || this.test(path));
+    return inRange(this.range, path) && (!this.#test || this.#test(path));
   }
 
   /** Whether a file in the range is to be read. */
   accepts(file: FileEntry): boolean {
     if (file.content === 'too_large' || (file.size > MAX_SEARCHED_BYTES && !this.isFile)) return false;
-    return !this.test || this.test(file.path);
+    return !this.#test || this.#test(file.path);
   }
 
   files(): readonly FileEntry[] {
-    const { test } = this;
+    if (this.#files) return this.#files;
+    const test = this.#test;
     const { files } = this.catalog;
-    const literal = this.subdir === '' ? test?.literal?.trimStart() : undefined;
+    const literal = this.subdir === '' ? this.#byName?.literal?.trimStart() : undefined;
     const own = literal ? files.containing(literal) : files.under(this.subdir);
     const all = this.live
       ? [...new Map([...own, ...this.liveFiles].map((file) => [file.path, file])).values()].sort(byPath)
       : own;
-    return test ? all.filter(({ path }) => test(path)) : all;
+    return (this.#files = test ? all.filter(({ path }) => test(path)) : all);
   }
 
   tally(): Tally {
-    if (this.#live !== NO_LIVE_FILES) return this.#count();
+    const tally =
+      this.#tally ?? (this.#live !== NO_LIVE_FILES || this.#changes ? this.#count() : this.#keptTally());
+    return { ...tally, skipped: { ...tally.skipped } };
+  }
+
+  #restrict(keep: PathTest): void {
+    const test = this.#test;
+    this.#test = test ? (path) => keep(path) && test(path) : keep;
+    this.#files = undefined;
+  }
+
+  #keptTally(): Tally {
     const { files } = this.catalog;
     let kept = tallies.get(files);
     if (kept?.version !== files.version || kept.byKey.size >= MAX_TALLIES) {
@@ -155,8 +217,7 @@ export class Scope {
     }
     const key = JSON.stringify([this.subdir, this.request.glob, this.request.extensions]);
     if (!kept.byKey.has(key)) kept.byKey.set(key, this.#count());
-    const tally = kept.byKey.get(key)!;
-    return { ...tally, skipped: { ...tally.skipped } };
+    return kept.byKey.get(key)!;
   }
 
   /** Whether an entry that the catalog left out is in this scope after all. */
@@ -195,6 +256,8 @@ export class Scope {
 
   /** A folder that was not entered may hold files that pass the filter, so its own name is not tested. */
   #wouldHold(path: string, reason: LeftOut): boolean {
+    if (reason === 'ignored_dirs' && this.#changes)
+      return inRange(this.range, path) && this.#changes.touches(path);
     if (reason === 'unreadable') return path === this.subdir || inRange(this.range, path);
     return reason === 'ignored_dirs' ? inRange(this.range, path) : this.includes(path);
   }
@@ -212,7 +275,7 @@ export class Scope {
       else if (file.content === 'binary') skip('binary');
       else if (file.content === 'legacy') skip('not_utf8');
     }
-    const everything = this.subdir === '' && !this.test && !this.live;
+    const everything = this.subdir === '' && !this.#test && !this.live;
     return { files_in_scope: everything ? files.size : this.files().length, skipped };
   }
 }

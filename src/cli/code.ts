@@ -17,6 +17,7 @@ interface Options {
   role?: Role;
   source?: boolean;
   glob?: string[];
+  changed?: string;
   maxResults?: string;
   depth?: string;
   json?: boolean;
@@ -37,13 +38,14 @@ function countOf(flag: string, text: string | undefined): number | undefined {
 /** Exits 0 with results, 1 with none, and 2 when some file could not be parsed and there are none. */
 function answer<List extends CodeList<unknown>>(
   settings: Settings,
-  { glob, json }: Options,
+  { glob, changed, json }: Options,
   ask: (engine: Engine, request: CodeRequest) => Promise<List>,
   lines: (list: List) => string[],
 ): Promise<number> {
   return withEngine(settings, async (engine) => {
     const list = await ask(engine, {
       glob,
+      changed,
       allow_secrets: settings.allowSecrets,
       timeout_ms: TIMEOUT_MS,
       unbounded: true,

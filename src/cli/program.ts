@@ -21,6 +21,12 @@ const ENGINE_SETTINGS: (keyof Settings)[] = ['workspace', 'roots', 'cacheDir', '
 /** These may have no need of the current folder, and refuse it themselves where they have. */
 const ANY_FOLDER_COMMANDS = ['serve', 'config'];
 
+const CHANGED = [
+  '--changed <revision>',
+  'Only files changed since this git revision, such as HEAD or main',
+] as const;
+const repeated = (value: string, all: string[] = []): string[] => [...all, value];
+
 /** Resolves to the exit code. */
 export async function runProgram(argv: string[]): Promise<number> {
   let code = 0;
@@ -81,7 +87,9 @@ export async function runProgram(argv: string[]): Promise<number> {
     .option('--source', 'Print the code too');
   addListOptions(
     command('refs <name> [subdir]', 'Print the uses of a name', async () => (await loadCode()).refs),
-  ).addOption(new Option('--role <role>', 'Only this kind of use').choices(ROLES));
+  )
+    .addOption(new Option('--role <role>', 'Only this kind of use').choices(ROLES))
+    .option(...CHANGED);
   command(
     'outline [path]',
     "Print a file's symbols, or a folder's main ones",
@@ -143,7 +151,7 @@ function addGlobOption(command: Command): Command {
   return command.option(
     '-g, --glob <glob>',
     'Only these files, or with ! not these; may be repeated',
-    (glob, all: string[] = []) => [...all, glob],
+    repeated,
   );
 }
 
@@ -161,6 +169,9 @@ function addSearchOptions(search: Command): void {
     .addOption(new Option('-i, --ignore-case', 'Ignore letter case (the default)').conflicts('caseSensitive'))
     .option('-w, --word', 'Match whole words only')
     .option('-U, --multiline', 'Let a match span lines')
+    .option(...CHANGED)
+    .option('--also <text>', 'Only files that hold this too; may be repeated', repeated)
+    .option('--without <text>', 'Only files that lack this; may be repeated', repeated)
     .option('-C, --context <lines>', 'Print lines before and after each match')
     .option('-B, --before-context <lines>', 'Print lines before each match')
     .option('-A, --after-context <lines>', 'Print lines after each match')

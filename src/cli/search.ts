@@ -17,6 +17,9 @@ interface SearchOptions {
   word?: boolean;
   multiline?: boolean;
   glob?: string[];
+  changed?: string;
+  also?: string[];
+  without?: string[];
   context?: string;
   beforeContext?: string;
   afterContext?: string;
@@ -53,6 +56,9 @@ export function search({
     whole_word: options.word,
     multiline: options.multiline,
     glob: options.glob,
+    changed: options.changed,
+    also: options.also,
+    without: options.without,
     context: Math.max(before, after),
     include_ignored: options.includeIgnored,
     encoding: options.encoding,

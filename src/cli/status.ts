@@ -18,12 +18,18 @@ function rootRow({ name, path, file_count = 0, state, pid }: RootInfo): string {
 }
 
 function describe(info: WorkspaceInfo, logFile: string): string {
-  const { roots, index, watcher, daemon } = info;
+  const { roots, git, index, watcher, daemon } = info;
   const some = (items: string[]): string => items.slice(0, 8).join(', ') + (items.length > 8 ? ', ...' : '');
   const pending = index.files_pending > 0 ? `, ${index.files_pending} pending` : '';
   const rows = [
     ...(roots ? roots.map((root) => ['Root', rootRow(root)]) : [['Workspace', info.workspace]]),
     ['Files', `${count(info.file_count, 'file')}, ${size(info.total_bytes)}`],
+    [
+      'Git',
+      git
+        ? `${git.branch ?? 'no branch'} at ${git.head?.slice(0, 12) ?? 'no commit'}, ${count(git.changed_files, 'changed file')}`
+        : '',
+    ],
     ['Languages', some(info.languages.map(({ suffix, files }) => `${suffix || '(none)'} ${files}`))],
     ['Folders', some(info.top_folders.map(({ path, files }) => `${path} ${files}`))],
     ['Ignored', some(info.ignored_dirs)],

@@ -123,6 +123,10 @@ export class Reading {
     }
     const notes = [...byGap.values()].map((params) => note('not_parsed', params));
     const partial = [...byGap.keys()].some((gap) => !BY_CHOICE.includes(gap));
-    return { total_exact: notes.length === 0, ...(partial && { partial }), notes };
+    return {
+      total_exact: notes.length === 0,
+      ...(partial && { partial }),
+      notes: [...notes, ...this.run.scope.changeNotes()],
+    };
   }
 }

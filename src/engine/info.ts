@@ -2,6 +2,7 @@
 import { extname } from 'node:path/posix';
 import { clip } from '../text/clip.js';
 import type { Catalog } from '../catalog/catalog.js';
+import { gitState } from '../catalog/git-changes.js';
 import type { Indexes } from '../index/indexes.js';
 import type { WorkspaceInfo } from '../search/api.js';
 import { note, type Noted } from '../text/notes/note.js';
@@ -51,7 +52,7 @@ export async function workspaceInfo(
 ): Promise<Noted<WorkspaceInfo>> {
   const { ngrams, words } = indexes;
   await indexes.loaded;
-  await catalog.fresh();
+  const [git] = await Promise.all([gitState(catalog.root), catalog.fresh()]);
   ngrams.dropMissing();
   const files = catalog.files.sorted();
   const ignored = catalog.files.ignoredFolders().toSorted((a, b) => a.length - b.length);
@@ -62,6 +63,7 @@ export async function workspaceInfo(
     workspace,
     file_count: files.length,
     total_bytes: catalog.files.bytes,
+    git,
     ignored_dirs: ignored
       .slice(0, MAX_IGNORED)
       .map((path) => clip(path, 300))

@@ -1,11 +1,15 @@
 // Requests and replies of the engine's search, listing and index methods.
 import type { Mergeable, MergeRequest } from '../base/sort-keys.js';
+import type { ChangeStatus, GitState } from '../catalog/git-changes.js';
 import type { ScopeRequest, Tally } from '../catalog/scope.js';
 import type { IndexState } from '../index/contract.js';
 import type { Noted } from '../text/notes/note.js';
 
 export interface SearchRequest extends ScopeRequest, MergeRequest {
   keyword: string;
+  /** Literal texts that a match's file must hold, and must not. */
+  also?: string[];
+  without?: string[];
   mode?: 'literal' | 'regex' | 'ranked';
   case_sensitive?: boolean;
   whole_word?: boolean;
@@ -62,7 +66,7 @@ export interface SearchReply extends Mergeable {
 }
 
 export interface ListRequest
-  extends MergeRequest, Pick<ScopeRequest, 'subdir' | 'include_ignored' | 'allow_secrets'> {
+  extends MergeRequest, Pick<ScopeRequest, 'subdir' | 'include_ignored' | 'changed' | 'allow_secrets'> {
   pattern?: string;
   query?: string;
   sort?: 'path' | 'modified' | 'size';
@@ -71,7 +75,7 @@ export interface ListRequest
 }
 
 export interface ListReply extends Mergeable {
-  result: { path: string; size_kb: number; suffix: string }[];
+  result: { path: string; size_kb: number; suffix: string; status?: ChangeStatus }[];
   total: number;
   /** False when some folder in scope could not be read. */
   total_exact: boolean;
@@ -88,6 +92,7 @@ export interface RootInfo {
   /** Its index's, or `failed`. */
   state: IndexState | 'failed';
   pid?: number;
+  git?: GitState;
 }
 
 export interface WorkspaceInfo {
@@ -96,6 +101,7 @@ export interface WorkspaceInfo {
   roots?: RootInfo[];
   file_count: number;
   total_bytes: number;
+  git?: GitState;
   ignored_dirs: string[];
   languages: { suffix: string; files: number }[];
   top_folders: { path: string; files: number }[];

@@ -9,6 +9,7 @@ import type { SearchReply, SearchRequest } from './api.js';
 import { zeroResultHints } from './hints/hints.js';
 import { accountOf, type Account } from './page/coverage.js';
 import { pageOf } from './page/pager.js';
+import { applyConditions, conditionsOf } from './plan/conditions.js';
 import { patternOf } from './plan/pattern-of.js';
 import { parseQuery } from './plan/ranked-query.js';
 import { orderFiles } from './rank/file-order.js';
@@ -76,7 +77,10 @@ export class Search {
       throw new DowserError('limit', `context is at most ${MAX_CONTEXT} lines. Read the file to see more.`);
     }
     const order = this.#orderFor(request);
+    const conditions = conditionsOf(request);
     return this.run(request, signal, async (run) => {
+      if (conditions)
+        await applyConditions(run, conditions, request.mode === 'ranked' ? undefined : patternOf(request));
       const { ranked, ...page } = await pageOf(
         run,
         request,

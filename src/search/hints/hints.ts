@@ -7,6 +7,7 @@ import type { Catalog } from '../../catalog/catalog.js';
 import { note, type Note } from '../../text/notes/note.js';
 import type { Relaxed } from '../../text/notes/search.js';
 import type { SearchRequest } from '../api.js';
+import { conditionsOf } from '../plan/conditions.js';
 import { SearchRun } from '../verify/run.js';
 import { closeName } from './close-name.js';
 import { firstMatch } from './first-match.js';
@@ -38,14 +39,20 @@ interface Relaxation {
 }
 
 function relaxations(request: SearchRequest): Relaxation[] {
-  const { keyword, mode, subdir = '.', extensions, glob } = request;
-  const given = { subdir: subdir !== '.', extensions, glob: glob?.length };
-  const filters = (['subdir', 'extensions', 'glob'] as const).filter((name) => given[name]);
+  const { keyword, mode, subdir = '.', extensions, glob, changed } = request;
+  const given = { subdir: subdir !== '.', extensions, glob: glob?.length, changed };
+  const filters = (['subdir', 'extensions', 'glob', 'changed'] as const).filter((name) => given[name]);
   const offers: (Relaxation | false | undefined)[] = [
     request.case_sensitive && { change: { case_sensitive: false }, relaxed: ['case'] },
     request.whole_word && { change: { whole_word: false }, relaxed: ['word'] },
     filters.length > 0 && {
-      change: { subdir: undefined, extensions: undefined, glob: undefined, include_ignored: false },
+      change: {
+        subdir: undefined,
+        extensions: undefined,
+        glob: undefined,
+        changed: undefined,
+        include_ignored: false,
+      },
       relaxed: [{ filters }],
     },
     mode === 'regex' && /[()[\]$^*+?]/.test(keyword) && { change: { mode: 'literal' }, relaxed: ['literal'] },
@@ -61,6 +68,8 @@ function relaxations(request: SearchRequest): Relaxation[] {
       change: { mode: 'regex', keyword: keyword.replace(GREP_OPERATOR, '$1') },
       relaxed: ['backslash'],
     });
+  // Checks never apply `also` and `without`, so this one needs no change.
+  if (conditionsOf(request)) all.unshift({ change: {}, relaxed: ['conditions'] });
   return all;
 }
 

@@ -36,14 +36,18 @@ export function accountOf(run: SearchRun, request: Partial<SearchRequest>, index
     decoded ||= finding === 'oversized' || (finding === 'too_large' && run.options.encoding !== undefined);
   }
   // Such files are searched as they are, which is right for ASCII.
-  const { keyword = '', mode } = request;
+  const { mode, also = [], without = [] } = request;
+  const keyword = [request.keyword, ...also, ...without].join(' ');
   if (run.options.encoding || (isAsciiText(keyword) && !(mode === 'regex' && /\\[pPuUx]/.test(keyword))))
     delete skipped.not_utf8;
 
   const { subdir, glob, extensions } = request;
   const someIgnored = Boolean(skipped.ignored_files || skipped.ignored_dirs);
   const notes = [
-    files_in_scope === 0 && note('empty_scope', { subdir, glob, extensions, someIgnored }),
+    ...run.scope.changeNotes(),
+    files_in_scope === 0 &&
+      !request.changed &&
+      note('empty_scope', { subdir, glob, extensions, someIgnored }),
     run.timedOut && note('timed_out', { seconds: run.options.timeoutMs / 1000, stuckOn: run.stuckOn }),
     skipped.not_utf8 && note('not_utf8', { count: skipped.not_utf8 }),
     skipped.unreadable && note('unreadable', { count: skipped.unreadable, example }),

@@ -19,7 +19,8 @@ export function identityOf(request: SearchRequest): unknown {
   const { keyword, mode = 'literal', subdir = '.', extensions, glob, encoding } = request;
   const { output = 'lines', order = 'relevance' } = request;
   const switches = [request.case_sensitive, request.whole_word, request.multiline, request.include_ignored];
-  return [keyword, mode, subdir, extensions, glob, encoding, output, order, switches.map(Boolean)];
+  const files = [subdir, extensions, glob, request.changed, request.also, request.without];
+  return [keyword, mode, files, encoding, output, order, switches.map(Boolean)];
 }
 
 export async function pageOf(

@@ -11,6 +11,7 @@ import { Scope } from '../../catalog/scope.js';
 import type { FileEntry } from '../../catalog/file-entry.js';
 
 const DEFAULT_RESULTS = 50;
+const DELETED_SHOWN = 3;
 
 function ordered(matching: readonly FileEntry[], sort: ListRequest['sort']): readonly FileEntry[] {
   if (sort === 'size') return matching.toSorted((a, b) => b.size - a.size);
@@ -23,7 +24,7 @@ export async function listFiles(
   signal?: AbortSignal,
 ): Promise<Noted<ListReply>> {
   const { subdir = '.', pattern = '*', query, sort = 'path', include_ignored = false, cursor } = request;
-  const identity = [subdir, pattern, query, sort, include_ignored];
+  const identity = [subdir, pattern, query, sort, include_ignored, request.changed];
   const state = cursor ? openCursor(identity, cursor) : undefined;
   const scope = await Scope.resolve(catalog, { ...request, glob: pattern }, signal);
   const matches = query?.trim() ? matchNames(scope.files(), query) : undefined;
@@ -41,11 +42,13 @@ export async function listFiles(
       path,
       size_kb: Math.round((size / 1024) * 100) / 100,
       suffix: extname(path),
+      status: scope.statusOf(path),
     })),
     listRoom(request.max_results),
   );
   const { ignored_files, ignored_dirs, unreadable } = scope.tally().skipped;
   const someIgnored = Boolean(ignored_files || ignored_dirs);
+  const deleted = scope.deletedPaths();
   const end = first + result.length;
   const keyOf = ({ size, mtimeMs }: FileEntry, at: number): number[] =>
     sort === 'path' ? [matches?.[first + at].score ?? 0] : [sort === 'size' ? size : mtimeMs];
@@ -56,7 +59,13 @@ export async function listFiles(
     total_exact: !unreadable,
     next_cursor: end < files.length ? sealCursor(identity, [end, files[end - 1].path]) : undefined,
     notes: [
-      ...(files.length === 0 ? [note('empty_list', { pattern, query, someIgnored })] : []),
+      ...scope.changeNotes(),
+      ...(deleted.length > 0
+        ? [note('deleted_files', { count: deleted.length, examples: deleted.slice(0, DELETED_SHOWN) })]
+        : []),
+      ...(files.length === 0 && (!request.changed || query)
+        ? [note('empty_list', { pattern, query, someIgnored })]
+        : []),
       ...(unreadable ? [note('unreadable', { count: unreadable })] : []),
     ],
   };

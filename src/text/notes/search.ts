@@ -6,13 +6,20 @@ import type { Spelling } from './spelling.js';
 
 /** An option that, left out or changed, would have found something. */
 export type Relaxed =
-  'case' | 'word' | 'literal' | 'backslash' | { filters: ('subdir' | 'extensions' | 'glob')[] };
+  | 'case'
+  | 'word'
+  | 'literal'
+  | 'backslash'
+  | 'conditions'
+  | { filters: ('subdir' | 'extensions' | 'glob' | 'changed')[] };
 
 const MAX_FOLDERS = 3;
 
 function relaxation(to: Spelling, relaxed: Relaxed): [finds: string, remedy: string] {
   if (relaxed === 'case') return ['in another letter case', `Leave ${to.caseSensitive} out`];
   if (relaxed === 'word') return ['inside a longer word', `Leave ${to.wholeWord} out`];
+  if (relaxed === 'conditions')
+    return [`in a file that ${to.also} or ${to.without} rules out`, 'Leave them out'];
   if (relaxed === 'literal') return ['for the keyword as plain text', `Use ${to.literal}`];
   if (relaxed === 'backslash') {
     return [

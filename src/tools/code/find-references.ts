@@ -1,7 +1,7 @@
 // The `find_references` tool.
 import { z } from 'zod';
 import { ROLES } from '../../index/symbols/symbol.js';
-import { cursor, maxResults } from '../search/arguments.js';
+import { changed, cursor, maxResults } from '../search/arguments.js';
 import { defineTool, READ_ONLY } from '../tool.js';
 import { referenceLines, tally } from './render.js';
 import { codeReply, limitsOf } from './reply.js';
@@ -16,6 +16,7 @@ export const findReferences = defineTool({
     role: z.enum(ROLES).optional(),
     subdir: z.string().default('.'),
     glob: z.string().optional(),
+    changed,
     max_results: maxResults(30),
     cursor,
   }),

@@ -11,6 +11,10 @@ export const includeIgnored = z
   .boolean()
   .default(false)
   .describe('Also take ignored files and folders, live.');
+export const changed = z
+  .string()
+  .optional()
+  .describe('Only files changed since this git revision, such as HEAD or main.');
 export const cursor = z
   .string()
   .optional()
@@ -18,5 +22,10 @@ export const cursor = z
 
 /** The engine applies the default, since it keeps a page smaller when nobody chose its size. */
 export function maxResults(usual: number): z.ZodOptional<z.ZodInt> {
-  return z.int().min(1).max(MAX_RESULTS).optional().meta({ description: 'The size of a page.', default: usual });
+  return z
+    .int()
+    .min(1)
+    .max(MAX_RESULTS)
+    .optional()
+    .meta({ description: 'The size of a page.', default: usual });
 }

@@ -4,11 +4,11 @@ import type { ListReply } from '../../search/api.js';
 import { counted } from '../../text/amounts.js';
 import { worded } from '../../text/notes/note.js';
 import { defineTool, listReply, READ_ONLY } from '../tool.js';
-import { cursor, includeIgnored, maxResults, subdir } from './arguments.js';
+import { changed, cursor, includeIgnored, maxResults, subdir } from './arguments.js';
 
 function renderList({ result, total, next_cursor, notes }: ListReply): string {
   return [
-    ...result.map(({ path, size_kb }) => `${path} (${size_kb} KB)`),
+    ...result.map(({ path, size_kb, status }) => `${path} (${size_kb} KB${status ? `, ${status}` : ''})`),
     `${counted(total, 'file')}${result.length === total ? '' : `, ${result.length} shown`}.`,
     ...(next_cursor ? [`For more, pass cursor: "${next_cursor}"`] : []),
     ...notes.map((note) => `Note: ${note}`),
@@ -22,6 +22,7 @@ export const listFiles = defineTool({
     subdir,
     pattern: z.string().default('*').describe('A glob. Without a slash, it matches names at any depth.'),
     query: z.string().optional().describe('Words of the name in any order, an abbreviation, or a typo.'),
+    changed,
     sort: z
       .enum(['path', 'modified', 'size'])
       .default('path')

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { worded } from '../../text/notes/note.js';
 import { defineTool, listReply, READ_ONLY } from '../tool.js';
-import { cursor, includeIgnored, maxResults, subdir } from './arguments.js';
+import { changed, cursor, includeIgnored, maxResults, subdir } from './arguments.js';
 import { renderSearch } from './render.js';
 
 export const searchText = defineTool({
@@ -24,6 +24,9 @@ export const searchText = defineTool({
       .string()
       .optional()
       .describe('Such as "src/**/*.ts" or "!**/test/**". Without a slash, it matches names at any depth.'),
+    changed,
+    also: z.array(z.string()).optional().describe('Texts that the file must hold too.'),
+    without: z.array(z.string()).optional().describe('Texts that it must not.'),
     case_sensitive: z.boolean().default(false),
     whole_word: z.boolean().default(false),
     multiline: z.boolean().default(false).describe('Lets a regex match across lines.'),

@@ -1,0 +1,161 @@
+// Which files differ from a git revision. `git diff` would say, but it rewrites the index, and holds its lock
+// against the user's own commands. So the index is compared with the revision, and the work tree with the index.
+import { DowserError } from '../base/errors.js';
+import { parentOf } from '../base/sorted-paths.js';
+import { note, noteError } from '../text/notes/note.js';
+import { askGit, fieldsOf, git, type GitAnswer } from './git.js';
+
+export type ChangeStatus = 'added' | 'modified' | 'renamed' | 'untracked';
+
+export interface GitState {
+  /** Null when HEAD is detached. */
+  branch: string | null;
+  /** Null before the first commit. */
+  head: string | null;
+  /** As `git status` lists them, so deleted files count. */
+  changed_files: number;
+}
+
+const MAX_REVISION_CHARS = 1000;
+/** Git looks at every file, which is slow on a cold disk. */
+const TIMEOUT_MS = 50_000;
+/** Windows allows a command 32,767 characters. */
+const PATHS_PER_COMMAND = 100;
+const STATUS_FLAGS = ['--untracked-files=all', '--', '.'];
+const USUAL_TRUNKS = ['main', 'master', 'origin/HEAD'];
+
+export class Changes {
+  /** By path from the workspace root. An untracked repository is one entry, for its folder. */
+  readonly statuses = new Map<string, ChangeStatus>();
+  readonly deleted = new Set<string>();
+  hasFolders = false;
+  #folders?: Set<string>;
+
+  statusOf(path: string): ChangeStatus | undefined {
+    const own = this.statuses.get(path);
+    if (own || !this.hasFolders) return own;
+    for (const folder of foldersAbove(path)) if (this.statuses.has(`${folder}/`)) return 'untracked';
+    return undefined;
+  }
+
+  touches(folder: string): boolean {
+    this.#folders ??= new Set([...this.statuses.keys()].flatMap((path) => [...foldersAbove(path)]));
+    return this.#folders.has(folder);
+  }
+}
+
+function* foldersAbove(path: string): Generator<string> {
+  for (let folder = parentOf(path); folder !== ''; folder = parentOf(folder)) yield folder;
+}
+
+/** What differs below `root` from the merge base of `revision` and HEAD, untracked files included. */
+export async function changesSince(root: string, revision: string, signal?: AbortSignal): Promise<Changes> {
+  if (revision.length > MAX_REVISION_CHARS || revision.includes('\0'))
+    throw noteError('invalid_input', note('unknown_revision', { revision }));
+  const failed = new AbortController();
+  const limits = {
+    timeoutMs: TIMEOUT_MS,
+    signal: AbortSignal.any([failed.signal, ...(signal ? [signal] : [])]),
+  };
+  // The slow one starts first.
+  const status = askGit(root, limits, 'status', '--porcelain', '-z', '--no-renames', ...STATUS_FLAGS);
+  try {
+    const { prefix, base } = await locate(root, revision);
+    const compare = (renames: string): Promise<GitAnswer> =>
+      askGit(root, limits, 'diff-index', '--cached', '-z', '--relative', renames, base, '--');
+    const withRenames = await compare('--find-renames');
+    // A partial clone may lack the old contents that show a rename.
+    const staged = outputOf(withRenames.fault ? await compare('--no-renames') : withRenames);
+    return await combine(root, fieldsOf(staged), fieldsOf(outputOf(await status)), prefix);
+  } finally {
+    failed.abort();
+    signal?.throwIfAborted();
+  }
+}
+
+function outputOf({ output, fault }: GitAnswer): string {
+  if (fault === undefined) return output;
+  if (fault === 'missing') throw noteError('unavailable', note('no_git'));
+  if (/not a git repository/i.test(fault)) throw noteError('invalid_input', note('no_repository'));
+  throw new DowserError('unavailable', `git failed: ${fault}`);
+}
+
+/** The root's place in its repository, and the commit to compare with. */
+async function locate(root: string, revision: string): Promise<{ prefix: string; base: string }> {
+  const [place, base] = await Promise.all([
+    askGit(root, {}, 'rev-parse', '--is-inside-work-tree', '--is-shallow-repository', '--show-prefix'),
+    git(root, 'merge-base', '--end-of-options', revision, 'HEAD'),
+  ]);
+  const [inside, shallow, ...prefix] = outputOf(place).slice(0, -1).split('\n');
+  if (inside !== 'true') throw noteError('invalid_input', note('no_repository'));
+  if (base) return { prefix: prefix.join('\n'), base: base.trim() };
+
+  const commitOf = async (name: string): Promise<string | undefined> => {
+    const id = (await git(root, 'rev-parse', '--verify', '--end-of-options', name))?.trim();
+    return id && /^\w+$/.test(id) ? git(root, 'rev-parse', '--verify', `${id}^{commit}`) : undefined;
+  };
+  if (!(await commitOf('HEAD'))) throw noteError('invalid_input', note('no_commits'));
+  if (await commitOf(revision))
+    throw noteError('invalid_input', note('no_merge_base', { revision, shallow: shallow === 'true' }));
+  const guesses = [`origin/${revision}`, ...(/^(?:main|master)$/.test(revision) ? USUAL_TRUNKS : [])];
+  const known = await Promise.all(guesses.map(commitOf));
+  const near = guesses.find((_, index) => known[index]);
+  throw noteError('not_found', note('unknown_revision', { revision, near, shallow: shallow === 'true' }));
+}
+
+/** `staged` is in git's raw format, with paths from the root; `status` has paths from the top of the repository. */
+async function combine(root: string, staged: string[], status: string[], prefix: string): Promise<Changes> {
+  const changes = new Changes();
+  const { statuses, deleted } = changes;
+  const baseBlobs = new Map<string, string>();
+  for (let at = 0; at < staged.length; at++) {
+    const [oldMode, newMode, oldBlob, , [letter]] = staged[at].slice(1).split(' ');
+    const path = staged[(at += letter === 'R' ? 2 : 1)];
+    if (letter === 'D') deleted.add(path);
+    else statuses.set(path, letter === 'A' ? 'added' : letter === 'R' ? 'renamed' : 'modified');
+    if (letter === 'M' && oldMode === newMode) baseBlobs.set(path, oldBlob);
+  }
+  const changedTwice: string[] = [];
+  for (const entry of status) {
+    const [letter, path] = [entry[1], entry.slice(3 + prefix.length)];
+    if (letter === '?') {
+      statuses.set(path, 'untracked');
+      deleted.delete(path);
+      changes.hasFolders ||= path.endsWith('/');
+    } else if (letter === 'D' && entry[0] !== 'U') {
+      if (statuses.get(path) !== 'added') deleted.add(path);
+      statuses.delete(path);
+    } else if (letter === 'M' && baseBlobs.has(path)) changedTwice.push(path);
+    else if (letter !== ' ' && !statuses.has(path)) statuses.set(path, 'modified');
+  }
+  // The second change may have undone the first.
+  while (changedTwice.length > 0) {
+    const paths = changedTwice.splice(0, PATHS_PER_COMMAND);
+    const blobs = (await git(root, 'hash-object', '--', ...paths))?.split('\n') ?? [];
+    for (const [index, path] of paths.entries())
+      if (blobs[index] === baseBlobs.get(path)) statuses.delete(path);
+  }
+  return changes;
+}
+
+/** Undefined outside a work tree, and where git is missing or slow. */
+export async function gitState(root: string): Promise<GitState | undefined> {
+  const output = await git(
+    root,
+    'status',
+    '--porcelain=v2',
+    '--branch',
+    '--no-ahead-behind',
+    ...STATUS_FLAGS,
+  );
+  if (output === undefined) return undefined;
+  const header = (name: string, none: string): string | null => {
+    const value = new RegExp(`^# branch\\.${name} (.*)$`, 'm').exec(output)![1];
+    return value === none ? null : value;
+  };
+  return {
+    branch: header('head', '(detached)'),
+    head: header('oid', '(initial)'),
+    changed_files: output.split('\n').filter((line) => /^[^#]/.test(line)).length,
+  };
+}
