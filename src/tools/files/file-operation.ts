@@ -9,9 +9,7 @@ import { listDirectory } from './list-directory.js';
 import { readFile } from './read-file.js';
 
 const input = z.strictObject({
-  action: z
-    .enum(['list', 'read', 'find', 'grep', 'write', 'replace', 'copy', 'move', 'delete'])
-    .describe('What to do.'),
+  action: z.enum(['list', 'read', 'find', 'grep', 'write', 'replace', 'copy', 'move', 'delete']),
   path: z
     .string()
     .optional()
@@ -29,13 +27,13 @@ const input = z.strictObject({
   regex: z.boolean().default(false).describe('replace: new_text may use $1.'),
   glob: z.string().optional().describe('replace: only such files.'),
   destination: z.string().optional().describe('copy, move: the new path, or "folder/" to keep the name.'),
-  overwrite: z.boolean().default(false).describe('write, copy, move: may replace an existing file.'),
-  recursive: z.boolean().default(false).describe('copy, move, delete: may take a folder with contents.'),
-  dry_run: z.boolean().default(false).describe('Check and show the change, but do not make it.'),
-  expected_sha256: z.string().optional().describe('Refuse unless the file at path still has this hash.'),
+  overwrite: z.boolean().default(false).describe('write, copy, move: may replace a file.'),
+  recursive: z.boolean().default(false).describe('copy, move, delete: take a whole folder.'),
+  dry_run: z.boolean().default(false).describe('Only check and show the change.'),
+  expected_sha256: z.string().optional().describe('Refuse unless the file has this hash.'),
   start_line: startLine.optional().describe('read: as in read_file.'),
   line_count: lineCount.describe('read: as in read_file.'),
-  cursor: z.string().optional().describe('list, find, grep: next_cursor of the page before.'),
+  cursor: z.string().optional().describe('list, find, grep: next_cursor.'),
   encoding,
 });
 
@@ -70,8 +68,8 @@ const TAKES: Record<Request['action'], { needs?: Operand[]; may?: Operand[] }> =
 export const fileOperation = defineTool({
   name: 'file_operation',
   description:
-    'Works on files: list, read, find (by name) and grep; and, if the server allows writing, write, replace, copy, ' +
-    'move and delete. To edit, prefer replace: it keeps every other byte, line ends too, and returns a diff.',
+    'Works on files; changes need the server to allow writing. ' +
+    'To edit, prefer replace: it keeps every other byte, and returns a diff.',
   annotations: ({ allowWrite }) =>
     allowWrite
       ? { ...READ_ONLY, readOnlyHint: false, destructiveHint: true, idempotentHint: false }

@@ -20,13 +20,10 @@ export const listFiles = defineTool({
   description: 'Finds files by glob, or by a half-remembered name with the best match first.',
   input: z.strictObject({
     subdir,
-    pattern: z.string().default('*').describe('A glob. Without a slash, it matches names at any depth.'),
+    pattern: z.string().default('*').describe('A glob. No slash: names at any depth.'),
     query: z.string().optional().describe('Words of the name in any order, an abbreviation, or a typo.'),
     changed,
-    sort: z
-      .enum(['path', 'modified', 'size'])
-      .default('path')
-      .describe('modified and size put the newest and largest first.'),
+    sort: z.enum(['path', 'modified', 'size']).default('path').describe('Newest or largest first.'),
     include_ignored: includeIgnored,
     max_results: maxResults(50),
     cursor,

@@ -5,8 +5,7 @@ import { defineTool, READ_ONLY, recordReply } from '../tool.js';
 
 export const reindex = defineTool({
   name: 'reindex',
-  description:
-    'Checks the index against the disk and saves it. Seldom needed: searches already see every change.',
+  description: 'Checks and saves the index. Seldom needed: searches see every change.',
   input: z.strictObject({
     subdir: z.string().optional().describe('Only this folder.'),
     full: z.boolean().default(false).describe('Reads every file again.'),

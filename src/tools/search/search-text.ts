@@ -8,8 +8,8 @@ import { renderSearch } from './render.js';
 export const searchText = defineTool({
   name: 'search_text',
   description:
-    'Searches file contents through an index that is always up to date. Finds the same lines as ripgrep, ' +
-    'in milliseconds, with definitions first. Ignores case unless told otherwise.',
+    'Finds the same lines as ripgrep in milliseconds, definitions first, from an index that is never stale. ' +
+    'Ignores case by default.',
   input: z.strictObject({
     keyword: z.string().describe('What to find.'),
     mode: z
@@ -23,15 +23,15 @@ export const searchText = defineTool({
     glob: z
       .string()
       .optional()
-      .describe('Such as "src/**/*.ts" or "!**/test/**". Without a slash, it matches names at any depth.'),
+      .describe('Such as "src/**/*.ts" or "!**/test/**". No slash: names at any depth.'),
     changed,
-    also: z.array(z.string()).optional().describe('Texts that the file must hold too.'),
-    without: z.array(z.string()).optional().describe('Texts that it must not.'),
+    also: z.array(z.string()).optional().describe('Texts the file must hold too.'),
+    without: z.array(z.string()).optional().describe('Texts it must lack.'),
     case_sensitive: z.boolean().default(false),
     whole_word: z.boolean().default(false),
-    multiline: z.boolean().default(false).describe('Lets a regex match across lines.'),
+    multiline: z.boolean().default(false).describe('A regex may span lines.'),
     include_ignored: includeIgnored,
-    context: z.int().min(0).max(100).default(0).describe('Lines before and after each match.'),
+    context: z.int().min(0).max(100).default(0).describe('Lines around each match.'),
     output: z.enum(['lines', 'files', 'count']).default('lines'),
     order: z.enum(['relevance', 'path']).default('relevance'),
     max_results: maxResults(20),

@@ -6,7 +6,7 @@ import { defineTool, READ_ONLY, recordReply } from '../tool.js';
 export const workspaceInfo = defineTool({
   name: 'workspace_info',
   description:
-    "Gives the workspace's root, size, git branch, languages, top and ignored folders, and the health of its indexes and watcher.",
+    "Gives the workspace's root, size, git branch, languages, top and ignored folders, and index health.",
   input: z.strictObject({}),
   annotations: READ_ONLY,
   run: (_, { engine, signal }) => engine.call('info', {}, { signal }).then(worded),
