@@ -164,6 +164,17 @@ test('other calls are answered while a regex runs away, and a cancellation ends 
   expect((await replace('slow.txt', 'a+!', 'done', REGEX)).isError).toBe(false);
 });
 
+test('one call changes several roots', async () => {
+  const dowser = useDowser({ 'api/x': 'old', 'web/y/z': 'old old', 'other/x': 'old' });
+  const roots = ['api', 'web'].flatMap((name) => ['--root', dowser.sandbox.path(name)]);
+  const server = await dowser.serve({ flags: ['--allow-write', ...roots] });
+  const changed = async (path: string, from: string, to: string) =>
+    (await server.data('file_operation', request(path, from, to))).by_file;
+  expect(await changed('.', 'old', 'new')).toEqual({ 'api/x': 1, 'web/y/z': 2 });
+  expect(await changed('web', 'new', 'newer')).toEqual({ 'web/y/z': 2 });
+  expect(await server.error('file_operation', request('.', 'old', 'new'))).toMatch(/in no file/);
+});
+
 describe.skipIf(process.platform === 'win32')('a fault in the middle', () => {
   const FILES = { 'd/a': 'old', 'd/b': 'old', 'e/c': 'old', 'e/d': 'old' };
   const contents = (root: string) => Object.keys(FILES).map((path) => readFileSync(join(root, path), 'utf8'));

@@ -119,6 +119,25 @@ test('the tools and the commands follow each edit and commit, and a cursor keeps
   expect((await dowser.cli(['refs', 'use', '--changed', 'HEAD'])).stdout).toMatch(/^c.js:1: .*\n$/);
 });
 
+test('each root has its own repository, and one that has none is named', async () => {
+  const [{ box }, other] = [repository(named('a', 'b')), repository(named('c', 'd'))];
+  box.write({ a: 'edited' });
+  rmSync(other.box.path('c'));
+  const roots = Object.entries({ one: box.root, two: other.box.root, plain: other.box.home });
+  const server = await useDowser(box).serve({ flags: roots.flatMap((root) => ['--root', root.join('=')]) });
+  expect(await server.data('list_files', { changed: 'HEAD' })).toMatchObject({
+    result: [{ path: 'one/a', status: 'modified' }],
+    notes: [
+      expect.stringMatching(/root plain .* not in a git repository/),
+      '1 deleted file not listed: two/c.',
+    ],
+  });
+  expect((await server.data('workspace_info')).roots[0].git).toMatchObject({
+    branch: 'main',
+    changed_files: 1,
+  });
+});
+
 test('each failure names its own cause, and a revision stays text', async () => {
   const { box, git, commit } = repository(named('a'));
   const failure = (changed: string, root = box.root) => engineOn(box, root).statuses(changed).catch(String);

@@ -13,9 +13,16 @@ const OF_A_ROOT: string[] = [
   'ignore_files',
   'workspace_gone',
   'ranked_capped',
+  'submodules',
 ] satisfies Note['code'][];
 /** These hold only if they hold in every root. */
-const UNANIMOUS: string[] = ['empty_scope', 'empty_list', 'binary', 'no_symbol'] satisfies Note['code'][];
+const UNANIMOUS: string[] = [
+  'empty_scope',
+  'empty_list',
+  'nothing_changed',
+  'binary',
+  'no_symbol',
+] satisfies Note['code'][];
 
 const SUMMED = ['count', 'files', 'total'];
 const LISTED = ['folders', 'examples'];

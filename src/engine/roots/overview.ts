@@ -31,6 +31,7 @@ export async function info(members: Members, _: unknown, call: CallOptions): Pro
       file_count: own?.file_count,
       state,
       pid: own?.daemon.pid,
+      git: own?.git,
     };
   });
   const languages = summed(

@@ -37,13 +37,13 @@ const ROOM = { preview: 2000, counts: 1400, file: 400, done: 300 };
 /** `find` is called under the lock, so that it sees the changes that were asked for before this one. */
 export async function replaceAcross(
   rules: EditRules,
-  folder: GuardedPath,
+  folder: string,
   edit: Replacement,
   options: ChangeOptions,
   find: () => Promise<Candidates>,
 ): Promise<Change> {
   checkReplacement(edit);
-  const path = folder.relative || '.';
+  const path = folder || '.';
   let found: Candidates;
   const resolve = async (): Promise<GuardedPath[]> => {
     found = await find();

@@ -9,6 +9,7 @@ import { copyEntry, deleteEntry, moveEntry } from '../../files/edit/entries.js';
 import { explained } from '../../workspace/failures.js';
 import { guardEntry, guardPath } from '../../workspace/guard.js';
 import { attempt } from '../../workspace/real-path.js';
+import { isTop } from '../../workspace/roots.js';
 import { listReply, type ToolContext, type ToolReply } from '../tool.js';
 import { existingPath } from './existing.js';
 import { replaceCandidates } from './replace-candidates.js';
@@ -46,17 +47,19 @@ const CHANGES = {
 } satisfies Record<string, { done: string; apply: Apply }>;
 
 function replace(rules: EditRules, request: Required<ChangeRequest>, context: ToolContext): Promise<Change> {
-  const target = guardPath(rules, request.path);
-  const stats = attempt(() => statSync(target.absolute));
-  const misplaced = stats && (stats.isDirectory() ? 'expected_sha256' : 'glob');
-  if (misplaced && request[misplaced]) {
-    const kind = stats.isDirectory() ? 'folder' : 'file';
-    throw new DowserError('invalid_input', `${request.path} is a ${kind}, so leave ${misplaced} out.`);
-  }
-  if (!stats?.isDirectory()) return replaceText(rules, request.path, request, request);
-  return replaceAcross(rules, target, request, request, () =>
-    replaceCandidates(context, target.relative, request),
-  );
+  const { path } = request;
+  const target = isTop(rules, path) ? undefined : guardPath(rules, path);
+  const stats = target && attempt(() => statSync(target.absolute));
+  const isFolder = !target || stats?.isDirectory();
+  const misplaced = isFolder ? 'expected_sha256' : stats && 'glob';
+  if (misplaced && request[misplaced])
+    throw new DowserError(
+      'invalid_input',
+      `${path} is a ${isFolder ? 'folder' : 'file'}, so leave ${misplaced} out.`,
+    );
+  if (!isFolder) return replaceText(rules, path, request, request);
+  const folder = target?.relative ?? '';
+  return replaceAcross(rules, folder, request, request, () => replaceCandidates(context, folder, request));
 }
 
 /** The change is made by then, so its reply does not wait long for a slow or dead engine. */
@@ -73,7 +76,12 @@ export async function changeFiles(request: ChangeRequest, context: ToolContext):
     );
   } catch (error) {
     // Looking only now keeps the order of calls: an earlier one may be about to make the file.
-    if (error instanceof DowserError && error.code === 'not_found' && action !== 'write') {
+    if (
+      error instanceof DowserError &&
+      error.code === 'not_found' &&
+      action !== 'write' &&
+      !isTop(settings, path)
+    ) {
       await existingPath(
         context,
         path,

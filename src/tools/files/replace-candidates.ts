@@ -9,6 +9,8 @@ import { skippedCounts } from '../search/render.js';
 import type { ToolContext } from '../tool.js';
 
 const SPELLING = { ...TOOL_SPELLING, subdir: 'path' };
+/** A rename must not go ahead on a part of its matches. */
+const FATAL = ['timed_out', 'roots_failed'];
 /** The rest of a search's notes advise on arguments that `replace` lacks. */
 const PASSED_ON = ['not_utf8', 'unreadable', 'too_large'];
 
@@ -30,6 +32,7 @@ export async function replaceCandidates(
     order: 'path',
     max_results: MAX_FILES + 1,
     whole_lines: true,
+    hints: false,
     allow_secrets: settings.allowSecrets,
     timeout_ms: settings.searchTimeoutSeconds * 1000,
   };
@@ -39,8 +42,8 @@ export async function replaceCandidates(
       engine.call('search', { ...request, encoding }, { signal }),
     ),
   );
-  const late = replies.flatMap(({ notes }) => notes).find(({ code }) => code === 'timed_out');
-  if (late) throw new DowserError('timeout', wordNote(late, SPELLING).replace('Partial results: t', 'T'));
+  const gap = replies.flatMap(({ notes }) => notes).find(({ code }) => FATAL.includes(code));
+  if (gap) throw new DowserError('unavailable', wordNote(gap, SPELLING).replace('Partial results: t', 'T'));
 
   const [{ coverage, notes, partial }] = replies;
   const leftOut = skippedCounts(coverage);
