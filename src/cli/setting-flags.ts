@@ -18,7 +18,7 @@ export function addSettingFlags(program: Command): Record<string, string | undef
       add(flag, help, (text) => {
         if (declaration === SETTINGS.workspace && (flags[variable] ?? text) !== text)
           say(`--workspace takes one folder, so ${flags[variable]} is left out. Give several with --root.`);
-        flags[variable] = kind.repeats ? `${flags[variable] ?? ''},${text}` : text;
+        flags[variable] = kind.repeats && flags[variable] ? `${flags[variable]},${text}` : text;
       });
     }
     if (switches?.on) add(switches.on, help, () => (flags[variable] = 'true'));
