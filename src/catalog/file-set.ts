@@ -43,6 +43,10 @@ export class FileSet {
     return this.#unusual;
   }
 
+  bytesUnder(folder: string): number {
+    return folder ? this.under(folder).reduce((sum, { size }) => sum + size, 0) : this.bytes;
+  }
+
   /** The folders that ignore rules keep out, in path order. */
   ignoredFolders(): readonly string[] {
     if (this.#ignored.version !== this.version) {

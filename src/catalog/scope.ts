@@ -1,7 +1,16 @@
 // The files that one request looks at, and the account of those that it does not.
 import { lstatSync } from 'node:fs';
+import { join } from 'node:path';
 import { DowserError } from '../base/errors.js';
-import { byPath, fileRange, folderRange, inRange, parentOf, type PathRange } from '../base/sorted-paths.js';
+import {
+  byPath,
+  childOf,
+  fileRange,
+  folderRange,
+  inRange,
+  parentOf,
+  type PathRange,
+} from '../base/sorted-paths.js';
 import { MAX_SEARCHED_BYTES } from '../text/chunks.js';
 import { note, noteError, type Note } from '../text/notes/note.js';
 import { guardPath, protection } from '../workspace/guard.js';
@@ -17,6 +26,8 @@ import { walkLive, type LiveFiles } from './live-walk.js';
 
 /** Which files a search or a listing looks at. */
 export interface ScopeRequest {
+  /** A real folder that stands for the root: `subdir` and globs start there, and nothing else is in scope. */
+  base?: string;
   /** A folder or one file, as the client spelled it. */
   subdir?: string;
   extensions?: string;
@@ -50,6 +61,12 @@ const NO_LIVE_FILES: LiveFiles = { files: [], leftOut: [] };
 /** Counting a filtered scope takes a pass over the catalog, so the counts are kept until paths come or go. */
 const tallies = new WeakMap<FileSet, { version: number; byKey: Map<string, Tally> }>();
 
+function globTestFrom(root: string, { base, glob }: ScopeRequest, subdir: string): PathTest | undefined {
+  if (!base) return globTest(root, glob, subdir);
+  const test = globTest(join(root, base), glob, subdir.slice(base.length + 1));
+  return test && ((path) => test(path.slice(base.length + 1)));
+}
+
 export class Scope {
   readonly range: PathRange;
   readonly #byName?: PathTest;
@@ -70,7 +87,7 @@ export class Scope {
     readonly realSubdir = subdir,
   ) {
     this.range = isFile ? fileRange(subdir) : folderRange(subdir);
-    const byGlob = globTest(catalog.root, request.glob, isFile ? parentOf(subdir) : subdir);
+    const byGlob = globTestFrom(catalog.root, request, isFile ? parentOf(subdir) : subdir);
     const byExtension = extensionTest(request.extensions);
     this.#test = this.#byName =
       byGlob && byExtension ? (path) => byExtension(path) && byGlob(path) : (byGlob ?? byExtension);
@@ -78,14 +95,14 @@ export class Scope {
 
   /** Waits until the catalog reflects every finished write. */
   static async resolve(catalog: Catalog, request: ScopeRequest, signal?: AbortSignal): Promise<Scope> {
-    const { subdir = '.', allow_secrets: allowSecrets = false } = request;
+    const { base = '', subdir = '.', allow_secrets: allowSecrets = false } = request;
+    const workspace = join(catalog.root, base);
+    const fromRoot = (path = ''): string => (path ? childOf(base, path) : base);
     const whole = subdir === '.' || subdir.trim() === '';
-    const target = whole
-      ? undefined
-      : guardPath({ ...catalog.options, workspace: catalog.root, allowSecrets }, subdir);
+    const target = whole ? undefined : guardPath({ ...catalog.options, workspace, allowSecrets }, subdir);
     const stats = target && attempt(() => lstatSync(target.absolute));
-    const [real, isFile] = [target?.relative ?? '', stats?.isDirectory() === false];
-    const spelled = (target && linkedSpelling(catalog.root, subdir, isFile)) ?? real;
+    const [real, isFile] = [fromRoot(target?.relative), stats?.isDirectory() === false];
+    const spelled = fromRoot(target && (linkedSpelling(workspace, subdir, isFile) ?? target.relative));
     const scope = new Scope(catalog, request, spelled, isFile, real);
     const revision = request.changed?.trim();
     const changes = revision ? changesSince(catalog.root, revision, signal) : undefined;
@@ -93,7 +110,9 @@ export class Scope {
     changes?.catch(() => undefined);
     await catalog.fresh();
     if (target && !stats) {
-      const near = closest(target.relative, withFolders(catalog.files.sorted()));
+      const near = closest(real, withFolders(catalog.files.under(base))).filter(
+        (path) => path.length > base.length,
+      );
       throw noteError('not_found', note('subdir_not_found', { subdir, near }));
     }
     if (!catalog.rootExists) {
@@ -167,7 +186,7 @@ export class Scope {
   }
 
   get workspaceBytes(): number {
-    return this.catalog.files.bytes;
+    return this.catalog.files.bytesUnder(this.request.base ?? '');
   }
 
   /** The entry for a path that an earlier page named. */
@@ -215,7 +234,7 @@ export class Scope {
     if (kept?.version !== files.version || kept.byKey.size >= MAX_TALLIES) {
       tallies.set(files, (kept = { version: files.version, byKey: new Map() }));
     }
-    const key = JSON.stringify([this.subdir, this.request.glob, this.request.extensions]);
+    const key = JSON.stringify([this.request.base, this.subdir, this.request.glob, this.request.extensions]);
     if (!kept.byKey.has(key)) kept.byKey.set(key, this.#count());
     return kept.byKey.get(key)!;
   }

@@ -1,5 +1,6 @@
 // `dowser status`: workspace_info for people.
 import { daemonFiles } from '../daemon/address.js';
+import { daemonAround } from '../daemon/enclosing.js';
 import type { RootInfo, WorkspaceInfo } from '../search/api.js';
 import { count, size } from './figures.js';
 import { worded } from '../text/notes/note.js';
@@ -9,7 +10,8 @@ import { withEngine } from './with-engine.js';
 
 export async function status({ settings, options }: Invocation<{ json?: boolean }>): Promise<number> {
   const info = await withEngine(settings, (engine) => engine.call('info', {}).then(worded));
-  await print(shown(options.json ? `${JSON.stringify(info)}\n` : describe(info, daemonFiles(settings).log)));
+  const { log } = daemonFiles({ ...settings, ...daemonAround(settings) });
+  await print(shown(options.json ? `${JSON.stringify(info)}\n` : describe(info, log)));
   return 0;
 }
 

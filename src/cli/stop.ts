@@ -1,5 +1,6 @@
 // `dowser stop`.
 import { stopDaemon } from '../daemon/attach.js';
+import { daemonAround } from '../daemon/enclosing.js';
 import { foldersOf } from '../workspace/roots.js';
 import type { Invocation } from './invocation.js';
 import { print, shown } from './terminal.js';
@@ -10,6 +11,8 @@ export async function stop({ settings }: Invocation): Promise<number> {
     const outcome = pid === undefined ? 'No daemon is running' : `Stopped the daemon (process ${pid})`;
     return `${outcome} for ${workspace}.\n`;
   };
-  await print(shown((await Promise.all(foldersOf(settings).map(stopOne))).join('')));
+  const around = daemonAround(settings);
+  const folders = around ? [around.workspace] : foldersOf(settings);
+  await print(shown((await Promise.all(folders.map(stopOne))).join('')));
   return 0;
 }

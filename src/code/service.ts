@@ -28,8 +28,8 @@ export function createCodeHandlers(
     findSymbol: (request, call) => read(request, call, (reading) => findSymbol(reading, request)),
     async findReferences(request, call) {
       // The definitions may lie outside the scope.
-      const { name, timeout_ms } = request;
-      const definitions = await read({ timeout_ms }, call, (reading) => definitionsOf(reading, name));
+      const { name, base, timeout_ms } = request;
+      const definitions = await read({ base, timeout_ms }, call, (reading) => definitionsOf(reading, name));
       return read(request, call, (reading) => findReferences(reading, definitions, request));
     },
     outline: (request, call) =>

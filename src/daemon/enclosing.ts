@@ -1,8 +1,10 @@
 // Finds the repository around a folder, and a daemon that already serves it.
 import { existsSync } from 'node:fs';
 import paths from 'node:path';
-import type { EngineSettings } from '../config/settings.js';
+import type { EngineSettings, Settings } from '../config/settings.js';
+import { realFolder } from '../config/workspace-folder.js';
 import { pathInside } from '../workspace/path-rules.js';
+import { hasRoots } from '../workspace/roots.js';
 import { daemonFiles, isRunning, readAddress } from './address.js';
 
 export interface Enclosing {
@@ -33,4 +35,11 @@ export function enclosingWorkspace(settings: EngineSettings): Enclosing {
   });
   const workspace = served ?? choices.at(-1)!;
   return { workspace, subdir: pathInside(paths, workspace, here)!, running: served !== undefined };
+}
+
+/** The daemon that a command borrows, if it is run in a subfolder of that daemon's workspace. */
+export function daemonAround(settings: Settings): Enclosing | undefined {
+  if (!settings.daemon || hasRoots(settings) || settings.workspace !== realFolder('.')) return undefined;
+  const around = enclosingWorkspace(settings);
+  return around.running && around.subdir !== '' ? around : undefined;
 }

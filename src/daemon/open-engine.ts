@@ -7,6 +7,7 @@ import type { Engine, Method, ReplyOf, RequestOf } from '../engine/api.js';
 import { hasRoots, rootsOf } from '../workspace/roots.js';
 import { daemonFiles } from './address.js';
 import { attach } from './attach.js';
+import { daemonAround } from './enclosing.js';
 import { Link, LinkLost } from './link.js';
 
 export interface OpenOptions {
@@ -23,17 +24,31 @@ const SLACK_SECONDS = 3;
 
 /** Returns at once; the first calls wait for the engine. */
 export function openEngine(settings: Settings, options: OpenOptions): Engine {
-  if (!hasRoots(settings)) return new ReachedEngine(settings, options);
-  const members = rootsOf(settings).map((root) => ({
-    ...root,
-    engine: new ReachedEngine({ ...settings, workspace: root.folder, roots: {} }, options),
-  }));
-  const whole = import('../engine/roots/engine.js').then(({ createRootsEngine }) =>
-    createRootsEngine(members, settings),
+  const reach = (workspace: string): Engine =>
+    new ReachedEngine({ ...settings, workspace, roots: {} }, options);
+  if (hasRoots(settings)) {
+    const members = rootsOf(settings).map((root) => ({ ...root, engine: reach(root.folder) }));
+    return onceLoaded(
+      import('../engine/roots/engine.js').then(({ createRootsEngine }) =>
+        createRootsEngine(members, settings),
+      ),
+    );
+  }
+  const own = reach(settings.workspace);
+  const around = options.background ? undefined : daemonAround(settings);
+  if (!around) return own;
+  return onceLoaded(
+    import('../engine/subfolder.js').then(({ createSubfolderEngine }) =>
+      createSubfolderEngine(reach(around.workspace), around.subdir, own),
+    ),
   );
+}
+
+/** For an engine whose code is still loading. Most commands have no need of it. */
+function onceLoaded(engine: Promise<Engine>): Engine {
   return {
-    call: async (method, request, call) => (await whole).call(method, request, call),
-    close: async () => (await whole).close(),
+    call: async (method, request, call) => (await engine).call(method, request, call),
+    close: async () => (await engine).close(),
   };
 }
 

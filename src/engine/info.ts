@@ -1,4 +1,5 @@
 // What `workspace_info` reports.
+import { join } from 'node:path';
 import { extname } from 'node:path/posix';
 import { clip } from '../text/clip.js';
 import type { Catalog } from '../catalog/catalog.js';
@@ -43,26 +44,31 @@ function watcherHealth({ sweeps, watcher, folders }: Catalog): WorkspaceInfo['wa
   };
 }
 
-/** `clients` is given by a daemon. */
+/** `clients` is given by a daemon. With a `base`, the files are those of that folder. */
 export async function workspaceInfo(
   catalog: Catalog,
   indexes: Indexes,
   settings: EngineSettings,
   clients: number | undefined,
+  base = '',
 ): Promise<Noted<WorkspaceInfo>> {
   const { ngrams, words } = indexes;
   await indexes.loaded;
-  const [git] = await Promise.all([gitState(catalog.root), catalog.fresh()]);
+  const [git] = await Promise.all([gitState(join(catalog.root, base)), catalog.fresh()]);
   ngrams.dropMissing();
-  const files = catalog.files.sorted();
-  const ignored = catalog.files.ignoredFolders().toSorted((a, b) => a.length - b.length);
+  const files = catalog.files.under(base);
+  const prefix = base && `${base}/`;
+  const ignored = catalog.files
+    .ignoredFolders()
+    .filter((path) => path.startsWith(prefix))
+    .sort((a, b) => a.length - b.length);
   const { ruleProblems } = catalog;
   const lines = words.info();
   const { workspace, ...own } = settings;
   return {
-    workspace,
+    workspace: join(workspace, base),
     file_count: files.length,
-    total_bytes: catalog.files.bytes,
+    total_bytes: catalog.files.bytesUnder(base),
     git,
     ignored_dirs: ignored
       .slice(0, MAX_IGNORED)
@@ -72,16 +78,16 @@ export async function workspaceInfo(
       suffix,
       files: count,
     })),
-    top_folders: commonest(files, (path) => path.slice(0, Math.max(0, path.indexOf('/')))).map(
-      ([path, count]) => ({ path, files: count }),
-    ),
+    top_folders: commonest(files, (path) =>
+      path.slice(prefix.length, Math.max(0, path.indexOf('/', prefix.length))),
+    ).map(([path, count]) => ({ path, files: count })),
     index: {
       state: ngrams.state,
       ranked_state: lines.state,
       symbols_state: indexes.symbols.state,
       bytes: ngrams.savedBytes,
       memory_bytes: ngrams.memoryBytes,
-      files_indexed: files.length - ngrams.backlog.size,
+      files_indexed: Math.max(0, files.length - ngrams.backlog.size),
       files_pending: ngrams.backlog.size,
       segments: ngrams.segments.length,
       ranked_bytes: lines.bytes,

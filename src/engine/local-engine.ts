@@ -63,7 +63,7 @@ export function createLocalEngine(
     ...createCodeHandlers(catalog, indexes, search),
     search: (request, { signal }) => scheduler.during(search.text(request, signal)),
     listFiles: (request, { signal }) => scheduler.during(listFiles(catalog, request, signal)),
-    info: () => workspaceInfo(catalog, indexes, settings, clients?.()),
+    info: ({ base }) => workspaceInfo(catalog, indexes, settings, clients?.(), base),
     reindex: (request, options) => reindex(catalog, indexes, request, options),
     touch({ paths }) {
       // The catalog takes a path at its word, and an empty, `.` or `..` part would corrupt it.

@@ -4,19 +4,19 @@ import { parentOf } from '../base/sorted-paths.js';
 import type { Catalog } from '../catalog/catalog.js';
 import { Scope } from '../catalog/scope.js';
 import type { Indexes } from '../index/indexes.js';
-import type { ReindexReply } from '../search/api.js';
+import type { ReindexReply, ReindexRequest } from '../search/api.js';
 import { note, type Noted } from '../text/notes/note.js';
 
 export async function reindex(
   catalog: Catalog,
   indexes: Indexes,
-  { subdir, full = false }: { subdir?: string; full?: boolean },
+  { base, subdir, full = false }: ReindexRequest,
   call: CallOptions,
 ): Promise<Noted<ReindexReply>> {
   const started = performance.now();
   call.onProgress?.({ done: 0, message: 'Looking for changes' });
   const walkedNow = catalog.firstWalk;
-  const scope = await Scope.resolve(catalog, { subdir }, call.signal);
+  const scope = await Scope.resolve(catalog, { base, subdir }, call.signal);
   if (!walkedNow && !catalog.sweeps) {
     catalog.distrust(catalog.folders.has(scope.realSubdir) ? scope.realSubdir : parentOf(scope.realSubdir));
     await catalog.fresh();

@@ -125,6 +125,10 @@ export interface WorkspaceInfo {
   notes: string[];
 }
 
+export interface ReindexRequest extends Pick<ScopeRequest, 'base' | 'subdir'> {
+  full?: boolean;
+}
+
 export interface ReindexReply {
   files: number;
   files_indexed: number;
@@ -139,8 +143,8 @@ export interface ReindexReply {
 export interface SearchMethods {
   search(request: SearchRequest): Noted<SearchReply>;
   listFiles(request: ListRequest): Noted<ListReply>;
-  info(request: Record<string, never>): Noted<WorkspaceInfo>;
-  reindex(request: { subdir?: string; full?: boolean }): Noted<ReindexReply>;
+  info(request: Pick<ScopeRequest, 'base'>): Noted<WorkspaceInfo>;
+  reindex(request: ReindexRequest): Noted<ReindexReply>;
   /** Tells the catalog of relative paths that a tool changed, for platforms whose watchers report late. */
   touch(request: { paths: string[] }): null;
 }

@@ -37,7 +37,7 @@ test('any tree fits its budget, and is whole unless it says that it is folded', 
   const folder = fc.array(fc.constantFrom('a', 'bb', 'long-folder-name', '文档', 'e'), { maxLength: 4 });
   const check = (folders: string[][], budget: number) => {
     const paths = folders.map((parts, i) => [...parts, `f${i}.c`].join('/')).sort();
-    const { text, folded } = drawTree('.', paths, 5, budget);
+    const { text, folded } = drawTree(paths, { path: '', title: '.', max_depth: 5, max_chars: budget });
     expect(text.length).toBeLessThanOrEqual(budget);
     expect(text.split('.c').length - 1 < paths.length).toBe(folded);
   };

@@ -13,6 +13,7 @@ export function register({ tool, z }, settings) {
     return `waited ${id}`;
   });
   add('workspace', {}, () => settings.workspace);
+  add('resolve', { path: z.string() }, ({ path }, { resolve }) => resolve(path));
   add(
     'echo',
     { path: z.string(), tags: z.preprocess((text) => text.split(','), z.array(z.string())) },

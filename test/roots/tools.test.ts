@@ -206,6 +206,14 @@ describe.each(['one root', 'three roots'])('over %s', (layout) => {
     ).toEqual([[7]]);
   });
 
+  test('a glob stacks the tables of several roots', async () => {
+    const stacked = { file_paths: ['t=**/*.csv'], sql: 'SELECT _file, COUNT(*) FROM t GROUP BY 1' };
+    expect((await server.data('csv_query', stacked)).result).toEqual([
+      ['api/data/orders.csv', 3],
+      ['web/customers.csv', 2],
+    ]);
+  });
+
   test('resources and prompts', async () => {
     const { client } = server;
     expect((await client.readResource({ uri: 'dowser://file/web/customers.csv' })).contents).toMatchObject([

@@ -1,7 +1,7 @@
 // What several roots say of themselves together: their state, their tree, and a reindex of them all.
 import type { CallOptions, Progress } from '../../base/call.js';
 import type { Tree, TreeRequest } from '../../files/api.js';
-import type { ReindexReply, RootInfo, WorkspaceInfo } from '../../search/api.js';
+import type { ReindexReply, ReindexRequest, RootInfo, WorkspaceInfo } from '../../search/api.js';
 import { note, type Note, type Noted } from '../../text/notes/note.js';
 import { failureNotes, settle, type Failure, type Member, type Members } from './members.js';
 import { mergeNotes } from './notes.js';
@@ -74,7 +74,7 @@ function ignoredCount({ notes, ignored_dirs }: Noted<WorkspaceInfo>): number {
 
 export async function reindex(
   members: Members,
-  request: { subdir?: string; full?: boolean },
+  request: ReindexRequest,
   call: CallOptions,
 ): Promise<Noted<ReindexReply>> {
   const reported = new Map<Member, Progress>();

@@ -4,6 +4,7 @@ import { readdir } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { DowserError } from '../../base/errors.js';
 import { unlessMissing } from '../../workspace/failures.js';
+import { isTop, rootsOf } from '../../workspace/roots.js';
 import { existingPath } from '../files/existing.js';
 import type { ToolContext } from '../tool.js';
 
@@ -60,20 +61,19 @@ async function resolveEntry(context: ToolContext, entry: string): Promise<NamedF
 async function expandGlob(context: ToolContext, glob: string): Promise<string[]> {
   const parts = glob.replaceAll('\\', '/').split('/');
   const wild = parts.splice(parts.findIndex((part) => WILDCARD.test(part)));
-  const base = context.resolve(parts.length > 0 ? `${parts.join('/')}/` : '.');
+  const start = parts.length > 0 ? `${parts.join('/')}/` : '.';
+  const base = isTop(context.settings, start) ? undefined : context.resolve(start);
   const { globTest } = await import('../../catalog/filter.js');
-  const matches = globTest(base.absolute, `./${wild.join('/')}`, '') ?? (() => true);
+  const matches = globTest(base?.absolute ?? '', `./${wild.join('/')}`, '') ?? (() => true);
   const paths = new Set<string>();
-  const walk = async (folder: string, depth: number): Promise<void> => {
+  const walk = async (absolute: string, folder: string, depth: number): Promise<void> => {
     context.signal.throwIfAborted();
-    for (const entry of (await unlessMissing(
-      readdir(join(base.absolute, folder), { withFileTypes: true }),
-    )) ?? []) {
+    for (const entry of (await unlessMissing(readdir(absolute, { withFileTypes: true }))) ?? []) {
       const path = posix.join(folder, entry.name);
       if (PASSED_OVER.test(entry.name)) continue;
       if (!entry.isDirectory()) {
-        if (matches(path)) paths.add(context.resolve(posix.join(base.relative, path)).relative);
-      } else if (depth > 1) await walk(path, depth - 1);
+        if (matches(path)) paths.add(context.resolve(posix.join(base?.relative ?? '', path)).relative);
+      } else if (depth > 1) await walk(join(absolute, entry.name), path, depth - 1);
       if (paths.size > MAX_STACKED_FILES)
         throw new DowserError(
           'limit',
@@ -81,7 +81,9 @@ async function expandGlob(context: ToolContext, glob: string): Promise<string[]>
         );
     }
   };
-  await walk('', wild.some((part) => part.includes('**')) ? Infinity : wild.length);
+  const depth = wild.some((part) => part.includes('**')) ? Infinity : wild.length;
+  if (base) await walk(base.absolute, '', depth);
+  else for (const { name, folder } of rootsOf(context.settings)) await walk(folder, name, depth - 1);
   if (paths.size > 0) return [...paths].sort();
   throw new DowserError(
     'not_found',
