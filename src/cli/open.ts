@@ -38,7 +38,7 @@ export async function openConnection(
   if (command !== undefined) return connect({ command });
   const { instructionsFor } = await import('../mcp/instructions.js');
   const front = await startFront(settings, new WorkspaceSlot(openWorkspace(settings, background)));
-  return connectToFront(front, instructionsFor(front.registry));
+  return connectToFront(front, instructionsFor(front));
 }
 
 export function authHeaders({ authHeader, authToken }: Settings): Record<string, string> {

@@ -1,5 +1,5 @@
 // What the server tells a model about choosing among its tools.
-import type { Registry } from '../tools/registry.js';
+import type { Front } from '../tools/front.js';
 
 /** Each line is given only when the tool that it is about is on offer. */
 const ADVICE: Record<string, string> = {
@@ -18,10 +18,13 @@ const ADVICE: Record<string, string> = {
   get_docs: "Use get_docs for a library's official documentation, and web_search for the rest of the web.",
 };
 
-export function instructionsFor(registry: Registry): string {
+export function instructionsFor({ registry, settings }: Front): string {
+  const roots = Object.keys(settings.roots);
   const lines = Object.keys(ADVICE).filter((tool) => registry.has(tool));
   return [
-    'Dowser serves one workspace. Paths are relative to its root.',
+    roots.length > 0
+      ? `Dowser serves these folders, and each path starts with one: ${roots.join(', ')}.`
+      : 'Dowser serves one workspace. Paths are relative to its root.',
     ...lines.map((tool) => ADVICE[tool]),
     'A reply that is partial or cut says so, and how to go on.',
   ].join('\n');

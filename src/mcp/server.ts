@@ -14,7 +14,7 @@ export function createMcpServer(front: Front, peer: string, onRoots?: RootsListe
   const { settings, registry, log } = front;
   const server = new Server(
     { name: settings.serverName, version: VERSION },
-    { capabilities: { tools: {}, logging: {} }, instructions: instructionsFor(registry) },
+    { capabilities: { tools: {}, logging: {} }, instructions: instructionsFor(front) },
   );
   const caller = (context: ServerContext): Caller => {
     const envelope = context.mcpReq.envelope as Record<string, { name?: string } | undefined> | undefined;
