@@ -55,25 +55,23 @@ function agreed(ours: Sums, theirs: Sums): number {
   return Object.keys(ours).length;
 }
 
-async function coldSum(label: string, path: string): Promise<Row> {
-  const runs = [];
-  while (runs.length < RUNS) {
+/** The median time of `work`, each run on a new daemon, with the last run's value and client. */
+async function coldRuns<Value>(
+  work: (client: BenchClient) => Promise<Value>,
+): Promise<{ ms: number; value: Value; client: BenchClient }> {
+  for (const times: number[] = []; ;) {
     const client = await coldClient();
-    runs.push(await timed(() => groupSums(client, path, 'category', false)));
+    const { ms, value } = await timed(() => work(client));
+    if (times.push(ms) === RUNS) return { ms: median(times), value, client };
   }
-  const ms = median(runs.map((run) => run.ms));
+}
+
+async function coldSum(label: string, path: string): Promise<Row> {
+  const { ms, value } = await coldRuns((client) => groupSums(client, path, 'category', false));
   const duck = await medianOf(RUNS, () => duckdbSums(path, 'category'));
   const python = await medianOf(RUNS, () => pythonSums(path, 'category'));
-  agreed(runs[0].value, python.value);
-  return [
-    label,
-    `${agreed(runs[0].value, duck.value)} groups`,
-    ms,
-    duck.ms,
-    duck.ms / ms,
-    python.ms,
-    python.ms / ms,
-  ];
+  agreed(value, python.value);
+  return [label, `${agreed(value, duck.value)} groups`, ms, duck.ms, duck.ms / ms, python.ms, python.ms / ms];
 }
 
 async function beside(): Promise<string> {
@@ -82,10 +80,11 @@ async function beside(): Promise<string> {
     await coldSum('Cold group sum', path),
     await coldSum('Cold group sum, every cell quoted', orders(100, true)),
   ];
-  const client = await coldClient();
+  const cold = await coldRuns((client) => profile(client, path, false));
+  const { client } = cold;
   const duck = await medianOf(RUNS, () => duckdbProfile(path));
   for (const cached of [false, true]) {
-    const ours = await medianOf(cached ? 21 : 1, () => profile(client, path, cached));
+    const ours = cached ? await medianOf(21, () => profile(client, path, true)) : cold;
     assert.equal(ours.value, duck.value);
     rows.push([
       `${cached ? 'Cached' : 'Cold'} profile`,

@@ -1,10 +1,11 @@
 // What the CSV threads do: unpack a file, read its layout, tally one partition of it, or answer a question all alone.
 import { constants, setPriority } from 'node:os';
 import type { Progress } from '../base/call.js';
-import { answer, type Answers, type Question } from './csv/answers.js';
+import type { Answers, Question } from './csv/answers.js';
 import type { Layout, ReadOptions } from './csv/layout.js';
 import { tallyPartition, type PartitionRequest, type PartitionTally } from './csv/partition.js';
 import { readLayout } from './csv/read-layout.js';
+import { loadEncodings } from './csv/source.js';
 import type { TextFile, UnpackJob } from './formats/unpack.js';
 import { withFileBytes } from '../workspace/file-bytes.js';
 
@@ -18,20 +19,29 @@ interface WholeJob extends FileJob {
   turn?: Int32Array;
 }
 
-function layout({ absolute, options, origin }: FileJob): Layout {
+async function layout({ absolute, options, origin }: FileJob): Promise<Layout> {
+  await loadEncodings(options.encoding);
   return withFileBytes(absolute, undefined, (bytes) => readLayout(bytes, options, origin));
 }
 
-function partition({ absolute, request }: { absolute: string; request: PartitionRequest }): PartitionTally {
+async function partition({
+  absolute,
+  request,
+}: {
+  absolute: string;
+  request: PartitionRequest;
+}): Promise<PartitionTally> {
+  await loadEncodings(request.layout.options.encoding);
   return withFileBytes(absolute, request.layout.size, (bytes) => tallyPartition(bytes, request));
 }
 
-function whole(job: WholeJob, report: (progress: Progress) => void): Promise<Answers> {
+async function whole(job: WholeJob, report: (progress: Progress) => void): Promise<Answers> {
   const { absolute, question, turn } = job;
   // Only Linux gives each thread a priority. Elsewhere this would slow the whole process.
   if (turn && process.platform === 'linux') setPriority(constants.priority.PRIORITY_LOW);
-  return answer(layout(job), question, {
-    tally: (request) => Promise.resolve(partition({ absolute, request })),
+  const { answer } = await import('./csv/answers.js');
+  return answer(await layout(job), question, {
+    tally: (request) => partition({ absolute, request }),
     ahead: 1,
     onProgress(progress) {
       if (turn) Atomics.store(turn, 0, 0);

@@ -26,13 +26,17 @@ const MANY_KEYS = 900;
 const PROFILE = { kind: 'profile' } as const;
 
 export class TableReader {
-  readonly #pool = new WorkerPool<typeof csvJobs>('csv');
+  readonly #pool: WorkerPool<typeof csvJobs>;
   /** Apart, because a thread cannot get its priority back. */
   readonly #backgroundPool = new WorkerPool<typeof csvJobs>('csv', { maxThreads: 1, idleMs: 500 });
   readonly #cache: CsvCache;
   readonly #underWay = new Map<string, Promise<unknown>>();
 
-  constructor(private readonly host: TablesOptions) {
+  constructor(
+    private readonly host: TablesOptions,
+    pool: WorkerPool<typeof csvJobs>,
+  ) {
+    this.#pool = pool;
     this.#cache = new CsvCache(join(host.cacheFolder, 'csv.sqlite'), host.cacheBytes, host.log);
   }
 
@@ -135,6 +139,8 @@ export class TableReader {
     const reading = pool.run('layout', { ...text, options }, { signal });
     // The other threads start meanwhile. If one cannot, its first partition will say so.
     for (let thread = 1; thread < CORES; thread++) pool.run('wake', undefined).catch(() => undefined);
+    // And SQLite loads, for the cache.
+    hasSqlite();
     const layout = await reading;
     const key = question.kind === 'sum' ? layout.glimpses[columnOf(layout, question.groupBy)] : undefined;
     // Partitions are merged on this thread, where a million groups would hold up searches for seconds.

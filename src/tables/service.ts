@@ -1,6 +1,8 @@
 // The engine's methods for tables. The code behind them, SQLite included, is loaded on first use.
 import type { CallOptions, Service } from '../base/call.js';
 import { DowserError } from '../base/errors.js';
+import { WorkerPool } from '../pool/worker-pool.js';
+import type { csvJobs } from './jobs.js';
 import type { TablesOptions } from './options.js';
 import type { TableMethods } from './api.js';
 import { profileInBackground } from './background.js';
@@ -11,9 +13,15 @@ export function createTableService(host: TablesOptions): Service<TableMethods> {
   const closing = new AbortController();
   let reader: Promise<TableReader> | undefined;
   let queries: Promise<Queries> | undefined;
+  const pool = new WorkerPool<typeof csvJobs>('csv');
   const openReader = async (): Promise<TableReader> => {
     closing.signal.throwIfAborted();
-    return (reader ??= import('./reader.js').then(({ TableReader }) => new TableReader(host)));
+    return (reader ??= import('./reader.js').then(({ TableReader }) => new TableReader(host, pool)));
+  };
+  const readerForCall = (): Promise<TableReader> => {
+    // The first call's thread starts while this one loads the reader.
+    if (!reader && !closing.signal.aborted) pool.run('wake', undefined).catch(() => undefined);
+    return openReader();
   };
   const openQueries = (): Promise<Queries> =>
     (queries ??= import('./queries.js').then(({ Queries }) => new Queries(host.catalog.root)));
@@ -26,16 +34,16 @@ export function createTableService(host: TablesOptions): Service<TableMethods> {
   return {
     handlers: {
       async csvProfile({ path, options, maxRows }, call) {
-        return (await openReader()).ask({ path, options }, { kind: 'profile', maxRows }, call);
+        return (await readerForCall()).ask({ path, options }, { kind: 'profile', maxRows }, call);
       },
       async csvGroupSum({ path, options, groupBy, valueColumn, maxGroups }, call) {
         const sum = await (
-          await openReader()
+          await readerForCall()
         ).ask({ path, options }, { kind: 'sum', groupBy, valueColumn }, call);
         return { ...sum, groups: sum.groups.slice(0, maxGroups) };
       },
       async csvQuery(request, call) {
-        return (await openQueries()).overCsv(request, await openReader(), untilClosed(call));
+        return (await openQueries()).overCsv(request, await readerForCall(), untilClosed(call));
       },
       async querySqlite(request, call) {
         return (await openQueries()).overDatabase(request, untilClosed(call));

@@ -74,9 +74,10 @@ describe('headers and footnotes', () => {
     'Fuente: INE,,',
     '"Figures are rounded, and may be revised in a later release.",,',
     '© Office of Statistics,,',
+    ' / Flags:,, / p,provisional,',
   ])('a footnote: %s', async (note) => {
     const { rows, said } = await profileOf(lines(`k,v,w / North,1,2 / South,5,7 / ${note}`));
-    expect([rows, said]).toEqual([2, expect.stringMatching(/notes.*line 4/)]);
+    expect([rows, said]).toEqual([2, expect.stringMatching(/notes.*line [45]/)]);
   });
 
   test.each([
@@ -91,6 +92,7 @@ describe('headers and footnotes', () => {
   test.each([
     'title,rating / The Good and the Bad,8 / Alien: Covenant, / Up,7',
     'id,a,b / ,x,y / 2,z,w / 3,z,y',
+    'country,2019,2020 / FR,5,7 / DE,,3 / IT,1,9',
     'k,v,w / a,, / b,2,3 / c,4,9',
     'Date,Description,Amount / 2024-01-15,Rent,5, / 2024-01-16,Tea,7, / 2024-01-17,Bus,2,',
   ])('rows with gaps are rows: %s', async (rows) =>

@@ -7,12 +7,14 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { Dowser, until, type Server } from '../support/server.js';
 import { repeat } from './support.js';
 
-/** Strings are text, numbers are numbers, and `[serial]` is a date. */
+/** Strings are text, numbers are numbers, `[serial]` is a date, `#…` an error and `=` a formula with no value. */
 function workbook(sheets: Record<string, unknown[][]>) {
   const cell = (value: unknown, place: string) =>
-    typeof value === 'string'
-      ? `<c r="${place}" t="inlineStr"><is><t>${value}</t></is></c>`
-      : `<c r="${place}"${Array.isArray(value) ? ' s="1"' : ''}><v>${value}</v></c>`;
+    /^[=#]/.test(String(value))
+      ? `<c r="${place}"${value === '=' ? '><f>A1</f><v/>' : ` t="e"><v>${value}</v>`}</c>`
+      : typeof value === 'string'
+        ? `<c r="${place}" t="inlineStr"><is><t>${value}</t></is></c>`
+        : `<c r="${place}"${Array.isArray(value) ? ' s="1"' : ''}><v>${value}</v></c>`;
   const row = (cells: unknown[], at: number) =>
     `<row r="${at + 1}">${cells.map((value, column) => cell(value, `${'ABCDE'[column]}${at + 1}`)).join('')}</row>`;
   const names = Object.keys(sheets);
@@ -63,6 +65,15 @@ beforeAll(async () => {
   const packed = gzipSync(`k,v\n${repeat(600_000, (n) => `g${n % 2},1`)}`);
   dowser = new Dowser({
     'book.xlsx': BOOK,
+    'faults.xlsx': workbook({
+      Cover: [['Report']],
+      Data: [
+        ['k', 'v'],
+        ['a', 1],
+        ['a', '#DIV/0!'],
+        ['a', '='],
+      ],
+    }),
     'swollen.xlsx': swollen,
     'other.zip': Buffer.from(zipSync({ 'a.csv': Buffer.from('k,v\n') })),
     'big.csv.gz': packed,
@@ -105,6 +116,11 @@ test('`sheet` takes a name or a number, and one for each table of a query', asyn
     sql: 'SELECT k, v, city FROM book JOIN p USING (zip)',
   };
   expect((await server.data('csv_query', query)).result).toEqual([['a, b', 0.3, 'Boston']]);
+});
+
+test('a cover sheet is passed over, and cells with no value are named', async () => {
+  const { warnings } = await server.data('csv_group_sum', sum('faults.xlsx'));
+  expect(warnings.join()).toMatch(/sheet "Data".*without their values.*line 3: "#DIV\/0!", line 4/);
 });
 
 test('gzip', async () => {

@@ -5,6 +5,9 @@ import { tallyPartition } from '../../src/tables/csv/partition.js';
 import { profileTable } from '../../src/tables/csv/profile.js';
 import { readLayout } from '../../src/tables/csv/read-layout.js';
 import type { Runner } from '../../src/tables/csv/scan.js';
+import { loadEncodings } from '../../src/tables/csv/source.js';
+
+await loadEncodings('any');
 
 export type Options = ReadOptions & { partitionBytes?: number; maxRows?: number };
 

@@ -30,7 +30,7 @@ export class CodedColumn {
   readonly scales: Uint8Array;
   readonly #starts: Int32Array;
   readonly #ends: Int32Array;
-  readonly #texts: (string | undefined)[];
+  #texts?: (string | undefined)[];
 
   /** `rows` has the index of each row's record. */
   constructor(
@@ -59,12 +59,12 @@ export class CodedColumn {
     );
     this.kinds = new Uint8Array(buffer, out + 32 * count, size).slice();
     this.scales = new Uint8Array(buffer, out + 33 * count, size).slice();
-    this.#texts = new Array<string | undefined>(size);
   }
 
   /** Trimmed. */
   text(code: number): string {
     const { bytes } = this.records.kernel;
+    this.#texts ??= new Array<string | undefined>(this.size);
     return (this.#texts[code] ??= bytes.toString(undefined, this.#starts[code], this.#ends[code]).trim());
   }
 
@@ -72,20 +72,34 @@ export class CodedColumn {
     return Array.from(this.counts, (_, code) => this.text(code));
   }
 
+  /** The bytes of some texts, end to end, and where each ends. Far cheaper than as many strings. */
+  pack(codes: number[]): { bytes: Uint8Array; ends: Int32Array } {
+    const [memory, starts, stops] = [this.records.kernel.bytes, this.#starts, this.#ends];
+    const bytes = new Uint8Array(codes.reduce((size, code) => size + stops[code] - starts[code], 0));
+    const ends = new Int32Array(codes.length);
+    for (let index = 0, end = 0; index < codes.length; ends[index++] = end)
+      for (let at = starts[codes[index]], stop = stops[codes[index]]; at < stop; at++)
+        bytes[end++] = memory[at];
+    return { bytes, ends };
+  }
+
   firstLine(code: number): number {
     return this.records.line(this.rows[this.firstRows[code]]);
   }
 
-  /** The rows whose code has one of the `wanted` bits in `flags`. */
-  find(flags: Uint8Array, wanted: number): Finding {
+  /** For each of the lowest `bits` bits, the rows whose code has it in `flags`. */
+  find(flags: Uint8Array, bits: number): Finding[] {
     const { codes, counts, size } = this;
-    let count = 0;
-    for (let code = 0; code < size; code++) if (flags[code] & wanted) count += counts[code];
-    const finding = { ...noFinding(), count };
-    for (let row = 0; finding.examples.length < Math.min(count, EXAMPLES); row++) {
-      if (flags[codes[row]] & wanted)
-        addExample(finding, this.records.line(this.rows[row]), this.text(codes[row]));
-    }
-    return finding;
+    const rowsByFlags = new Int32Array(1 << bits);
+    for (let code = 0; code < size; code++) rowsByFlags[flags[code]] += counts[code];
+    return Array.from({ length: bits }, (_, bit) => {
+      const count = rowsByFlags.reduce((sum, rows, flag) => sum + ((flag >> bit) & 1) * rows, 0);
+      const finding = { ...noFinding(), count };
+      for (let row = 0; finding.examples.length < Math.min(count, EXAMPLES); row++) {
+        if ((flags[codes[row]] >> bit) & 1)
+          addExample(finding, this.records.line(this.rows[row]), this.text(codes[row]));
+      }
+      return finding;
+    });
   }
 }

@@ -4,7 +4,7 @@ import { clip } from '../../text/clip.js';
 import { isMarker } from './cells.js';
 import { DATE_ORDERS, readDate, type DateOrder } from './dates.js';
 import { format, toNumber, ZERO } from './decimal.js';
-import type { Details } from './details.js';
+import { exactValues, type Details } from './details.js';
 import { places } from './findings.js';
 import type { ReadOptions } from './layout.js';
 import { markDoubt, votedMark } from './marks.js';
@@ -13,6 +13,7 @@ import { numericStats, spreadStats, type NumericStats, type SpreadStats } from '
 import { holdsCodes } from './number-tally.js';
 import { numberUnder, type Mark } from './numbers.js';
 import type { Scan } from './scan.js';
+import { mergeSpreads } from './spread.js';
 import { commonest, type ValueCount } from './value-counts.js';
 import { aboutColumn, lookalikeWarnings, numberWarnings } from './warnings.js';
 
@@ -79,24 +80,23 @@ export function profileColumn(scan: Scan, column: number): ColumnProfile {
   else if (only(dates.count)) type = 'date';
   else if (only(boolean)) type = 'boolean';
 
+  const counts = details.values.result();
   let description: Description;
   if (mostly(number)) description = describeNumbers(scan, column);
   else if (mostly(dates.count)) description = describeDates(scan, column);
   else if (only(boolean)) description = { reading: { as: 'boolean' }, stats: {}, warnings: [] };
-  else description = describeText(scan, column);
+  else description = describeText(scan, column, counts.exact ? counts.values : []);
 
   // `NA` is a missing number, but in a column of text it may be Namibia.
   const typed = mostly(number) || mostly(dates.count) || only(boolean);
-  const values = countValues(details, description.reading, typed);
+  const values = countValues(counts.values, description.reading, typed);
   const estimated = [
-    ...(details.values.exact ? [] : ['distinct', 'top_values']),
-    ...(description.numeric && !details.spread.exact ? ['q1', 'median', 'q3'] : []),
+    ...(counts.exact ? [] : ['distinct', 'top_values']),
+    ...(description.stats.estimated ?? []),
   ];
   const stats: ColumnStats = {
     type,
-    distinct: details.values.exact
-      ? values.length
-      : Math.min(details.values.distinct(), scan.rows - tally.blank),
+    distinct: counts.exact ? values.length : Math.min(counts.distinct, scan.rows - tally.blank),
     top_values: commonest(values, TOP_VALUES).map(({ text, count }) => ({ value: clip(text, 60), count })),
     kinds: type === 'mixed' ? kinds : undefined,
     ...description.stats,
@@ -119,15 +119,17 @@ function describeNumbers(scan: Scan, column: number): Description {
   const doubt = markDoubt(scan.layout, column, tally);
   const doubts = doubt && 'decimal';
   if (doubt?.open) return { reading: { as: 'text' }, doubts, stats: {}, warnings };
+  const spread = mergeSpreads(details.spreads, exactValues(scan.details.size));
   return {
     doubts,
     proves: doubt ? undefined : { decimal: votedMark(tally.votes) },
     reading: { as: 'number', mark: scan.plan.marks[column], whole: tally.sum.scale === 0 },
     numeric: numericStats(tally, details),
     stats: {
-      ...spreadStats(tally, details),
+      ...spreadStats(tally, details.squares, spread),
       unparsed: tally.unparsed.count || undefined,
       unit: tally.units.join(' ') || undefined,
+      estimated: spread.exact ? undefined : ['q1', 'median', 'q3'],
     },
     warnings,
   };
@@ -179,10 +181,8 @@ function likelyOrder(fitting: DateOrder[], { unsureDates, dateRanges }: Details)
   return orders.toSorted((a, b) => years(a) - years(b)).at(0);
 }
 
-function describeText(scan: Scan, column: number): Description {
+function describeText(scan: Scan, column: number, values: ValueCount[]): Description {
   const tally = scan.numbers.get(column)!;
-  const counts = scan.details.get(column)!.values;
-  const values = counts.exact ? counts.values : [];
   const texts = values.map(({ text }) => text);
   const warnings = lookalikeWarnings(
     scan,
@@ -212,10 +212,10 @@ function describeText(scan: Scan, column: number): Description {
 }
 
 /** The column's values, with all spellings of one number, date or boolean counted together. */
-function countValues({ values }: Details, reading: Reading, typed: boolean): ValueCount[] {
-  if (!typed) return values.values;
+function countValues(values: ValueCount[], reading: Reading, typed: boolean): ValueCount[] {
+  if (!typed) return values;
   const merged = new Map<string, ValueCount>();
-  for (const { text, count, line } of values.values) {
+  for (const { text, count, line } of values) {
     if (isMarker(text)) continue;
     const plain = plainSpelling(text, reading) ?? text;
     const known = merged.get(plain);

@@ -6,7 +6,7 @@ import { add, compare, ZERO, type Decimal } from './decimal.js';
 import { mergeFinding, noFinding, type Finding } from './findings.js';
 import type { Textual } from './layout.js';
 import type { Numbers } from './number-tally.js';
-import { mergeSpreads, noSpread, spreadOf, type Spread } from './spread.js';
+import { pushSpread, spreadOf, type Spread } from './spread.js';
 import { listValues, ValueCounts, type PartitionValues } from './value-counts.js';
 
 /** The dates that are real days under one order. */
@@ -28,24 +28,23 @@ interface Facts {
   min?: Decimal;
   max?: Decimal;
   squares: Decimal;
-  spread: Spread;
 }
 
-export type PartitionDetails = Facts & { values: PartitionValues };
-export type Details = Facts & { values: ValueCounts };
+export type PartitionDetails = Facts & { values: PartitionValues; spread?: Spread };
+export type Details = Facts & { values: ValueCounts; spreads: Spread[] };
 
 /** How many distinct values of each column are counted exactly. A wide table shares a million. */
-function exactValues(columns: number): number {
+export function exactValues(columns: number): number {
   return Math.max(256, Math.min(100_000, Math.floor(1_000_000 / columns)));
 }
 
 function noFacts(): Facts {
   const findings = { dates: noFinding(), unsureDates: noFinding(), notDates: noFinding() };
-  return { markers: 0, booleans: 0, ...findings, dateRanges: {}, squares: ZERO, spread: noSpread() };
+  return { markers: 0, booleans: 0, ...findings, dateRanges: {}, squares: ZERO };
 }
 
 export function noDetails(columns: number): Details {
-  return { ...noFacts(), values: new ValueCounts(exactValues(columns)) };
+  return { ...noFacts(), spreads: [], values: new ValueCounts(exactValues(columns)) };
 }
 
 const [DATE, UNSURE_DATE, NOT_DATE] = [1, 2, 4];
@@ -81,13 +80,14 @@ export function tallyDetails(
     const isRead = kinds[code] === KIND.word || !Number.isNaN(numbers.values[code]);
     flags[code] = isRead ? NOT_DATE : flagsOf(column.text(code), counts[code]);
   }
-  facts.dates = column.find(flags, DATE);
-  facts.unsureDates = column.find(flags, UNSURE_DATE);
-  facts.notDates = column.find(flags, NOT_DATE);
+  [facts.dates, facts.unsureDates, facts.notDates] = column.find(flags, 3);
   return { ...facts, values: listValues(column, crowded) };
 }
 
-function measureNumbers({ counts, size }: CodedColumn, { values, units, scale }: Numbers): Partial<Facts> {
+function measureNumbers(
+  { counts, size }: CodedColumn,
+  { values, units, scale }: Numbers,
+): Partial<PartitionDetails> {
   let [min, max] = [-1, -1];
   // Squares gather in a double for as long as that is exact.
   let [squares, smallSquares] = [0n, 0];
@@ -135,6 +135,6 @@ export function mergeDetails(
   if (partition.min && (!total.min || compare(partition.min, total.min) < 0)) total.min = partition.min;
   if (partition.max && (!total.max || compare(partition.max, total.max) > 0)) total.max = partition.max;
   total.squares = add(total.squares, partition.squares);
-  total.spread = mergeSpreads(total.spread, partition.spread, exactValues(columns));
+  if (partition.spread) pushSpread(total.spreads, partition.spread, exactValues(columns));
   total.values.merge(partition.values, firstLine);
 }

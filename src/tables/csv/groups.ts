@@ -19,19 +19,27 @@ export interface PartitionGroups {
   sums: PartitionSums[];
 }
 
-export function sumByKey(key: CodedColumn, { codes }: CodedColumn, numbers: Numbers): PartitionSums {
-  const { values, units, scale } = numbers;
-  const keys = key.codes;
-  const filled = new Uint8Array(key.size);
-  for (let row = 0; row < codes.length; row++) if (!Number.isNaN(values[codes[row]])) filled[keys[row]] = 1;
-  if (units instanceof Float64Array) {
-    const sums = new Float64Array(key.size);
+/** Prepares a value column, and gives the function that sums it by any key column of the same partition. */
+export function summer(
+  { codes }: CodedColumn,
+  { values, units, scale }: Numbers,
+): (key: CodedColumn) => PartitionSums {
+  const hasGaps = values.includes(NaN);
+  return ({ codes: keys, size }) => {
+    const filled = new Uint8Array(size).fill(hasGaps ? 0 : 1);
+    for (let row = 0; hasGaps && row < codes.length; row++)
+      if (!Number.isNaN(values[codes[row]])) filled[keys[row]] = 1;
+    if (units instanceof Float64Array)
+      return { units: addUp(new Float64Array(size), keys, units, codes), filled, scale };
+    const sums = new Array<bigint>(size).fill(0n);
     for (let row = 0; row < codes.length; row++) sums[keys[row]] += units[codes[row]];
     return { units: sums, filled, scale };
-  }
-  const sums = new Array<bigint>(key.size).fill(0n);
+  };
+}
+
+function addUp(sums: Float64Array, keys: Int32Array, units: Float64Array, codes: Int32Array): Float64Array {
   for (let row = 0; row < codes.length; row++) sums[keys[row]] += units[codes[row]];
-  return { units: sums, filled, scale };
+  return sums;
 }
 
 export class Groups {

@@ -1,6 +1,6 @@
 // What may be wrong about a header: it goes on for more rows, lacks a name, or is no header at all.
 import { counted } from '../../text/amounts.js';
-import { fit, isTyped, repeatsHeader, shapeOf, type Body } from './header.js';
+import { fit, isTyped, repeatsHeader, shapeOf, YEAR, type Body } from './header.js';
 import { nameHint } from './name-hints.js';
 import { readNumber } from './numbers.js';
 import { isBlank, type CsvRecord } from './syntax.js';
@@ -74,18 +74,27 @@ function seemsShifted({ cells }: CsvRecord, { shapes }: Body): boolean {
 }
 
 /** Says so if the header's cells look like those of the rows below. */
-export function dataLikeWarning(header: CsvRecord, rows: CsvRecord[]): string[] {
+export function dataLikeWarning(header: CsvRecord, rows: CsvRecord[], { years }: Body): string[] {
   const others = rows.slice(0, 200).filter(({ cells }) => cells.join() !== header.cells.join());
   const patternOf = (cell: string): string => cell.replace(/\p{L}+/gu, 'a').replace(/\d+/g, '9');
+  // Years name the columns of many a table.
+  const severalYears = header.cells.filter((cell) => YEAR.test(cell)).length > 1;
+  const isYearName = (name: string, column: number): boolean =>
+    severalYears && YEAR.test(name) && !years[column];
   const isLikeData = (name: string, column: number): boolean => {
     const cells = others.map(({ cells }) => cells[column]).filter(Boolean);
     // A tick box's column holds its own name, and nothing else.
+    if (isYearName(name, column)) return false;
     if (cells.includes(name)) return cells.some((cell) => cell !== name);
     const pattern = patternOf(name);
-    return /[9@/]/.test(pattern) && cells.length > 1 && cells.every((cell) => patternOf(cell) === pattern);
+    // One digit is common in a name: `col1` above `val7`.
+    return (
+      /@|:\/\/|\d.*\d/.test(name) && cells.length > 1 && cells.every((cell) => patternOf(cell) === pattern)
+    );
   };
   let cause: string | undefined;
-  if (header.cells.some((cell) => readNumber(cell, '.'))) cause = 'holds numbers';
+  if (header.cells.some((cell, column) => readNumber(cell, '.') && !isYearName(cell, column)))
+    cause = 'holds numbers';
   else if (header.cells.slice(0, 50).some(isLikeData)) cause = 'looks like the rows below';
   const warning = `Line ${header.line} was read as the header but ${cause}. Pass \`header_row\`: 0 if it is data.`;
   return cause ? [warning] : [];

@@ -18,7 +18,7 @@ export interface Body {
 
 /** How far down a header is looked for. Alipay's statements have 24 lines above theirs. */
 const SEARCHED = 200;
-const YEAR = /^(?:19|20)\d\d$/;
+export const YEAR = /^(?:19|20)\d\d$/;
 
 export function shapeOf(cell = ''): Shape {
   if (cell === '' || isMarker(cell)) return 'blank';

@@ -13,7 +13,7 @@ import {
 } from './decimal.js';
 import type { Details } from './details.js';
 import type { NumberTally } from './number-tally.js';
-import { quartile } from './spread.js';
+import { quartile, type Spread } from './spread.js';
 
 /** An `_exact` string stands beside a number that JSON cannot give with all its digits. */
 export interface NumericStats {
@@ -57,7 +57,7 @@ export function numericStats({ count, sum }: NumberTally, { min = ZERO, max = ZE
   };
 }
 
-export function spreadStats({ count, sum }: NumberTally, { squares, spread }: Details): SpreadStats {
+export function spreadStats({ count, sum }: NumberTally, squares: Decimal, spread: Spread): SpreadStats {
   const [q1, median, q3] = ([1, 2, 3] as const).map((which) => {
     const { low, high, quarters } = quartile(spread, which);
     const weighed = add(

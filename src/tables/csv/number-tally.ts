@@ -48,61 +48,96 @@ export function tallyNumbers(
   asText: boolean,
 ): { tally: NumberTally; numbers: Numbers } {
   const { size, kinds, counts, scales } = column;
-  const tally = noNumbers();
   const values = new Float64Array(size).fill(NaN);
   const flags = new Uint8Array(size);
-  /** The numbers that the kernel left unread. */
-  const dressed = new Array<Decimal | undefined>(size);
-  let [scale, count, fractions, largest, magnitude] = [0, 0, 0, 0, 0];
-  for (let code = 0; code < size; code++) {
-    const kind = kinds[code];
-    if (kind >= KIND.whole && !asText) {
-      values[code] = column.units[code] / POWERS[scales[code]];
-      if (scales[code] > scale) scale = scales[code];
-      if (kind === KIND.fraction) fractions += counts[code];
-      else if (kind !== KIND.whole) flags[code] = kind === KIND.padded ? PADDED : AMBIGUOUS;
-    } else {
-      const text = kind === KIND.unknown ? column.text(code) : undefined;
-      const cell = text && !asText ? readNumber(text, mark) : undefined;
-      if (cell?.fits === '.' || cell?.fits === ',') tally.votes[cell.fits] += counts[code];
-      if (!cell || cell.fits === otherMark(mark)) {
-        if (kind === KIND.blank || text === '') tally.blank += counts[code];
-        else flags[code] = UNPARSED;
-        continue;
-      }
+  const tally = noNumbers();
+  const plain = takePlain(column, values, flags, asText);
+  tally.votes[mark] = plain.fractions;
+  let { scale } = plain;
+  const dressed = new Map<number, Decimal>();
+  for (const code of plain.others) {
+    const text = kinds[code] === KIND.blank ? '' : column.text(code);
+    const cell = asText ? undefined : readNumber(text, mark);
+    if (cell?.fits === '.' || cell?.fits === ',') tally.votes[cell.fits] += counts[code];
+    if (text === '') tally.blank += counts[code];
+    else if (!cell || cell.fits === otherMark(mark)) flags[code] = UNPARSED;
+    else {
       if (cell.unit) addUnit(tally, cell.unit);
       flags[code] =
         (cell.fits === 'both' ? AMBIGUOUS : 0) |
         (cell.padded ? PADDED : 0) |
         (cell.unit === '%' ? PERCENT : 0);
-      dressed[code] = cell;
+      dressed.set(code, cell);
       values[code] = toNumber(cell);
       scale = Math.max(scale, cell.scale);
     }
-    const absolute = Math.abs(values[code]);
-    if (absolute > largest) largest = absolute;
-    magnitude += absolute * counts[code];
-    count += counts[code];
   }
-  Object.assign(tally, { count, largest, magnitude });
-  tally.votes[mark] += fractions;
-  FINDINGS.forEach((finding, index) => (tally[finding] = column.find(flags, 1 << index)));
+  column.find(flags, FINDINGS.length).forEach((finding, index) => (tally[FINDINGS[index]] = finding));
+  tally.count = column.codes.length - tally.blank - tally.unparsed.count;
+  if (tally.count === 0) return { tally, numbers: { values, units: new Float64Array(size), scale } };
+  tally.largest = largestOf(values);
+  tally.magnitude = magnitudeOf(values, counts);
 
   // Below 2^50, a value that was rounded twice is still nearest to its own units.
-  if (scale < POWERS.length && magnitude * POWERS[scale] < 2 ** 50) {
+  if (scale < POWERS.length && tally.magnitude * POWERS[scale] < 2 ** 50) {
     const units = new Float64Array(size);
-    let sum = 0;
-    for (let code = 0; code < size; code++)
-      sum += (units[code] = Math.round(values[code] * POWERS[scale]) || 0) * counts[code];
-    return { tally: { ...tally, sum: { units: BigInt(sum), scale } }, numbers: { values, units, scale } };
+    tally.sum = { units: BigInt(fillUnits(units, values, counts, POWERS[scale])), scale };
+    return { tally, numbers: { values, units, scale } };
   }
   const units = Array.from(values, (value, code) =>
     Number.isNaN(value)
       ? 0n
-      : unitsAt(dressed[code] ?? { units: BigInt(column.units[code]), scale: scales[code] }, scale),
+      : unitsAt(dressed.get(code) ?? { units: BigInt(column.units[code]), scale: scales[code] }, scale),
   );
   tally.sum = { units: units.reduce((sum, value, code) => sum + value * BigInt(counts[code]), 0n), scale };
   return { tally, numbers: { values, units, scale } };
+}
+
+// The loops over every code are functions of their own: V8 optimises those at once, and never has to undo it.
+
+/** Takes what the kernel read, and gives the `others`. */
+function takePlain(
+  { size, kinds, counts, units, scales }: CodedColumn,
+  values: Float64Array,
+  flags: Uint8Array,
+  asText: boolean,
+): { scale: number; fractions: number; others: number[] } {
+  const taken = { scale: 0, fractions: 0, others: [] as number[] };
+  for (let code = 0; code < size; code++) {
+    const kind = kinds[code];
+    if (kind < KIND.word) taken.others.push(code);
+    else if (kind === KIND.word || asText) flags[code] = UNPARSED;
+    else {
+      values[code] = units[code] / POWERS[scales[code]];
+      flags[code] = kind === KIND.padded ? PADDED : kind === KIND.ambiguous ? AMBIGUOUS : 0;
+      taken.scale = Math.max(taken.scale, scales[code]);
+      taken.fractions += kind === KIND.fraction ? counts[code] : 0;
+    }
+  }
+  return taken;
+}
+
+function largestOf(values: Float64Array): number {
+  let largest = 0;
+  for (let code = 0; code < values.length; code++)
+    if (Math.abs(values[code]) > largest) largest = Math.abs(values[code]);
+  return largest;
+}
+
+function magnitudeOf(values: Float64Array, counts: Int32Array): number {
+  let magnitude = 0;
+  for (let code = 0; code < values.length; code++) magnitude += (Math.abs(values[code]) || 0) * counts[code];
+  return magnitude;
+}
+
+/** Gives their sum. */
+function fillUnits(units: Float64Array, values: Float64Array, counts: Int32Array, factor: number): number {
+  let sum = 0;
+  for (let code = 0; code < values.length; code++) {
+    units[code] = Math.floor(values[code] * factor + 0.5) || 0;
+    sum += units[code] * counts[code];
+  }
+  return sum;
 }
 
 export function mergeNumbers(total: NumberTally, partition: NumberTally, firstLine: number): void {

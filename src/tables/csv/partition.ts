@@ -3,7 +3,7 @@ import type { Bytes } from '../../workspace/file-bytes.js';
 import { listCandidates, type Candidate } from './candidates.js';
 import { CodedColumn } from './coded-column.js';
 import { tallyDetails, type PartitionDetails } from './details.js';
-import { sumByKey, type PartitionGroups } from './groups.js';
+import { summer, type PartitionGroups } from './groups.js';
 import type { Layout } from './layout.js';
 import { tallyNumbers, type Numbers, type NumberTally } from './number-tally.js';
 import type { Mark } from './numbers.js';
@@ -69,13 +69,14 @@ export function tallyPartition(
     if (isValue.has(column)) values.set(column, { coded, numbers, largest: counted.largest });
   }
   const summed = plan.values.map((column) => values.get(column)!);
+  const summers = summed.map(({ coded, numbers }) => summer(coded, numbers));
   for (const column of plan.keys) {
     const key = keys.get(column) ?? encode(column);
     if (key.size > plan.maxGroups) continue;
     tally.groups.set(column, {
       keys: key.texts(),
       lines: Array.from(key.counts, (_, code) => key.firstLine(code)),
-      sums: summed.map(({ coded, numbers }) => sumByKey(key, coded, numbers)),
+      sums: summers.map((sumBy) => sumBy(key)),
     });
   }
   if (plan.candidates) tally.candidates = listCandidates(read, layout, summed, plan.candidates === 'all');

@@ -12,7 +12,7 @@ import type { Layout, Origin, ReadOptions } from './layout.js';
 import { listNames, nameOf, uniqueNames } from './names.js';
 import { readPartitions } from './rows.js';
 import { usualStarts } from './screen.js';
-import { isPreamble, splitSections } from './sections.js';
+import { footerStart, isPreamble, splitSections } from './sections.js';
 import { chooseEncoding, Source } from './source.js';
 import { isBlank, usedWidth, type CsvRecord } from './syntax.js';
 
@@ -48,7 +48,9 @@ export function readLayout(bytes: Bytes, options: ReadOptions, origin = PLAIN_CS
     const headerIs = isJson ? 'first' : headerRow === undefined ? 'unknown' : headerRow ? 'first' : 'none';
     // The blank lines between two tables are no titles.
     const records = section.records.slice(table > 1 ? section.records.findIndex((one) => !isBlank(one)) : 0);
-    const described = describeTable(records, { headerIs, verbatim, whole, passed }, options);
+    const footer = whole && !verbatim ? records.splice(footerStart(records)) : [];
+    const described = describeTable(records, { headerIs, verbatim, whole, passed, footer }, options);
+    const lastLine = footer.at(0)?.line ?? endLine;
     const layout: Layout = {
       ...dialect,
       ...described,
@@ -60,7 +62,7 @@ export function readLayout(bytes: Bytes, options: ReadOptions, origin = PLAIN_CS
       verbatim,
       laterTables: later.map(({ start }) => start!),
       openEnded: !whole && !verbatim,
-      size: endLine === undefined ? bytes.size : offsetOf(endLine),
+      size: lastLine === undefined ? bytes.size : offsetOf(lastLine),
       dataStart: offsetOf(described.dataLine),
     };
     const isPassed =
@@ -99,6 +101,8 @@ interface Setting {
   whole: boolean;
   /** The records of any summary above it. */
   passed: CsvRecord[];
+  /** Those of the notes below it. */
+  footer: CsvRecord[];
 }
 
 type Described = Pick<
@@ -117,7 +121,7 @@ type Described = Pick<
 >;
 
 function describeTable(records: CsvRecord[], setting: Setting, options: ReadOptions): Described {
-  const { headerIs, verbatim, whole, passed } = setting;
+  const { headerIs, verbatim, whole, passed, footer } = setting;
   const body = describeBody(records);
   const { index, named } =
     headerIs === 'unknown' ? findHeader(records, body) : { index: 0, named: headerIs === 'first' };
@@ -136,10 +140,14 @@ function describeTable(records: CsvRecord[], setting: Setting, options: ReadOpti
   const glimpses = names.map((name, column) => glimpse(data, column, name, options));
   const marks = new Set(glimpses.flatMap(({ numeric, mark }) => (numeric && mark ? [mark] : [])));
 
-  const warnings = describeStart([...passed, ...records.slice(0, index)], header?.line ?? dataLine, further);
+  const warnings = describeSkipped(header?.line ?? dataLine, {
+    above: [...passed, ...records.slice(0, index)],
+    further,
+    footer,
+  });
   if (header) {
     if (header.stray) warnings.push(`The header on line ${header.line} has a stray quote, kept as text.`);
-    if (headerIs === 'unknown') warnings.push(...dataLikeWarning(header, data));
+    if (headerIs === 'unknown') warnings.push(...dataLikeWarning(header, data, body));
     const renamed = names.filter((name, column) => name !== spelled[column] || !header.cells[column]);
     if (renamed.length > 0)
       warnings.push(
@@ -181,8 +189,12 @@ function measure(
   return { width: Math.max(...[header, ...telling].map(({ cells }) => usedWidth(cells))), widths };
 }
 
-/** Says which lines at the top were not read as data. */
-function describeStart(above: CsvRecord[], tableLine: number, further: CsvRecord[]): string[] {
+/** Says which lines around the rows were not read as data. */
+function describeSkipped(
+  tableLine: number,
+  { above, further, footer }: Record<string, CsvRecord[]>,
+): string[] {
+  const notes = footer.filter((record) => !isBlank(record));
   const quote = (records: CsvRecord[]): string =>
     places({
       count: records.length,
@@ -197,5 +209,6 @@ function describeStart(above: CsvRecord[], tableLine: number, further: CsvRecord
     further.length > 0 &&
       `Skipped ${counted(further.length, 'row')} of units or further names below the header (${quote(further)}). ` +
         'Pass `table`: 0 if that is data.',
+    notes.length > 0 && `Skipped ${counted(notes.length, 'row')} of notes below the table (${quote(notes)}).`,
   ].filter((warning) => warning !== false);
 }

@@ -100,9 +100,27 @@ export class Records {
     return record < this.count ? this.kernel.words[this.#records + 4 * record + 2] : this.lineCount;
   }
 
-  /** Whether the kernel's screen, a stray quote or a line break calls for a closer look. */
-  isFlagged(record: number): boolean {
-    return this.#flags(record) !== 0;
+  /**
+   * Lists the records from `from` in `rows`, until that is full or one calls for a closer look, by the kernel's
+   * screen, a stray quote or a line break. Gives how many it listed.
+   */
+  listOrdinary(from: number, rows: Int32Array): number {
+    const { words } = this.kernel;
+    const flags = this.#records + 4 * from + 3;
+    const most = Math.min(rows.length, this.count - from);
+    let count = 0;
+    for (; count < most && words[flags + 4 * count] === 0; count++) rows[count] = from + count;
+    return count;
+  }
+
+  /** Makes unusual the records that start on these lines, and gives their indexes. */
+  flagLines(lines: number[]): Set<number> {
+    const wanted = new Set(lines);
+    const found = new Set<number>();
+    for (let record = 0; wanted.size > 0 && record < this.count; record++)
+      if (wanted.has(this.line(record))) found.add(record);
+    for (const record of found) this.kernel.words[this.#records + 4 * record + 3] |= UNUSUAL;
+    return found;
   }
 
   isUnusual(record: number): boolean {

@@ -14,6 +14,9 @@ import { isBlank, type CsvRecord } from './syntax.js';
 export const PARTITION_BYTES = 2 ** 20;
 const LOOKAHEAD_BYTES = 2 ** 16;
 
+/** Used again for each partition, as fresh memory costs as much as the read. */
+let readBuffer: Buffer | undefined;
+
 /** The lines that start in a range of bytes, after the unfinished record of the partition before. */
 export interface Partition {
   start: number;
@@ -44,7 +47,7 @@ export function readRows(bytes: Bytes, layout: Layout, partition: Partition, rul
   const source = new Source(bytes, layout.encoding);
   const from = start > layout.dataStart ? source.nextLine(start, firstLine) : start;
   const end = Math.min(layout.size, source.nextLine(partition.end, firstLine));
-  const own = source.utf8(from, end);
+  const own = source.utf8(from, end, (readBuffer ??= Buffer.allocUnsafe(2 * PARTITION_BYTES)));
   const text = carry ? Buffer.concat([Buffer.from(carry, 'latin1'), own]) : own;
   const records = new Records(
     screeningKernel(),
@@ -55,7 +58,7 @@ export function readRows(bytes: Bytes, layout: Layout, partition: Partition, rul
 
   const tally = { ...noRows(), lines: records.lineCount, rest: records.rest };
   const rows = new Int32Array(records.count);
-  const omitted = rules.omitted.length > 0 ? new Set(rules.omitted) : undefined;
+  const omitted = records.flagLines(rules.omitted.map((line) => line - firstLine));
   const maxRows = rules.maxRows ?? Infinity;
   const report = (oddity: Oddity | undefined, { line, cells }: CsvRecord): void => {
     if (!oddity) return;
@@ -69,9 +72,12 @@ export function readRows(bytes: Bytes, layout: Layout, partition: Partition, rul
   let count = 0;
   let lastBlank = -2;
   for (let index = 0; index < records.count; index++) {
-    if (omitted?.has(firstLine + records.line(index))) continue;
-    const record = records.isFlagged(index) ? records.get(index) : undefined;
-    const role = record && roleOf(record, layout);
+    const listed = records.listOrdinary(index, rows.subarray(count, maxRows));
+    count += listed;
+    if ((index += listed) === records.count) break;
+    if (omitted.has(index)) continue;
+    const record = records.get(index);
+    const role = roleOf(record, layout);
     if (role === 'blank' && layout.openEnded) {
       if (lastBlank < index - 1) tally.nextTable = tableAfter(records, index, source, end, layout);
       lastBlank = index;
@@ -86,7 +92,6 @@ export function readRows(bytes: Bytes, layout: Layout, partition: Partition, rul
       break;
     }
     if (isRow) rows[count++] = index;
-    if (!record) continue;
     // JSON Lines may have blank lines, and its bad ones are already reported.
     if (layout.origin.format !== 'jsonl') report(role, record);
     if (!isRow) continue;

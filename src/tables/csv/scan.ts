@@ -68,7 +68,7 @@ export async function scanTable(
         omitted: plan.omitted.filter((line) => line >= from && line < to),
       },
       partition: { start, end: start + partitionBytes, carry: before, firstLine: from },
-      crowded: [...scan.details].flatMap(([column, { values }]) => (values.exact ? [] : [column])),
+      crowded: [...scan.details].flatMap(([column, { values }]) => (values.crowded ? [column] : [])),
     });
   };
 

@@ -22,13 +22,16 @@ export function usualStarts(rows: CsvRecord[], columns: number, width: number): 
 
 let instance: CsvKernel | undefined;
 
-/** This thread's kernel for partitions, which knows the last four bytes of each word that makes a label. */
+/** This thread's kernel for partitions, which knows the first and last four bytes of each word that makes a label. */
 export function screeningKernel(): CsvKernel {
   if (instance) return instance;
   instance = new CsvKernel();
   for (const word of [...LABEL_WORDS, '----']) {
-    for (const bytes of [word, word.toUpperCase()].map((spelling) => Buffer.from(spelling)))
-      if (bytes.length >= 4) instance.api.addStem(bytes.readInt32LE(bytes.length - 4));
+    for (const spelling of [word, word[0].toUpperCase() + word.slice(1), word.toUpperCase()]) {
+      const bytes = Buffer.from(spelling);
+      for (const at of bytes.length < 4 ? [] : [0, bytes.length - 4])
+        instance.api.addStem(bytes.readInt32LE(at));
+    }
   }
   return instance;
 }

@@ -8,6 +8,7 @@ import {
   isTyped,
   repeatsHeader,
   shapeOf,
+  YEAR,
   type Body,
 } from './header.js';
 import type { TableStart } from './layout.js';
@@ -17,7 +18,6 @@ import { isBlank, usedWidth, type CsvRecord } from './syntax.js';
 export const LOOKAHEAD = 30;
 /** A table is known by its first rows. */
 const DESCRIBED = 250;
-const YEAR = /^(?:19|20)\d\d$/;
 
 interface Table {
   header: string[];
@@ -83,6 +83,21 @@ function describe(records: CsvRecord[]): (Table & { rows: CsvRecord[] }) | undef
   if (body.width < 2 || rows.length === 0 || (named && /^#|[:：]$/.test(records[index].cells[0])))
     return undefined;
   return named || rows.length > 5 ? { header: records[index].cells, body, rows } : undefined;
+}
+
+/** The index of the blank record below which a table's last records are only notes, or else their number. */
+export function footerStart(records: CsvRecord[]): number {
+  for (let gap = Math.max(3, records.length - LOOKAHEAD); gap < records.length; gap++) {
+    // Some files have a blank line after every row.
+    if (!isBlank(records[gap]) || isBlank(records[gap - 1]) || isBlank(records[gap - 2])) continue;
+    const notes = records.slice(gap).filter((record) => !isBlank(record));
+    const table = notes.length > 0 ? describe(records.slice(0, gap)) : undefined;
+    if (!table?.rows.some((row) => isData(row, table.body))) continue;
+    const hasValue = ({ cells }: CsvRecord): boolean =>
+      cells.some((cell, column) => isTyped(shapeOf(cell)) && shapeOf(cell) === table.body.shapes[column]);
+    if (!notes.some(hasValue) && notes.some(({ cells }) => /[\s:：，]/.test(cells.join('')))) return gap;
+  }
+  return records.length;
 }
 
 /** Whether a table is only the summary or the details above the one that the file is about, as in a bank's statement. */

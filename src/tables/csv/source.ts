@@ -2,17 +2,25 @@
 import { isUtf8 } from 'node:buffer';
 import type { Bytes } from '../../workspace/file-bytes.js';
 import { DowserError } from '../../base/errors.js';
-import { hasUtf16Bom, hasUtf8Bom, SNIFF_BYTES } from '../../text/binary.js';
-import { fileEncoding, isUtf16, TextDecoder } from '../../text/codec.js';
+import { hasUtf16Bom, hasUtf8Bom, isBinary, SNIFF_BYTES } from '../../text/binary.js';
+import type * as Codec from '../../text/codec.js';
 import { MAX_ROW_SIZE, rowTooLong } from './limits.js';
 import type { Lines } from './syntax.js';
 
 const WINDOW = 16_384;
 
+let codec: typeof Codec | undefined;
+
+/** Must come before a file is read with an `encoding`. The tables take 60 ms to load, in each thread. */
+export async function loadEncodings(label: string | undefined): Promise<void> {
+  if (label) codec ??= await import('../../text/codec.js');
+}
+
 /** The encoding that a BOM names, or else `label`, and the offset of the text. */
 export function chooseEncoding(bytes: Bytes, label: string | undefined): { encoding: string; start: number } {
   const head = bytes.read(0, SNIFF_BYTES);
-  const encoding = fileEncoding(head, label);
+  const unnamed = hasUtf16Bom(head) ? `utf-16${head[0] === 0xff ? 'le' : 'be'}` : !isBinary(head) && 'utf-8';
+  const encoding = label ? codec!.fileEncoding(head, label) : unnamed;
   if (encoding) return { encoding, start: hasUtf8Bom(head) ? 3 : hasUtf16Bom(head) ? 2 : 0 };
   throw new DowserError(
     'invalid_input',
@@ -29,7 +37,7 @@ export class Source {
     private readonly bytes: Bytes,
     private readonly encoding: string,
   ) {
-    this.#unit = isUtf16(encoding) ? 2 : 1;
+    this.#unit = encoding.startsWith('utf-16') ? 2 : 1;
   }
 
   /** The offset after the first `count` line ends at or after `offset`. `line` is for the refusal. */
@@ -50,12 +58,14 @@ export class Source {
     return this.bytes.size;
   }
 
-  /** The text between two line starts, in UTF-8. */
-  utf8(start: number, end: number): Buffer {
-    const bytes = this.bytes.read(start, Math.max(0, end - start));
+  /** The text between two line starts, in UTF-8, perhaps in `room`. */
+  utf8(start: number, end: number, room?: Buffer): Buffer {
+    const bytes = this.bytes.read(start, Math.max(0, end - start), room);
     if (this.encoding === 'utf-8' && isUtf8(bytes)) return bytes;
     try {
-      return Buffer.from(new TextDecoder(this.encoding, { fatal: true }).decode(bytes));
+      return Buffer.from(
+        new (codec?.TextDecoder ?? TextDecoder)(this.encoding, { fatal: true }).decode(bytes),
+      );
     } catch (cause) {
       throw new DowserError(
         'invalid_input',

@@ -4,39 +4,55 @@
 export interface Spread {
   values: Float64Array;
   weights: Float64Array;
+  /** The sum of the weights. */
+  rows: number;
   exact: boolean;
 }
 
+/** Pooling into so many points moves a rank by at most one part in 8,000. */
+const POINTS = 4096;
+
 export function noSpread(): Spread {
-  return { values: new Float64Array(), weights: new Float64Array(), exact: true };
+  return { values: new Float64Array(), weights: new Float64Array(), rows: 0, exact: true };
 }
 
 /** Collects values that arrive in rising order. */
-function collector(capacity: number): {
-  put(value: number, weight: number): void;
-  done(exact: boolean): Spread;
-} {
-  const values = new Float64Array(capacity);
-  const weights = new Float64Array(capacity);
-  let size = 0;
-  return {
-    put(value, weight) {
-      if (size === 0 || values[size - 1] !== value) values[size++] = value;
-      weights[size - 1] += weight;
-    },
-    done: (exact) => ({ values: values.slice(0, size), weights: weights.slice(0, size), exact }),
-  };
+class Collector {
+  readonly #values: Float64Array;
+  readonly #weights: Float64Array;
+  #size = 0;
+
+  constructor(capacity: number) {
+    this.#values = new Float64Array(capacity);
+    this.#weights = new Float64Array(capacity);
+  }
+
+  put(value: number, weight: number): void {
+    if (this.#size === 0 || this.#values[this.#size - 1] !== value) this.#values[this.#size++] = value;
+    this.#weights[this.#size - 1] += weight;
+  }
+
+  done(rows: number, exact: boolean): Spread {
+    return {
+      values: this.#values.subarray(0, this.#size),
+      weights: this.#weights.subarray(0, this.#size),
+      rows,
+      exact,
+    };
+  }
 }
 
 /** Of values in any order, each with its count. NaN is left out. */
 export function spreadOf(values: Float64Array, counts: Int32Array): Spread {
-  const spread = collector(values.length);
+  const spread = new Collector(values.length);
   // Only bare doubles sort quickly, so the counts above 1 are added afterwards. NaN sorts last.
   const sorted = values.toSorted();
   for (let at = 0; at < sorted.length && !Number.isNaN(sorted[at]); at++) spread.put(sorted[at], 1);
-  const found = spread.done(true);
+  const found = spread.done(0, true);
   for (let index = 0; index < values.length; index++) {
-    if (counts[index] === 1 || Number.isNaN(values[index])) continue;
+    if (Number.isNaN(values[index])) continue;
+    found.rows += counts[index];
+    if (counts[index] === 1) continue;
     let low = 0;
     for (let high = found.values.length - 1; low < high;) {
       const middle = (low + high) >> 1;
@@ -48,26 +64,38 @@ export function spreadOf(values: Float64Array, counts: Int32Array): Spread {
   return found;
 }
 
-/** Both together. Past `limit` values, neighbours are pooled, which moves a rank by about 2 / `limit`. */
-export function mergeSpreads(a: Spread, b: Spread, limit: number): Spread {
-  const both = collector(a.values.length + b.values.length);
+/** Both together. Past `limit` values, neighbours are pooled. */
+function mergeTwo(a: Spread, b: Spread, limit: number): Spread {
+  const both = new Collector(a.values.length + b.values.length);
   for (let left = 0, right = 0; left < a.values.length || right < b.values.length;) {
     if (right === b.values.length || a.values[left] <= b.values[right])
       both.put(a.values[left], a.weights[left++]);
     else both.put(b.values[right], b.weights[right++]);
   }
-  const merged = both.done(a.exact && b.exact);
-  if (merged.values.length <= limit) return merged;
-  const points = limit >> 1;
-  const step = totalWeight(merged) / points;
-  const pooled = collector(points);
-  const valueAt = ranker(merged);
-  for (let point = 0; point < points; point++) pooled.put(valueAt((point + 0.5) * step), step);
-  return pooled.done(false);
+  const merged = both.done(a.rows + b.rows, a.exact && b.exact);
+  return merged.exact && merged.values.length <= limit ? merged : pooled(merged, limit);
 }
 
-function totalWeight({ weights }: Spread): number {
-  return weights.reduce((sum, weight) => sum + weight, 0);
+function pooled(spread: Spread, limit: number): Spread {
+  const points = Math.min(POINTS, limit);
+  if (spread.values.length <= points) return spread;
+  const step = spread.rows / points;
+  const pool = new Collector(points);
+  const valueAt = ranker(spread);
+  for (let point = 0; point < points; point++) pool.put(valueAt((point + 0.5) * step), step);
+  return pool.done(spread.rows, false);
+}
+
+/** Adds a spread to a stack of them. Only those of like weight are merged, so that a value is seldom pooled again. */
+export function pushSpread(stack: Spread[], spread: Spread, limit: number): void {
+  if (stack.some(({ exact }) => !exact)) spread = pooled(spread, limit);
+  while (stack.length > 0 && stack.at(-1)!.rows < 2 * spread.rows)
+    spread = mergeTwo(stack.pop()!, spread, limit);
+  stack.push(spread);
+}
+
+export function mergeSpreads(stack: Spread[], limit: number): Spread {
+  return stack.reduceRight((merged, spread) => mergeTwo(spread, merged, limit), noSpread());
 }
 
 /** Gives the value at a rank from 0. Ranks must not fall from one call to the next. */
@@ -82,7 +110,7 @@ function ranker({ values, weights }: Spread): (rank: number) => number {
 
 /** The two values around a quartile and the quarters of the way between them, as in Excel's QUARTILE.INC. */
 export function quartile(spread: Spread, which: 1 | 2 | 3): { low: number; high: number; quarters: number } {
-  const position = (Math.round(totalWeight(spread)) - 1) * which;
+  const position = (spread.rows - 1) * which;
   const valueAt = ranker(spread);
   return {
     low: valueAt(Math.floor(position / 4)),

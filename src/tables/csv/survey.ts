@@ -16,20 +16,23 @@ const SMALL = { rows: 20_000, cells: 200_000 };
 /** With cause, every row is tried up to this size, and beyond it the unusual ones. */
 const MAX_CELLS_TRIED = 1_000_000;
 /** Subtotals that recur show among so many first rows. */
-const PROBED_ROWS = 300;
+const PROBED_ROWS = 200;
 const MAX_COLUMNS_TRIED = 100;
 
 export async function surveyTable(layout: Layout, brief: Brief, runner: Runner): Promise<Scan> {
-  const marks = layout.glimpses.map(({ mark }) => chooseMark(layout, mark));
-  const scan = await scanWithMarks(layout, { ...brief, marks, omitted: [] }, runner);
-  const totals = await searchTotals(scan, runner);
-  if (!totals) return scan;
-  const omitted = totals.proved.map(({ line }) => line);
-  const plan = { ...scan.plan, omitted };
-  return {
-    ...(omitted.length > 0 ? await scanWithMarks(layout, plan, runner, scan.firstLines) : scan),
-    totals,
-  };
+  const first = { ...brief, marks: layout.glimpses.map(({ mark }) => chooseMark(layout, mark)), omitted: [] };
+  const probing = { ...runner, partitionBytes: 2 ** 16, onProgress: undefined };
+  const [probed, scan] = await Promise.all([
+    // Any fault is the scan's to report.
+    layout.openEnded
+      ? searchTotals(layout, { ...first, maxRows: PROBED_ROWS }, 'all', probing).catch(() => undefined)
+      : undefined,
+    scanWithMarks(layout, first, runner),
+  ]);
+  const totals = await settleTotals(scan, probed, runner);
+  if (!totals?.proved.length) return { ...scan, totals };
+  const plan = { ...scan.plan, omitted: totals.proved.map(({ line }) => line) };
+  return { ...(await scanWithMarks(layout, plan, runner, scan.firstLines)), totals };
 }
 
 async function scanWithMarks(
@@ -50,36 +53,43 @@ async function scanWithMarks(
 }
 
 /** Every column of numbers takes part, so that each question about the file gets the same verdict. */
-async function searchTotals(scan: Scan, runner: Runner): Promise<Totals | undefined> {
-  const { layout, rows } = scan;
+async function searchTotals(
+  layout: Layout,
+  plan: Plan,
+  candidates: Plan['candidates'],
+  runner: Runner,
+): Promise<Totals | undefined> {
   const values = layout.glimpses
     .flatMap(({ numeric, distinct }, column) => (numeric && distinct > 0 ? [column] : []))
     .slice(0, MAX_COLUMNS_TRIED);
-  const gaveUp = !scan.plan.detailed && scan.groups.size === 0;
-  if (layout.verbatim || scan.more || gaveUp || values.length === 0 || rows < 2) return undefined;
-  const search = async (
-    candidates: Plan['candidates'],
-    maxRows?: number,
-    through = runner,
-  ): Promise<Totals | undefined> => {
-    const plan = { ...scan.plan, columns: values, values, keys: [], detailed: false, candidates, maxRows };
-    const found = await scanTable(layout, plan, through);
-    const decimals = values.map((column) => found.numbers.get(column)!.sum.scale);
-    return found.candidates.length > MAX_CANDIDATES ? undefined : findTotals(found.candidates, decimals);
-  };
+  if (values.length === 0) return undefined;
+  const found = await scanTable(
+    layout,
+    { ...plan, columns: values, values, keys: [], detailed: false, candidates },
+    runner,
+  );
+  const decimals = values.map((column) => found.numbers.get(column)!.sum.scale);
+  return found.candidates.length > MAX_CANDIDATES ? undefined : findTotals(found.candidates, decimals);
+}
+
+/** `probed` are the totals among the first rows. */
+async function settleTotals(
+  scan: Scan,
+  probed: Totals | undefined,
+  runner: Runner,
+): Promise<Totals | undefined> {
+  const { layout, plan, rows } = scan;
+  const gaveUp = !plan.detailed && scan.groups.size === 0;
+  if (layout.verbatim || scan.more || gaveUp || rows < 2) return undefined;
   const cells = rows * layout.names.length;
-  if (rows <= SMALL.rows && cells <= SMALL.cells) return search('all');
-  const probed = await search('all', PROBED_ROWS, {
-    ...runner,
-    partitionBytes: 2 ** 16,
-    onProgress: undefined,
-  });
-  if (!probed?.proved.length && !mayHoldTotals(scan)) return undefined;
-  const totals = await search(rows <= MAX_CANDIDATES && cells <= MAX_CELLS_TRIED ? 'all' : 'unusual');
-  const proved = new Set(totals?.proved.map(({ line }) => line));
+  const isSmall = rows <= SMALL.rows && cells <= SMALL.cells;
+  if (!isSmall && !probed?.proved.length && !mayHoldTotals(scan)) return undefined;
+  if (rows <= MAX_CANDIDATES && cells <= MAX_CELLS_TRIED) return searchTotals(layout, plan, 'all', runner);
+  const { proved = [], doubtful = [] } = (await searchTotals(layout, plan, 'unusual', runner)) ?? {};
+  const lines = new Set(proved.map(({ line }) => line));
   // Subtotals that look like any other row cannot all be found in so large a table.
-  const missed = probed?.proved.filter(({ line, label }) => !proved.has(line) && label !== 'total') ?? [];
-  return { proved: totals?.proved ?? [], doubtful: missed.length > 0 ? missed : (totals?.doubtful ?? []) };
+  const missed = probed?.proved.filter(({ line, label }) => !lines.has(line) && label !== 'total') ?? [];
+  return { proved, doubtful: missed.length > 0 ? missed : doubtful };
 }
 
 function mayHoldTotals({ oddities, lastRow, numbers, plan }: Scan): boolean {

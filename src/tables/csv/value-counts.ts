@@ -11,7 +11,8 @@ export interface ValueCount {
 
 /** One partition's texts, in arrays, which cross threads much faster than objects. */
 export interface PartitionValues {
-  texts: string[];
+  bytes: Uint8Array;
+  ends: Int32Array;
   counts: number[];
   lines: number[];
   /** Of every text, even when only the commonest are listed. */
@@ -21,6 +22,7 @@ export interface PartitionValues {
 /** 2^14 registers give a standard error of 0.8%. */
 const SKETCH_BITS = 14;
 const COMMONEST_KEPT = 200;
+const MAX_PENDING = 16;
 /** Long texts reach the limit sooner: it allows them this many characters each, on average. */
 const CHARS_A_VALUE = 64;
 
@@ -28,11 +30,12 @@ const CHARS_A_VALUE = 64;
 export function listValues(column: CodedColumn, crowded: boolean): PartitionValues {
   const { counts, kinds, size, hashes } = column;
   let codes: number[] = [];
+  const least = crowded ? 2 : 1;
   for (let code = 0; code < size; code++)
-    if (kinds[code] !== KIND.blank && counts[code] > Number(crowded)) codes.push(code);
+    if (counts[code] >= least && kinds[code] !== KIND.blank) codes.push(code);
   if (crowded) codes = codes.sort((a, b) => counts[b] - counts[a]).slice(0, COMMONEST_KEPT);
   return {
-    texts: codes.map((code) => canonical(column.text(code))),
+    ...column.pack(codes),
     counts: codes.map((code) => counts[code]),
     lines: codes.map((code) => column.firstLine(code)),
     hashes,
@@ -40,59 +43,83 @@ export function listValues(column: CodedColumn, crowded: boolean): PartitionValu
 }
 
 export class ValueCounts {
-  exact = true;
+  #exact = true;
   #values = new Map<string, ValueCount>();
   #chars = 0;
   #sketch?: Uint8Array;
-  /** Hashes wait here until they outweigh a sketch, which most columns of a wide table never need. */
-  #unsketched: number[] = [];
+  /** Partitions wait here, since a column that turns out to be crowded need never have its texts counted. */
+  #pending: { partition: PartitionValues; firstLine: number }[] = [];
+  #pendingSize = { values: 0, bytes: 0 };
 
   constructor(private readonly limit: number) {}
 
-  /** Every text when exact. Otherwise the commonest, with counts that may be too low. */
-  get values(): ValueCount[] {
-    return [...this.#values.values()];
+  /** Whether it is already known that there are too many texts to count each. */
+  get crowded(): boolean {
+    return !this.#exact;
   }
 
-  merge({ texts, counts, lines, hashes }: PartitionValues, firstLine: number): void {
-    texts.forEach((text, index) => {
-      const known = this.#values.get(text);
-      if (known) known.count += counts[index];
-      else if (text) this.#values.set(text, { text, count: counts[index], line: firstLine + lines[index] });
-      if (!known) this.#chars += text.length;
-    });
-    this.exact &&= this.#values.size <= this.limit && this.#chars <= this.limit * CHARS_A_VALUE;
-    if (!this.#sketch && this.exact && this.#unsketched.length + hashes.length < 2 ** SKETCH_BITS / 8) {
-      this.#unsketched.push(...hashes);
-    } else {
-      this.#sketch ??= sketched(
-        new Uint8Array(2 ** SKETCH_BITS),
-        Int32Array.from(this.#unsketched.splice(0)),
-      );
-      sketched(this.#sketch, hashes);
-    }
-    if (this.exact) return;
-    const repeated = this.values.filter(({ count, text }) => count > 1 && text.length <= 1000);
+  merge(partition: PartitionValues, firstLine: number): void {
+    this.#pending.push({ partition, firstLine });
+    const size = this.#pendingSize;
+    size.values += partition.hashes.length;
+    size.bytes += partition.bytes.length;
+    if (
+      size.values > 1.5 * this.limit ||
+      size.bytes > this.limit * CHARS_A_VALUE ||
+      this.#pending.length > MAX_PENDING
+    )
+      this.#count();
+  }
+
+  /** When not exact, `values` are the commonest, with counts that may be too low. */
+  result(): { values: ValueCount[]; distinct: number; exact: boolean } {
+    this.#count();
+    const distinct = this.#exact ? this.#values.size : estimate(this.#sketch!);
+    // A wide table has thousands of these.
+    if (this.#exact) this.#sketch = undefined;
+    return { values: [...this.#values.values()], distinct, exact: this.#exact };
+  }
+
+  #count(): void {
+    const sketch = (this.#sketch ??= new Uint8Array(2 ** SKETCH_BITS));
+    for (const { partition } of this.#pending) sketched(sketch, partition.hashes);
+    // Ten times the sketch's error is as good as sure.
+    if (this.#pendingSize.values > this.limit) this.#exact &&= estimate(sketch) < 1.08 * this.limit;
+    for (const { partition, firstLine } of this.#pending.splice(0)) this.#add(partition, firstLine);
+    this.#pendingSize = { values: 0, bytes: 0 };
+    this.#exact &&= this.#values.size <= this.limit && this.#chars <= this.limit * CHARS_A_VALUE;
+    if (this.#exact) return;
+    const repeated = [...this.#values.values()].filter(({ count, text }) => count > 1 && text.length <= 1000);
     this.#values = new Map(commonest(repeated, COMMONEST_KEPT).map((value) => [value.text, value]));
   }
 
-  distinct(): number {
-    if (this.exact || !this.#sketch) return this.#values.size;
-    const size = this.#sketch.length;
-    const unused = this.#sketch.filter((rank) => rank === 0).length;
-    const harmonic = this.#sketch.reduce((sum, rank) => sum + 2 ** -rank, 0);
-    const estimate = ((0.7213 / (1 + 1.079 / size)) * size * size) / harmonic;
-    return Math.round(estimate <= 2.5 * size && unused > 0 ? size * Math.log(size / unused) : estimate);
+  #add({ bytes, ends, counts, lines }: PartitionValues, firstLine: number): void {
+    const buffer = Buffer.from(bytes.buffer);
+    counts.forEach((count, index) => {
+      if (count === 1 && !this.#exact) return;
+      const text = canonical(buffer.toString(undefined, index && ends[index - 1], ends[index]).trim());
+      const known = this.#values.get(text);
+      if (known) known.count += count;
+      else if (text) this.#values.set(text, { text, count, line: firstLine + lines[index] });
+      if (!known) this.#chars += text.length;
+    });
   }
 }
 
-function sketched(sketch: Uint8Array, hashes: Int32Array): Uint8Array {
+function estimate(sketch: Uint8Array): number {
+  const size = sketch.length;
+  const unused = sketch.filter((rank) => rank === 0).length;
+  const harmonic = sketch.reduce((sum, rank) => sum + 1 / (1 << rank), 0);
+  const raw = ((0.7213 / (1 + 1.079 / size)) * size * size) / harmonic;
+  return Math.round(raw <= 2.5 * size && unused > 0 ? size * Math.log(size / unused) : raw);
+}
+
+function sketched(sketch: Uint8Array, hashes: Int32Array): void {
   for (let index = 0; index < hashes.length; index++) {
     const register = hashes[index] & (sketch.length - 1);
     const rank = Math.clz32(hashes[index] | (sketch.length - 1)) + 1;
     if (rank > sketch[register]) sketch[register] = rank;
   }
-  return sketch;
 }
 
 /** The first of equals comes first. */

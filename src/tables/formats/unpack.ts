@@ -6,6 +6,7 @@ import { DowserError, messageOf, systemCode } from '../../base/errors.js';
 import { withFileBytes } from '../../workspace/file-bytes.js';
 import type { Origin, ReadOptions } from '../csv/layout.js';
 import { MAX_UNZIPPED_BYTES, unpacksTooLarge } from '../csv/limits.js';
+import { loadEncodings } from '../csv/source.js';
 import { formatOf, SIGNATURE_BYTES } from './detect.js';
 import { convertJsonLines } from './json-lines.js';
 
@@ -28,6 +29,7 @@ export async function unpack({ absolute, target, options }: UnpackJob): Promise<
       name,
       withFileBytes(path, undefined, (bytes) => bytes.read(0, SIGNATURE_BYTES)),
     );
+  await loadEncodings(options.encoding);
   try {
     const source =
       formatAt(absolute, absolute) === 'gzip' ? await gunzip(absolute, `${target}.plain`) : absolute;

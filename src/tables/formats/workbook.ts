@@ -19,6 +19,7 @@ interface Sheet {
 /** Excel's day 0. A time of day, or a duration, is counted from here. */
 const EPOCH = Date.UTC(1899, 11, 30);
 const DURATIONS_END = Date.UTC(1900, 2, 1);
+const NO_VALUE = '#NOT CALCULATED';
 
 export async function convertWorkbook(
   source: string,
@@ -27,22 +28,53 @@ export async function convertWorkbook(
 ): Promise<Origin> {
   const sheets = await readSheets(source);
   const filled = sheets.filter(({ data }) => data?.length);
-  const chosen = asked === undefined ? filled.at(0) : findSheet(sheets, asked);
+  const chosen = asked === undefined ? (filled.find(isTable) ?? filled.at(0)) : findSheet(sheets, asked);
   if (!chosen?.data?.length) {
     const remedy = filled.length > 0 ? `Those with cells are ${namesOf(filled)}.` : 'No sheet has any.';
     throw new DowserError('invalid_input', `The sheet has no cells. ${remedy}`);
   }
-  writeCsv(
-    target,
-    chosen.data.map((row) => row.map(spell)),
-  );
+  const rows = chosen.data.map((row) => row.map(spell));
+  writeCsv(target, tidied(rows));
   const others = filled.filter((sheet) => sheet !== chosen);
   const warning = `Only the sheet ${namesOf([chosen])} was read. Pass \`sheet\` for ${clip(namesOf(others), 1000)}.`;
-  return {
-    format: 'xlsx',
-    sheet: chosen.sheet,
-    warnings: asked === undefined && others.length > 0 ? [warning] : [],
-  };
+  const warnings = [
+    asked === undefined && others.length > 0 && warning,
+    rows.some((cells) => cells.includes(NO_VALUE)) &&
+      `Some formulas were saved without their values, and read as "${NO_VALUE}". Open and save the workbook in Excel or LibreOffice.`,
+  ];
+  return { format: 'xlsx', sheet: chosen.sheet, warnings: warnings.filter((text) => text !== false) };
+}
+
+/** A cover sheet has no two rows of several cells. */
+function isTable({ data = [] }: Sheet): boolean {
+  return data.slice(0, 1000).filter((row) => row.filter((value) => value !== null).length > 1).length > 1;
+}
+
+/** Without the empty columns at the left, and with each title on one line, so that lines match the sheet's rows. */
+function* tidied(rows: string[][]): Generator<string[]> {
+  const margin = Math.max(
+    0,
+    rows[0].findIndex((_, column) => rows.some((cells) => cells[column])),
+  );
+  let inTitles = rows[0].length - margin > 1;
+  for (const cells of rows) {
+    inTitles &&= cells.filter(Boolean).length < 2;
+    yield cells.slice(margin).map((cell) => (inTitles ? cell.replace(/[\r\n]+/g, ' ') : cell));
+  }
+}
+
+/** The reader gives a blank for an error such as #DIV/0!, and for a formula with no value. As text, they get reported. */
+function showingFaults(part: Uint8Array<ArrayBuffer>): Uint8Array<ArrayBuffer> {
+  const bytes = Buffer.from(part.buffer, part.byteOffset, part.length);
+  if (!bytes.includes(' t="e"') && !bytes.includes('</f>')) return part;
+  const xml = bytes
+    .toString('latin1')
+    .replace(/(<c [^<>]*)t="e"/g, '$1t="str"')
+    .replace(
+      /<c (r="\w+")(?: s="\d+")?(?: t="n")?><f>[^<]*<\/f>(?:<v ?\/>|<v><\/v>)?<\/c>/g,
+      `<c $1 t="str"><v>${NO_VALUE}</v></c>`,
+    );
+  return Buffer.from(xml, 'latin1');
 }
 
 async function readSheets(path: string): Promise<Sheet[]> {
@@ -59,7 +91,9 @@ async function readSheets(path: string): Promise<Sheet[]> {
   };
   try {
     // The reader would inflate without bound, so it gets the parts already inflated, each to its stated size.
-    const { buffer, byteOffset, length } = zipSync(unzipSync(packed, { filter }), { level: 0 });
+    const parts = unzipSync(packed, { filter });
+    for (const name of Object.keys(parts)) parts[name] = showingFaults(parts[name]);
+    const { buffer, byteOffset, length } = zipSync(parts, { level: 0 });
     return await readWorkbook(Buffer.from(buffer, byteOffset, length));
   } catch (cause) {
     if (cause instanceof DowserError) throw cause;

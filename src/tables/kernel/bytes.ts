@@ -13,11 +13,11 @@ function isSpace(byte: u32): bool {
 }
 
 export function trimmedStart(start: usize, end: usize): usize {
-  while (start < end && isSpace(load<u8>(start))) start++;
+  while (start < end && inline.always(isSpace(load<u8>(start)))) start++;
   return start;
 }
 
 export function trimmedEnd(start: usize, end: usize): usize {
-  while (start < end && isSpace(load<u8>(end - 1))) end--;
+  while (start < end && inline.always(isSpace(load<u8>(end - 1)))) end--;
   return end;
 }

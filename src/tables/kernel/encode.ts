@@ -3,25 +3,34 @@ import { trimmedEnd, trimmedStart } from './bytes';
 import { classify, scale, units } from './classify';
 import { cells, records } from './split';
 
-/** The up to 8 bytes from `at` that lie before `end`. */
-function word(at: usize, end: usize): u64 {
-  const bytes = load<u64>(at);
-  return end - at < 8 ? bytes & ((u64(1) << u64(8 * (end - at))) - 1) : bytes;
+/** Sixteen bytes of ones and sixteen of zeros, from which any mask for the start of a vector can be loaded. */
+const MASKS = memory.data<i64>([-1, -1, 0, 0]);
+
+/** The up to 16 bytes from `at` that lie before `end`. Most cells are no longer, and so need no loop. */
+function bytesAt(at: usize, end: usize): v128 {
+  return v128.and(v128.load(at), v128.load(MASKS + 16 - min(end - at, 16)));
 }
 
 function hashOf(start: usize, end: usize): u64 {
-  let hash = <u64>(end - start);
-  for (let at = start; at < end; at += 8) {
-    hash = (hash ^ word(at, end)) * 0x9e3779b97f4a7c15;
-    hash ^= hash >> 32;
-  }
-  hash *= 0xff51afd7ed558ccd;
-  return hash ^ (hash >> 29);
+  let hash = u64(end - start);
+  do {
+    const bytes = inline.always(bytesAt(start, end));
+    hash = (hash ^ i64x2.extract_lane(bytes, 0)) * 0x9e3779b97f4a7c15;
+    hash = (hash ^ (hash >> 32) ^ i64x2.extract_lane(bytes, 1)) * 0xff51afd7ed558ccd;
+    hash ^= hash >> 29;
+    start += 16;
+  } while (start < end);
+  return hash;
 }
 
 function equals(start: usize, end: usize, other: usize, otherEnd: usize): bool {
   if (end - start !== otherEnd - other) return false;
-  for (; start < end; start += 8, other += 8) if (word(start, end) !== word(other, otherEnd)) return false;
+  do {
+    if (v128.any_true(v128.xor(inline.always(bytesAt(start, end)), inline.always(bytesAt(other, otherEnd)))))
+      return false;
+    start += 16;
+    other += 16;
+  } while (start < end);
   return true;
 }
 
@@ -55,8 +64,8 @@ export function encode(
     const record = records + (load<u32>(rows + 4 * row) << 4);
     const cell = cells + ((load<u32>(record) + column) << 3);
     const present = column < load<u32>(record, 4);
-    const start = present ? trimmedStart(load<u32>(cell), load<u32>(cell, 4)) : 0;
-    const end = present ? trimmedEnd(start, load<u32>(cell, 4)) : 0;
+    const start = present ? inline.always(trimmedStart(load<u32>(cell), load<u32>(cell, 4))) : 0;
+    const end = present ? inline.always(trimmedEnd(start, load<u32>(cell, 4))) : 0;
     const hash = hashOf(start, end);
     const high = <u32>(hash >> 32);
     let slot = (((<u32>hash) ^ seed) * 0x9e3779b1) >> (32 - bits);

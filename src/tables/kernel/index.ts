@@ -3,7 +3,7 @@ export { addCell, addRecord, begin, cellCount, lineCount, recordCount, split } f
 export { addStem, screen } from './screen';
 export { encode } from './encode';
 
-/** Where the caller's data may go. Loads may stray up to 16 bytes past the end of a text. */
+/** Where the caller's data may go. Loads may stray up to 64 bytes past the end of a text. */
 export function heapStart(): usize {
   return (__heap_base + 63) & ~63;
 }

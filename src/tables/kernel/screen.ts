@@ -9,10 +9,10 @@ const DIGIT = 2;
 const OTHER = 4;
 const WIDE_SPACE = 8;
 const UNUSUAL = 1;
+const COLON = 58;
 
 /** A label stands in the first few cells. */
 const LABEL_CELLS = 3;
-const LABEL_BYTES: usize = 48;
 const STEM_BITS = 13;
 /** In a slot that two stems share. */
 const ANY_STEM = 1;
@@ -22,20 +22,25 @@ function stemSlot(stem: u32): usize {
   return STEMS + (((stem * 0x9e3779b1) >> (32 - STEM_BITS)) << 2);
 }
 
-/** Four bytes that make a row unusual when they stand in its label, in either case. */
+/** Four bytes that make a row unusual when its label starts or ends with them, in either case. */
 export function addStem(bytes: u32): void {
   const stem = bytes | 0x20202020;
   const known = load<u32>(stemSlot(stem));
   store<u32>(stemSlot(stem), known === 0 || known === stem ? stem : ANY_STEM);
 }
 
-function holdsStem(at: usize, end: usize): bool {
-  for (; at + 4 <= end; at++) {
-    const stem = load<u32>(at) | 0x20202020;
-    const known = load<u32>(stemSlot(stem));
-    if (known !== 0 && (known === stem || known === ANY_STEM)) return true;
-  }
-  return false;
+function isStem(at: usize): bool {
+  const stem = load<u32>(at) | 0x20202020;
+  const known = load<u32>(inline.always(stemSlot(stem)));
+  return known !== 0 && (known === stem || known === ANY_STEM);
+}
+
+function mayBeLabel(cell: usize): bool {
+  const start = inline.always(trimmedStart(load<u32>(cell), load<u32>(cell, 4)));
+  let end = inline.always(trimmedEnd(start, load<u32>(cell, 4)));
+  if (end - start < 4) return false;
+  if (load<u8>(end - 1) === COLON) end--;
+  return inline.always(isStem(start)) || inline.always(isStem(end - 4));
 }
 
 function startOf(cell: usize): i32 {
@@ -53,15 +58,20 @@ function startOf(cell: usize): i32 {
 function isUsual(first: usize, width: i32, starts: usize, nameLength: usize, nameByte: u8): bool {
   let seen = 0;
   for (let column = 0; column < width; column++) {
-    const start = startOf(first + (column << 3));
+    const cell = first + (column << 3);
+    const byte = load<u8>(load<u32>(cell));
+    // Nearly every cell starts with a letter or a digit.
+    const isPlain = byte >= 48 && byte !== 0xc2 && byte !== 0xe3 && byte !== 0xef;
+    const start =
+      isPlain && load<u32>(cell) < load<u32>(cell, 4) ? select<i32>(DIGIT, OTHER, byte < 58) : startOf(cell);
     if (!(start & load<u8>(starts + column))) return false;
+    if (column < LABEL_CELLS && inline.always(mayBeLabel(cell))) return false;
     seen |= start;
   }
+  if (seen & DIGIT) return true;
   const from = trimmedStart(load<u32>(first), load<u32>(first, 4));
   const length = trimmedEnd(from, load<u32>(first, 4)) - from;
-  const likeHeader = !(seen & DIGIT) && length === nameLength && (!length || load<u8>(from) === nameByte);
-  const labelEnd = <usize>load<u32>(first + ((min(width, LABEL_CELLS) - 1) << 3), 4);
-  return seen !== BLANK && !likeHeader && !holdsStem(from, min(labelEnd, from + LABEL_BYTES));
+  return seen !== BLANK && (length !== nameLength || (length > 0 && load<u8>(from) !== nameByte));
 }
 
 /** `starts` has a byte for each column: the ways in which its cells usually start. The name is the header's first. */

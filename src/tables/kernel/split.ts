@@ -1,4 +1,4 @@
-// Cuts UTF-8 lines into cells, 16 bytes at a time, for as long as each cell is a plain stretch of the text.
+// Cuts UTF-8 lines into cells, 64 bytes at a time, for as long as each cell is a plain stretch of the text.
 //
 // A cell is two u32: its start and its end. A record is four: its first cell, its width, its line, and flags.
 
@@ -29,16 +29,12 @@ export function addRecord(firstCell: i32, width: i32, span: i32, flags: i32): vo
   lineCount += span;
 }
 
-/** The first line end, quote or `other` at or after `at`. */
-function nextStop(at: usize, other: v128): usize {
-  while (true) {
-    const bytes = v128.load(at);
-    const ends = v128.or(i8x16.eq(bytes, i8x16.splat(LF)), i8x16.eq(bytes, i8x16.splat(CR)));
-    const signs = v128.or(i8x16.eq(bytes, i8x16.splat(QUOTE)), i8x16.eq(bytes, other));
-    const mask = i8x16.bitmask(v128.or(ends, signs));
-    if (mask) return at + ctz(mask);
-    at += 16;
-  }
+/** A bit for each of 16 bytes that is one of the five signs. */
+function stopsAt(at: usize, delimiters: v128, quotes: v128, escapes: v128, lfs: v128, crs: v128): u64 {
+  const bytes = v128.load(at);
+  const ends = v128.or(i8x16.eq(bytes, lfs), i8x16.eq(bytes, crs));
+  const quoting = v128.or(i8x16.eq(bytes, quotes), i8x16.eq(bytes, escapes));
+  return u64(u32(i8x16.bitmask(v128.or(v128.or(ends, quoting), i8x16.eq(bytes, delimiters)))));
 }
 
 /**
@@ -56,26 +52,49 @@ export function split(
 ): usize {
   const delimiters = i8x16.splat(delimiter);
   const escapes = i8x16.splat(escape);
-  while (at < end && recordCount < maxRecords) {
-    const first = cells + ((<usize>cellCount) << 3);
-    let cell = first;
-    let next = at;
-    let sign: u8;
-    do {
-      const quoted = <usize>(load<u8>(next) === QUOTE);
-      store<u32>(cell, next + quoted);
-      next = nextStop(next + quoted, quoted ? escapes : delimiters);
-      if (quoted && load<u8>(next) !== QUOTE) return at;
-      store<u32>(cell, next, 4);
-      cell += 8;
-      sign = load<u8>(next + quoted);
-      next += quoted + 1;
-    } while (sign === delimiter);
-    const width = <i32>((cell - first) >> 3);
-    if ((sign !== LF && sign !== CR) || width > maxWidth || next - at > maxBytes) return at;
-    addRecord(cellCount, width, 1, 0);
-    cellCount += width;
-    at = next + <usize>(sign === CR && load<u8>(next) === LF);
+  const quotes = i8x16.splat(QUOTE);
+  const lfs = i8x16.splat(LF);
+  const crs = i8x16.splat(CR);
+  let first = cells + ((<usize>cellCount) << 3);
+  let cell = first;
+  let start = at;
+  let quoted = false;
+  if (recordCount >= maxRecords) return at;
+  for (let block = at; block < end; block += 64) {
+    let stops: u64 = 0;
+    for (let part: usize = 0; part < 64; part += 16)
+      stops |= inline.always(stopsAt(block + part, delimiters, quotes, escapes, lfs, crs)) << u64(part);
+    for (; stops; stops &= stops - 1) {
+      let stop = block + usize(ctz(stops));
+      if (stop < start) continue;
+      let sign = load<u8>(stop);
+      store<u32>(cell, start);
+      store<u32>(cell, stop, 4);
+      if (quoted) {
+        if (sign === delimiter) continue;
+        if (sign !== QUOTE) return at;
+        quoted = false;
+        sign = load<u8>(++stop);
+        if (sign !== delimiter && sign !== LF && sign !== CR) return at;
+      }
+      if (sign === delimiter) {
+        cell += 8;
+        start = stop + 1;
+      } else if (sign === QUOTE) {
+        if (stop > start) return at;
+        quoted = true;
+        start++;
+      } else if (sign === LF || sign === CR) {
+        cell += 8;
+        const width = i32((cell - first) >> 3);
+        if (width > maxWidth || stop - at > maxBytes) return at;
+        inline.always(addRecord(cellCount, width, 1, 0));
+        cellCount += width;
+        first = cell;
+        at = start = stop + 1 + usize(sign === CR && load<u8>(stop + 1) === LF);
+        if (at >= end || recordCount >= maxRecords) return at;
+      }
+    }
   }
   return at;
 }

@@ -10,6 +10,7 @@ import { folded } from '../csv/cells.js';
 import { CodedColumn } from '../csv/coded-column.js';
 import { listNames, uniqueNames } from '../csv/names.js';
 import { readPartitions, type Rows } from '../csv/rows.js';
+import { loadEncodings } from '../csv/source.js';
 import { converter, typeOf, utcConverter, type Cell, type Converter, type SqlType } from './columns.js';
 import { addExactSums } from './exact-sums.js';
 import { addFunctions, addUnicodeCase } from './functions.js';
@@ -60,6 +61,7 @@ export async function openCsvTables(
     const insert = db.prepare(`INSERT INTO ${quoteName(name)} VALUES (${columns.map(() => '?').join(', ')})`);
     for (const file of files) {
       const { layout, omitted } = file.profile;
+      await loadEncodings(layout.options.encoding);
       for (const read of readPartitions(
         (use) => withFileBytes(file.absolute, layout.size, use),
         layout,
