@@ -27,6 +27,10 @@ const MISTAKES: Record<string, (line: string, tag: Tag) => boolean> = {
   // The parameters of lambdas.
   Kotlin: (line, { name }) =>
     !new RegExp(`\\b(?:fun|class|interface|object|typealias)\\b[^({=]*\\b${name}\\b`).test(line),
+  // `where T : struct`.
+  'C#': (_, { name, owner }) => name === 'T' || owner === 'T',
+  // `class << object`.
+  Ruby: (line) => line.includes('class <<'),
   // Imports.
   PHP: (_, { kind }) => kind === 'alias',
   // Any assignment with `function` on its line.
@@ -47,7 +51,7 @@ const TAUGHT = [
   `--regex-${language}=/^[ \\t]*([@a-z][][A-Za-z]* )*(${keywords}) ([A-Za-z_][A-Za-z0-9_]*)[ (<:[]/\\3/f/`,
 ]);
 
-export async function ctags(cwd: string, language: string): Promise<Tag[]> {
+export async function ctags(cwd: string, language: string, files: string[] = []): Promise<Tag[]> {
   const flags = [
     '-R',
     '--output-format=json',
@@ -56,9 +60,13 @@ export async function ctags(cwd: string, language: string): Promise<Tag[]> {
     '--sort=no',
     '--links=no',
   ];
-  const { stdout } = await timeProcess('ctags', [...TAUGHT, ...flags, `--languages=${language}`, '-f', '-'], {
-    cwd,
-  });
+  const { stdout } = await timeProcess(
+    'ctags',
+    [...TAUGHT, ...flags, `--languages=${language}`, '-f', '-', ...files],
+    {
+      cwd,
+    },
+  );
   const lines = new Map<string, string[]>();
   const lineAt = (path: string, line: number): string => {
     if (!lines.has(path)) lines.set(path, readFileSync(join(cwd, path), 'utf8').split('\n'));
@@ -76,6 +84,15 @@ export async function ctags(cwd: string, language: string): Promise<Tag[]> {
       kind,
       owner: TYPES.has(scopeKind) ? scope?.split(/[.:\\]+/).at(-1) : undefined,
     }))
+    .map((tag) => {
+      // It drops the closing mark of a Ruby alias.
+      const mark =
+        tag.kind === 'alias' &&
+        lineAt(tag.path, tag.line)
+          .split(tag.name)[1]
+          ?.match(/^[?!=]/);
+      return mark ? { ...tag, name: tag.name + mark[0] } : tag;
+    })
     .filter(({ name, path, line }) => /^[\w$-]+[?!=]?$/.test(name) && lineAt(path, line).includes(name))
     .filter((tag) => !MISTAKES[language]?.(lineAt(tag.path, tag.line), tag));
 }

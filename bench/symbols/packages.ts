@@ -16,7 +16,10 @@ export const PACKAGES: Record<string, [string, string]> = {
   Java: ['source jsoup src/main', 'source okio okio/src/main'],
   JavaScript: ['npm webpack@5.90.0 lib/util', 'npm undici@6.19.8 lib'],
   TypeScript: ['npm rxjs@7.8.1 src', 'npm @tanstack/query-core@5.59.0 src'],
-  Kotlin: ['npm expo-modules-core@2.2.3 android/src', 'source kotlinx-atomicfu'],
+  Kotlin: [
+    'npm expo-modules-core@2.2.3 android/src/main/java/expo/modules/kotlin',
+    'npm expo-video@2.0.5 android/src',
+  ],
   PHP: ['source php-monolog src', 'source php-twig src'],
   Python: ['debian python3-flask', 'debian python3-requests'],
   Ruby: ['debian ruby-rack', 'debian ruby-sinatra'],
@@ -67,8 +70,13 @@ export function fetchPackage(spec: string): Promise<string> {
     mkdirSync(unpacked, { recursive: true });
     if (source === 'npm') await run(scratch, 'npm', 'pack', '--ignore-scripts', name);
     else if (source === 'debian') await run(scratch, 'apt-get', 'download', name);
-    else await run(scratch, 'apt-get', ...(await aptWithSources()), 'source', '--download-only', name);
-    const archive = readdirSync(scratch).find((file) => /\.(?:tgz|deb|orig\.tar\.\w+)$/.test(file))!;
+    else {
+      // It fails when a mirror lacks Debian's own patches, which are not needed.
+      const args = [...(await aptWithSources()), 'source', '--download-only', name];
+      await timeProcess('apt-get', args, { cwd: scratch, okCodes: [0, 100] });
+    }
+    const archive = readdirSync(scratch).find((file) => /\.(?:tgz|deb|orig\.tar\.\w+)$/.test(file));
+    if (!archive) throw new Error(`${name} could not be downloaded.`);
     if (source === 'debian') await run(scratch, 'dpkg-deb', '-x', archive, unpacked);
     else await run(scratch, 'tar', '-xf', archive, '--strip-components=1', '-C', unpacked);
     cpSync(join(unpacked, inner), folder, { recursive: true, verbatimSymlinks: true });

@@ -46,6 +46,7 @@ export async function findDefinitions(
   // PHP writes the field `name` as `$name`.
   const word = name.replace(/^\$(?=\w)/, '');
   const spellings = new Set([name, written, word]);
+
   const holders = await reading.holders(word);
   const waiting = new Set(holders);
   const take = async (files: readonly FileEntry[]): Promise<void> => {

@@ -34,14 +34,16 @@ export function bestFitting<Found extends Definition>(query: NameQuery, all: Fou
   return all.filter((_, at) => best > 0 && fits[at] === best);
 }
 
-/** Symbols of the parsed files whose names differ only in case. */
-function inOtherCase({ pages }: Reading, name: string): Definition[] {
+/** Symbols of the parsed files whose names differ only in case, or by Ruby's closing `?`, `!` or `=`. */
+function spelledOtherwise({ pages }: Reading, name: string): Definition[] {
   return [...pages]
     .slice(0, 200)
     .flatMap(([file, page]) =>
       page
         .symbols()
-        .flatMap((symbol) => (symbol.name.toLowerCase() === name.toLowerCase() ? [{ file, symbol }] : [])),
+        .flatMap((symbol) =>
+          symbol.name.toLowerCase().replace(/[?!=]$/, '') === name.toLowerCase() ? [{ file, symbol }] : [],
+        ),
     );
 }
 
@@ -93,7 +95,7 @@ export async function findSymbol(reading: Reading, request: SymbolRequest): Prom
   const account = reading.account();
   if (fitting.length === 0) {
     const near =
-      ranked.length > 0 ? ranked : rankDefinitions(inOtherCase(reading, query.name), reading.pages);
+      ranked.length > 0 ? ranked : rankDefinitions(spelledOtherwise(reading, query.name), reading.pages);
     const examples = near.slice(0, EXAMPLES).map(describe);
     account.notes.unshift(near.length > 0 ? note('similar_symbols', { examples }) : note('no_symbol'));
   }

@@ -29,7 +29,7 @@ const SELF = new Set([
 /** @example parseName('tokio::sync::Mutex<T>::lock()') // lock, qualified by tokio, sync and Mutex */
 export function parseName(given: string): NameQuery {
   const written = given.trim().replace(KEYWORD, '');
-  const operator = /\boperator\W.*/.exec(written)?.[0];
+  const operator = /\boperator(?![.:]+\w)\W.*/.exec(written)?.[0];
   const path = written
     .slice(0, written.length - (operator?.length ?? 0))
     .replace(/^\(\*?(\w+)\)/, '$1')
@@ -62,5 +62,6 @@ export function qualifierFit(
   const last = qualifiers.at(-1)!;
   if (owner ? owners.at(-1) !== last : !places.includes(last)) return 0;
   const borne = qualifiers.filter((part) => owners.includes(part) || places.includes(part));
-  return borne.length / qualifiers.length;
+  // `Cart.Cart` is the constructor, and not the class in Cart.java.
+  return (borne.length - (owner ? 0 : 0.1)) / qualifiers.length;
 }

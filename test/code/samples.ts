@@ -94,8 +94,12 @@ class Cart(val size: Int, seed: Int) : Target() {
   }
 }
 fun Cart.empty() = true
+@Target2(A.B)
+annotation class Required
+fun \`is\`() = 1
 `,
-    symbols: 'class Cart, field Cart.size, method Cart.add, method Cart.of, method Cart.empty',
+    symbols:
+      'class Cart, field Cart.size, method Cart.add, method Cart.of, method Cart.empty, class Required, function is',
     uses: 'import, extends in Cart, type in Cart.add, call in Cart.add',
   },
   'a.lua': {
@@ -105,8 +109,9 @@ function Cart:add()
   Target { x }
 end
 local function helper() end
+function operator.eq() end
 `,
-    symbols: 'variable Cart, method Cart.add, function helper',
+    symbols: 'variable Cart, method Cart.add, function helper, method operator.eq',
     uses: 'call in Cart.add',
   },
   'a.php': {
@@ -233,8 +238,9 @@ Cart.prototype.add = function () {
   return <Target>a Target</Target>;
 };
 exports.open = () => {};
+lib.util.pad = function () {};
 `,
-    symbols: 'function Cart, method Cart.add, function open',
+    symbols: 'function Cart, method Cart.add, function open, method lib.util.pad',
     uses: 'import, call in Cart.add, other in Cart.add',
   },
   'a.vue': {

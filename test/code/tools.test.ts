@@ -18,6 +18,7 @@ const FILES = {
   ...Object.fromEntries([1, 2, 3].map((at) => [`views/v${at}.py`, user(at)])),
   'src/sync/mutex.rs': 'pub struct Mutex {}\nimpl Mutex {\n    pub fn lock(&self) {}\n}\n',
   'src/loom/mutex.rs': 'pub(crate) struct Mutex {}\n',
+  'java/Cart.java': 'class Cart {\n  Cart() {}\n}\n',
   'c/api.h': 'int probe(void);\n',
   'c/impl.c': 'int probe(void)\n{\n\treturn 0;\n}\n',
   'big/many.ts': many(900, (at) => `export function 函数${at}(): void {\n  shared();\n}\n`),
@@ -83,6 +84,7 @@ describe('find_symbol', () => {
   test('takes a module as a qualifier, and narrows by kind and place', async () => {
     expect(places(await find('crate::loom::Mutex'))).toEqual(['src/loom/mutex.rs:1']);
     expect(places(await find('save', { kind: 'function', glob: '!tests/**' }))).toEqual(['shop/mocks.py:1']);
+    expect(places(await find('Cart.Cart'))).toEqual(['java/Cart.java:2']);
     expect(places(await find('generated'))).toEqual([]);
     expect(places(await find('generated', { subdir: 'ignored' }))).toEqual(['ignored/gen.py:1']);
   });

@@ -39,6 +39,7 @@ export async function useInstalled(folder) {
       ['reindex', { full: true }, /3/],
       ['search_text', { keyword: 'pool_\\w+', mode: 'regex' }, /int pool_size/],
       ['search_text', { keyword: 'size pool', mode: 'ranked' }, /int pool_size/],
+      ['find_symbol', { name: 'pool_size' }, /variable pool_size/],
       ['search_log_error', { log_path: 'app.log' }, /disk full/],
       ['csv_group_sum', { file_path: 'sales.csv', group_by: 'city', value_column: 'amount' }, /0\.3\b/],
       ['csv_query', { file_paths: ['sales.csv'], sql: 'SELECT count(*) + 40 FROM sales' }, /42/],

@@ -36,18 +36,19 @@ const count = (text: string, char: string): number => text.split(char).length;
 
 /**
  * Grammars take `#if` only around whole statements, so the directives go and the branches stay. Where each branch
- * is a part of one statement, such as its own head for a shared body, only the first stays.
+ * is a part of one statement, such as its own head for a shared body, only the last stays.
  */
 export function blankConditionals(text: string): string {
   const ranges: [start: number, end: number][] = [];
-  const open: { start: number; firstEnd?: number }[] = [];
+  const open: { start: number; firstEnd?: number; lastStart?: number }[] = [];
   for (const { 0: directive, 1: word, index } of text.matchAll(CONDITIONAL)) {
     const end = index + directive.length;
     ranges.push([index, end]);
     if (word === 'if') open.push({ start: end });
-    else if (word === 'el' && open.length > 0) open.at(-1)!.firstEnd ??= index;
-    const { start, firstEnd } = (word === 'endif' && open.pop()) || {};
-    if (!firstEnd) continue;
+    else if (word === 'el' && open.length > 0)
+      Object.assign(open.at(-1)!, { firstEnd: open.at(-1)!.firstEnd ?? index, lastStart: index });
+    const { start = 0, firstEnd, lastStart } = (word === 'endif' && open.pop()) || {};
+    if (!lastStart) continue;
     const first = text.slice(start, firstEnd);
     OPENS_BODY.lastIndex = end;
     if (
@@ -55,7 +56,7 @@ export function blankConditionals(text: string): string {
       count(first, '(') !== count(first, ')') ||
       OPENS_BODY.test(text)
     )
-      ranges.push([firstEnd, end]);
+      ranges.push([start, lastStart]);
   }
   let result = '';
   for (const [start, end] of ranges.sort((a, b) => a[0] - b[0]))

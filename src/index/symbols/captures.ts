@@ -29,7 +29,7 @@ export interface Captures {
 
 /** The names in `a::B<T>::c`, `*Server[T]` or `&'a mut Buffer`, without type arguments. */
 function pathParts(written: string): string[] {
-  const operator = /\boperator\b[^]*/.exec(written);
+  const operator = /\boperator\b(?![.:]+\w)[^]*/.exec(written);
   let path = operator ? written.slice(0, operator.index) : written;
   for (let before = ''; before !== path;)
     [before, path] = [path, path.replace(/(?<=\w\s?)(?:<[^<>]*>|\[[^[\]]*\])/g, '')];
@@ -68,7 +68,10 @@ function readBlock({ captures, setProperties = {} }: QueryMatch, text: string): 
     let { node } = capture;
     if (capture.name === 'declarator') ({ node, callable } = unwrapDeclarator(node));
     if (capture.name === 'name') [block.name, block.nameStart] = [textOf(node), node.startIndex];
-    else if (capture.name === 'owner') block.owner = pathParts(textOf(node)).join('.');
+    else if (capture.name === 'owner')
+      block.owner = pathParts(textOf(node))
+        .join('.')
+        .replace(/^this\./, '');
     else if (capture.name === 'path' || capture.name === 'declarator') {
       const parts = pathParts(textOf(node));
       block.name = parts.pop() ?? '';
@@ -78,6 +81,9 @@ function readBlock({ captures, setProperties = {} }: QueryMatch, text: string): 
       [block.kind, block.start, block.end] = [capture.name as Block['kind'], node.startIndex, node.endIndex];
     }
   }
+  // Kotlin, Scala and Swift quote a name that is a keyword.
+  if (/^`.+`$/.test(block.name))
+    [block.name, block.nameStart] = [block.name.slice(1, -1), block.nameStart + 1];
   if (callable && block.kind === 'variable')
     Object.assign(block, { kind: 'function', declaration: true, outer: true });
   if (block.kind === 'parameter' && !block.name)

@@ -18,11 +18,12 @@ export async function parseText(path: string, text: string): Promise<ParsedFile 
   const language = symbolLanguageOf(path, text);
   if (!language) return undefined;
   const { parser, query } = await grammarOf(language);
-  const tree = parser.parse(language.prepare?.(text) ?? text)!;
+  const prepared = language.prepare?.(text) ?? text;
+  const tree = parser.parse(prepared)!;
   try {
     const { blocks, spans, leaders } = readCaptures(query.matches(tree.rootNode), text);
     const regions = new RegionMap(text.length, spans.concat(language.prose?.(text) ?? []));
-    const salvaged = tree.rootNode.hasError ? salvageBlocks(path, text, blocks, regions) : [];
+    const salvaged = salvageBlocks(path, prepared, blocks, regions, tree.rootNode.hasError);
     const nested = nestBlocks(
       blocks.concat(salvaged),
       new SourceText(text, regions, leaders),

@@ -1,4 +1,5 @@
-// Finds, by the look of their first line, the functions and types that a syntax error hid from the parser.
+// Finds, by the look of their first line, the functions and types that the parser missed.
+// Without a syntax error it misses only the odd type, and a line that looks like a function is a call.
 import { definitionIn, forEachDefinition, languageOf } from '../../text/definitions.js';
 import type { Block } from './captures.js';
 import type { RegionMap } from './regions.js';
@@ -21,6 +22,7 @@ export function salvageBlocks(
   text: string,
   parsed: readonly Block[],
   regions: RegionMap,
+  hasErrors: boolean,
 ): Block[] {
   const language = languageOf(path);
   if (!language) return [];
@@ -40,7 +42,8 @@ export function salvageBlocks(
       return;
     const [head, tail] = [line.slice(0, start), line.slice(start + name.length)];
     const keyword = TYPE_KEYWORD.exec(head)?.[1];
-    if (!keyword && !/\b(?:def|fn|fun|func|function)\b/.test(head) && !/^\s*\(/.test(tail)) return;
+    const callable = /\b(?:def|fn|fun|func|function)\b/.test(head) || /^\s*\(/.test(tail);
+    if (!keyword && !(hasErrors && callable)) return;
     const indent = head.length - head.trimStart().length;
     blocks.push({
       kind: keyword ? (SAME_AS[keyword] ?? keyword) : 'function',

@@ -28,6 +28,7 @@
 (lexical_declaration "const" (variable_declarator name: (identifier) @name) @constant)
 (variable_declarator name: (identifier) @name) @variable
 (export_statement (lexical_declaration (variable_declarator name: (object_pattern (shorthand_property_identifier_pattern) @name)) @constant))
+(return_statement (object (pair key: (property_identifier) @name value: [(arrow_function) (function_expression)]) @method))
 (pair key: (property_identifier) @name value: [(arrow_function) (function_expression)] (#set! outer)) @method
 
 ; `A.prototype.b = function`, `exports.b = function`, `a.b = function`, `module.exports = class A`
@@ -36,14 +37,16 @@
   right: [(arrow_function) (function_expression)] (#eq? @_prototype "prototype")) @method
 (assignment_expression left: (member_expression object: (_) @_exports property: (_) @name)
   right: [(arrow_function) (function_expression)] (#match? @_exports "^(module\\.)?exports$")) @function
-(assignment_expression left: (member_expression object: (identifier) @owner property: (_) @name)
-  right: [(arrow_function) (function_expression)] (#not-eq? @owner "module") (#set! outer)) @function
+(assignment_expression left: (member_expression object: [(identifier) (member_expression)] @owner property: (_) @name)
+  right: [(arrow_function) (function_expression)] (#not-eq? @owner "module")) @function
+(assignment_expression left: (member_expression object: (this) property: (_) @name) right: [(arrow_function) (function_expression)]) @method
 (assignment_expression left: (_) @_exports right: (function_expression name: (_) @name) (#eq? @_exports "module.exports")) @function
 (assignment_expression left: (member_expression property: (_) @name) @_exports
   right: [(arrow_function) (function_expression !name)] (#eq? @_exports "module.exports")) @function
 (export_statement "default" @name value: [(arrow_function) (function_expression)]) @function
 (export_statement "default" @name value: (class)) @class
 (assignment_expression right: (class name: (_) @name)) @class
+(assignment_expression left: (member_expression property: (_) @name) right: (class !name)) @class
 (return_statement (function_expression name: (_) @name) @function)
 (return_statement (class name: (_) @name) @class)
 
