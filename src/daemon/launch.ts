@@ -20,7 +20,7 @@ export function daemonEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const kept = Object.entries(env).filter(([name]) => INHERITED.test(name));
   // glibc gives each thread an arena of its own otherwise, and freed memory stays in all of them.
   // It also raises its threshold for mmap as large blocks are freed, and then keeps them.
-  return { ...Object.fromEntries(kept), MALLOC_ARENA_MAX: '2', MALLOC_MMAP_THRESHOLD_: '131072' };
+  return { ...Object.fromEntries(kept), MALLOC_ARENA_MAX: '1', MALLOC_MMAP_THRESHOLD_: '131072' };
 }
 
 /**

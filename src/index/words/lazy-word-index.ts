@@ -19,8 +19,8 @@ const LIVE_SHARE = 0.62;
 const CATCH_UP_COST = 512 * 1024;
 /** After this many crashes with no finished build between them, the n-gram index answers alone. */
 const MAX_CRASHES = 4;
-/** An idle index stays for this many times what it took to build, and at least 20 s. */
-const IDLE = { factor: 10, leastMs: 20_000 };
+/** An idle index stays longer the more it would cost to build again. */
+const IDLE = { leastMs: 20_000, mostMs: 300_000, msPerByte: 2000 / 2 ** 20 };
 
 export class LazyWordIndex {
   #current?: { index: WordIndex; loaded: Promise<void> };
@@ -39,8 +39,7 @@ export class LazyWordIndex {
   async search(query: WordQuery): Promise<IndexedLines | undefined> {
     const current = this.#use();
     // A large first build is not waited for.
-    if (!current || (current.index.workedMs === 0 && this.catalog.files.bytes > CATCH_UP_COST))
-      return undefined;
+    if (!current || (current.index.building && this.catalog.files.bytes > CATCH_UP_COST)) return undefined;
     const { index, loaded } = current;
     await loaded;
     if (index.busy) return undefined;
@@ -58,6 +57,7 @@ export class LazyWordIndex {
     if (!current) return;
     await current.loaded;
     await this.scheduler.catchUp(current.index, signal);
+    if (this.#current === current) this.#use();
   }
 
   /** An index that nobody has asked for is `ready`, since there is nothing to wait for. */
@@ -70,7 +70,7 @@ export class LazyWordIndex {
     const index = this.#current?.index;
     if (index?.full) return { reason: 'full', lines: index.size.lines, files: index.files };
     if (!this.#enabled) return { reason: 'absent' };
-    return { reason: !index || index.building || index.workedMs === 0 ? 'building' : 'lacking' };
+    return { reason: !index || index.building ? 'building' : 'lacking' };
   }
 
   async close(): Promise<void> {
@@ -95,15 +95,10 @@ export class LazyWordIndex {
       );
       this.#current = { index, loaded: this.scheduler.add(index) };
     }
-    this.#endWhenIdle(this.#current.index, performance.now());
-    return this.#current;
-  }
-
-  #endWhenIdle(index: WordIndex, usedAt: number): void {
     clearTimeout(this.#timer);
-    const left = usedAt + Math.max(IDLE.leastMs, IDLE.factor * index.workedMs) - performance.now();
-    if (left <= 0) void this.#end();
-    else this.#timer = setTimeout(() => this.#endWhenIdle(index, usedAt), left).unref();
+    const idleMs = Math.max(IDLE.leastMs, Math.min(IDLE.mostMs, IDLE.msPerByte * this.catalog.files.bytes));
+    this.#timer = setTimeout(() => void this.#end(), idleMs).unref();
+    return this.#current;
   }
 
   #spent(index: WordIndex, error?: unknown): void {

@@ -40,13 +40,12 @@ export class WordIndex implements Index {
   size: LineIndexSize = { bytes: 0, deadBytes: 0, lines: 0 };
   /** Set once the capacity has run out; nothing more is added. */
   full = false;
-  /** The time that the thread has spent on updates. */
-  workedMs = 0;
 
   readonly #pool: WorkerPool<WordJobs>;
   readonly #ids = new Map<FileEntry, number>();
   #removed: number[] = [];
   #nextId = 0;
+  #built = false;
   #runningBytes = 0;
   /** What the first build has yet to add, the last first. */
   #firstBuild: [FileEntry, Tier][] = [];
@@ -74,7 +73,7 @@ export class WordIndex implements Index {
   }
 
   get building(): boolean {
-    return this.#firstBuild.length > 0 || (this.workedMs === 0 && this.backlog.cost > 0);
+    return !this.#built;
   }
 
   /** Whether a search would have to wait behind one big file. */
@@ -98,6 +97,7 @@ export class WordIndex implements Index {
       ...worstFirst.map((file): [FileEntry, Tier] => [file, 'rest']),
       ...worstFirst.filter(({ path }) => languageOf(path)).map((file): [FileEntry, Tier] => [file, 'naming']),
     ];
+    this.#built = files.length === 0;
     const { capacity } = this;
     const settings = { workspace: this.catalog.root, capacity, maxFileBytes: capacity / 8 };
     await this.#pool.run('open', settings).catch(this.onSpent);
@@ -115,11 +115,9 @@ export class WordIndex implements Index {
       if (!this.#ids.has(file)) this.#ids.set(file, this.#nextId++);
       return { id: this.#ids.get(file)!, path: file.path, fileClass: file.rank, tier };
     });
-    const started = performance.now();
     const updated = await this.#pool
       .run('update', { remove: this.#removed.splice(0), add })
       .catch(this.onSpent);
-    this.workedMs += performance.now() - started;
     this.#runningBytes = 0;
     if (!updated) return [];
 
@@ -134,6 +132,7 @@ export class WordIndex implements Index {
       [this.full, this.#firstBuild] = [true, []];
       for (const file of this.backlog.due()) this.backlog.delete(file);
     }
+    this.#built ||= this.#firstBuild.length === 0;
     if (size.deadBytes > this.capacity / (this.full ? 16 : 4)) this.onSpent();
     return finished;
   }
