@@ -14,14 +14,14 @@ import { Session } from './session.js';
 const CHECK_MS = 2000;
 /** How long calls in flight get at the end. Their fronts repeat those that are cut off. */
 const DRAIN_MS = 2000;
-const SAVE_MS = 50_000;
+const CLOSE_MS = 50_000;
 const MAX_FRONTS = 1000;
 /** However short the idle time, the front that started the daemon gets this long to connect. */
 const FIRST_FRONT_SECONDS = 20;
 
 export interface Daemon {
   stop(reason: string): void;
-  /** Resolves once the index is saved and the process may exit. */
+  /** Resolves once the process may exit. */
   ended: Promise<void>;
 }
 
@@ -69,7 +69,7 @@ export async function startDaemon(settings: DaemonSettings, log: Logger): Promis
     const deadline = Date.now() + DRAIN_MS;
     while ([...sessions].some((session) => session.busy) && Date.now() < deadline) await sleep(10);
     for (const session of sessions) if (!session.awaitsEnd) session.close();
-    await Promise.race([engine.close().then(leaveCache), sleep(SAVE_MS)]);
+    await Promise.race([engine.close().then(leaveCache), sleep(CLOSE_MS)]);
   };
   return { stop, ended: stopped.then(end) };
 }

@@ -21,7 +21,7 @@ function report(outcome: string): void {
 }
 
 process.on('uncaughtException', (error) => {
-  // The engine's state is in doubt, so nothing is saved. Fronts start a new daemon.
+  // The engine's state is in doubt, so fronts start a new daemon.
   log.error({ err: error }, 'crashed');
   process.exit(1);
 });

@@ -15,6 +15,6 @@ export type ReplyOf<M extends Method> = ReturnType<EngineMethods[M]>;
 
 export interface Engine {
   call<M extends Method>(method: M, request: RequestOf<M>, options?: CallOptions): Promise<ReplyOf<M>>;
-  /** Lets go of the engine. An in-process engine saves its index and stops; a daemon goes on. */
+  /** Lets go of the engine. An in-process engine stops; a daemon goes on. */
   close(): Promise<void>;
 }
