@@ -8,8 +8,8 @@ import { describeMachine, markdownTable, median } from './support/figures.js';
 import { kernelSources } from './support/kernel.js';
 import { timed, timeProcess } from './support/timing.js';
 
-const KERNEL_PARTS = ['block', 'crypto', 'fs', 'include', 'kernel', 'lib', 'mm', 'net', 'security', 'sound'];
-const [WARM_UPS, RUNS] = [40, 41];
+const KERNEL_PARTS = 'block crypto drivers/nvme fs/ext4 io_uring kernel lib mm net/ipv4 security'.split(' ');
+const [WARM_UPS, RUNS] = [30, 31];
 const MAX_LINES = 10;
 
 const search = (client: BenchClient, keyword: string): Promise<SearchReply> =>

@@ -11,18 +11,20 @@ type Root = [name: string, folder: string];
 export const MAX_ROOTS = 64;
 
 const SEPARATOR = new RegExp(`(?=[,，;${delimiter}])`);
+/** What would end a name in a list of roots, in a path or in a list of globs. */
+const NOT_IN_NAME = /[,，;:=/\\]/g;
 
 /** Names are typed, so two that differ only in letter case or Unicode form are one. */
 export function sameName(a: string, b: string): boolean {
   return a.normalize().toLowerCase() === b.normalize().toLowerCase();
 }
 
-const nameFor = (folder: string): string => basename(folder).replaceAll('\\', '-') || 'root';
+const nameFor = (folder: string): string => basename(folder).replace(NOT_IN_NAME, '-') || 'root';
 
 /** Undefined unless `text` names a folder. One that really has `=` in its name comes first. */
 function rootIn(text: string): Root | undefined {
-  const named = /^([^=/\\]+)=(.+)$/s.exec(text)?.slice(1);
-  for (const [name, typed] of named ? [['', text], named] : [['', text]]) {
+  const named = /^(.+?)=(.+)$/s.exec(text)?.slice(1);
+  for (const [name, typed] of named?.[0].search(NOT_IN_NAME) === -1 ? [['', text], named] : [['', text]]) {
     const path = kinds.path.parse(typed.trim())!;
     const folder = realFolder(path);
     if (folder !== undefined) return [name.trim() || nameFor(path), folder];
@@ -48,7 +50,7 @@ function checked(roots: Root[]): Roots {
   if (roots.length > MAX_ROOTS)
     throw invalid(`There may be ${MAX_ROOTS} roots. Serve a folder that holds several of them`);
   for (const [at, [name, folder]] of roots.entries()) {
-    if (/^(?:\.\.?|~|\.git|[a-z]:|file:)$/i.test(name))
+    if (/^(?:\.\.?|~|\.git)$/i.test(name))
       throw invalid(
         `"${name}" cannot be the name of a root, as a path that starts so means something else. Give NAME=${folder}`,
       );

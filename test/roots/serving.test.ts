@@ -1,6 +1,6 @@
 // Several roots as processes see them: their settings, their daemons, their faults and the command line.
 import { mkdirSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
-import { delimiter } from 'node:path';
+import { delimiter, relative } from 'node:path';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { resolveSettings } from '../../src/config/resolve.js';
 import { WITH_FIXTURE } from '../front/support.js';
@@ -17,7 +17,8 @@ describe('the setting', () => {
 
   test('takes names, either separator, and folders that hold one', async () => {
     expect(await rootsFor(`${a}/, 后端 = ${b}`)).toEqual({ a, 后端: b });
-    expect(await rootsFor([comma, equals, a].join(delimiter))).toEqual({ 'c, d': comma, 'e=f': equals, a });
+    expect(await rootsFor([comma, equals, a].join(delimiter))).toEqual({ 'c- d': comma, 'e-f': equals, a });
+    expect(await rootsFor(`${relative('.', a)},x=${b},`)).toEqual({ a, x: b });
     expect(await rootsFor(b, { MCP_WORKSPACE: a })).toEqual({ a, b });
   });
 

@@ -101,6 +101,11 @@ describe.each(['one root', 'three roots'])('over %s', (layout) => {
     expect(await found('list_files', args)).toEqual(paths);
   });
 
+  test('also and without look at each file in its own root', async () => {
+    const args = { keyword: 'parseOrder', also: ['retry'], without: ['draw'] };
+    expect(await found('search_text', args)).toEqual(['web/api/client.ts:1']);
+  });
+
   test('list_files pages in path order', async () => {
     const { pages, all } = await everyPage('list_files', { max_results: 4 });
     expect(all).toEqual([...new Set(all)].sort());
@@ -239,6 +244,13 @@ describe.each(['one root', 'three roots'])('over %s', (layout) => {
       'web/new/note.txt:1',
       '文档/note.txt:1',
     ]);
+    const renamed = await change({
+      action: 'replace',
+      path: '.',
+      old_text: 'wandering',
+      new_text: 'settled',
+    });
+    expect(renamed.by_file).toEqual({ 'web/new/note.txt': 1, '文档/note.txt': 1 });
     await change({ action: 'delete', path: 'web/new', recursive: true });
     expect(existsSync(box.path('web/new'))).toBe(false);
   });

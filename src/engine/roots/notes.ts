@@ -62,5 +62,6 @@ export function mergeNotes(answers: { name: string; notes: Note[] }[]): Note[] {
         });
     }
   }
-  return [...merged.values()].slice(0, MAX_NOTES);
+  const isLate = ({ code }: Note): number => Number(code === 'timed_out');
+  return [...merged.values()].sort((a, b) => isLate(b) - isLate(a)).slice(0, MAX_NOTES);
 }
