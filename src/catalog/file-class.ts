@@ -1,7 +1,6 @@
 // How likely a file is to be the one a reader wants, judged by its path and size alone.
 
-const [SOURCE, TEST, DOCS, VENDORED, MINIFIED] = [0, 1, 2, 3, 5];
-export const GENERATED = 4;
+export const [SOURCE, TEST, DOCS, VENDORED, GENERATED, MINIFIED] = [0, 1, 2, 3, 4, 5];
 export const FILE_CLASSES = 6;
 
 /** People rarely write a file this large: in the Linux kernel nearly all of them are register dumps. */

@@ -38,6 +38,18 @@ export interface Reference {
   role: Role;
 }
 
+export interface Passage {
+  path: string;
+  /** Where it starts, with its doc comment. */
+  line: number;
+  end_line: number;
+  symbol?: string;
+  /** Up to two of its lines. */
+  preview: string;
+  /** Higher is better. Scores of different workspaces can be compared. */
+  score: number;
+}
+
 export interface CodeList<Item> extends Mergeable {
   result: Item[];
   total: number;
@@ -69,6 +81,10 @@ export interface ReferenceRequest extends CodeRequest {
   defined_elsewhere?: boolean;
 }
 
+export interface QuestionRequest extends Omit<CodeRequest, 'cursor'> {
+  question: string;
+}
+
 /** `subdir` is the file or the folder. */
 export interface OutlineRequest extends CodeRequest {
   max_depth?: number;
@@ -82,5 +98,6 @@ export interface OutlineReply extends CodeList<OutlineSymbol> {
 export interface CodeMethods {
   findSymbol(request: SymbolRequest): CodeList<FoundSymbol>;
   findReferences(request: ReferenceRequest): CodeList<Reference>;
+  findCode(request: QuestionRequest): CodeList<Passage>;
   outline(request: OutlineRequest): OutlineReply;
 }

@@ -28,6 +28,12 @@ export function isCode({ path }: FileEntry): boolean {
   return symbolLanguageOf(path) !== undefined;
 }
 
+/** Text, data or markup, by its suffix. */
+export function isProse({ path }: FileEntry): boolean {
+  const suffix = extname(path);
+  return suffix !== '' && NOT_CODE.test(suffix);
+}
+
 export class Reading {
   readonly pages = new Map<FileEntry, SymbolPage>();
   readonly #gaps = new Map<FileEntry, Gap>();
@@ -94,8 +100,7 @@ export class Reading {
     const [code, foreign]: FileEntry[][] = [[], []];
     for (const file of offered) {
       if (isCode(file)) code.push(file);
-      else if (file.size <= MAX_PARSED_BYTES && (!extname(file.path) || !NOT_CODE.test(extname(file.path))))
-        foreign.push(file);
+      else if (file.size <= MAX_PARSED_BYTES && !isProse(file)) foreign.push(file);
     }
     for (const [file, { hasGrammar }] of await this.screen(foreign.slice(0, MAX_FOREIGN_FILES), name)) {
       if (hasGrammar) code.push(...(await this.load([file])));

@@ -2,11 +2,15 @@
 import type { CallOptions, Handlers } from '../base/call.js';
 import type { Catalog } from '../catalog/catalog.js';
 import type { Indexes } from '../index/indexes.js';
+import type { Account } from '../search/page/coverage.js';
 import type { Search } from '../search/search.js';
+import type { SearchRun } from '../search/verify/run.js';
 import type { CodeMethods, CodeRequest } from './api.js';
 import { findReferences } from './find-references.js';
 import { definitionsOf, findSymbol } from './find-symbol.js';
 import { outline } from './outline.js';
+import { findCode } from './questions/find-code.js';
+import { parseQuestion } from './questions/question.js';
 import { Reading } from './reading.js';
 
 export function createCodeHandlers(
@@ -31,6 +35,14 @@ export function createCodeHandlers(
       const { name, base, timeout_ms } = request;
       const definitions = await read({ base, timeout_ms }, call, (reading) => definitionsOf(reading, name));
       return read(request, call, (reading) => findReferences(reading, definitions, request));
+    },
+    async findCode(request, call) {
+      const question = parseQuestion(request.question);
+      const account = (run: SearchRun): Account =>
+        search.account(run, { ...request, keyword: request.question });
+      return read(request, call, (reading) =>
+        findCode(reading, question, request, () => account(reading.run)),
+      );
     },
     outline: (request, call) =>
       read(request, call, (reading) => outline(reading, () => catalog.files.sorted(), request)),

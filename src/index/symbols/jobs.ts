@@ -16,7 +16,7 @@ export type Parsed = { page: Uint8Array; content: Content } | Unparsed;
 /** Parsing takes a second and 40 MB for each megabyte. SQLite's amalgamation, at 9 MB, still fits. */
 export const MAX_PARSED_BYTES = 10 * 1024 * 1024;
 
-function read(path: string): { text: string; content: Content } | Unparsed {
+export function readSource(path: string): { text: string; content: Content } | Unparsed {
   try {
     return withFileBytes(path, undefined, (file) => {
       if (file.size > MAX_PARSED_BYTES) return 'too_large';
@@ -52,7 +52,7 @@ async function pageOf(path: string, text: string): Promise<Uint8Array | undefine
 async function parseFiles({ root, paths }: { root: string; paths: string[] }): Promise<Parsed[]> {
   const results: Parsed[] = [];
   for (const path of paths) {
-    const file = read(root + path);
+    const file = readSource(root + path);
     const page = typeof file === 'string' ? undefined : await pageOf(path, file.text);
     results.push(typeof file === 'string' ? file : page ? { page, content: file.content } : 'no_grammar');
   }
@@ -69,7 +69,7 @@ interface UsesTask {
 async function findUses({ root, paths, pages, name }: UsesTask): Promise<(Use[] | Unparsed)[]> {
   const results: (Use[] | Unparsed)[] = [];
   for (const [index, path] of paths.entries()) {
-    const file = read(root + path);
+    const file = readSource(root + path);
     if (typeof file === 'string') {
       results.push(file);
       continue;

@@ -1,0 +1,179 @@
+// Chooses the files that are worth reading for a question, by their paths and by what the n-gram index knows.
+import { lowerBound } from '../../base/sorted-paths.js';
+import type { FileEntry } from '../../catalog/file-entry.js';
+import { nextIn, type BitSet } from '../../index/ngram/bit-set.js';
+import { Lookup } from '../../index/ngram/lookup.js';
+import { nameKey } from '../../index/ngram/names.js';
+import { planForText } from '../../index/ngram/plan.js';
+import { MAX_PARSED_BYTES } from '../../index/symbols/jobs.js';
+import type { SearchRun } from '../../search/verify/run.js';
+import { foldCase } from '../../text/fold.js';
+import type { Matcher } from './matcher.js';
+import type { Question } from './question.js';
+import { classFactor, scorePaths, TextScorer, usualCount, USUAL_BYTES, WEIGHTS } from './scoring.js';
+
+export interface Candidate {
+  file: FileEntry;
+  pathScore: number;
+  /** Whether the file's own name holds a term. */
+  named: boolean;
+  /** The terms that the index cannot rule out. */
+  offered: number;
+}
+
+export interface Selection {
+  /** The most promising first. */
+  candidates: Candidate[];
+  /** How many files there are, and how many of them are offered for each term. */
+  files: number;
+  offered: number[];
+  /** Whether no other file can hold a term. */
+  complete: boolean;
+  /** Files that were passed over with nothing known of their text. */
+  unindexed: number;
+  tooLarge: FileEntry[];
+}
+
+const MB = 1024 * 1024;
+/** Reading more than this found no better answers, in Django or in the Linux kernel. */
+export const BUDGET = { files: 100, bytes: 6 * MB, hits: 4, def: 0.5 };
+/** Files that the index lacks are read besides, as many as take about a second. */
+const UNINDEXED = { files: 10_000, bytes: 40 * MB };
+/** Names of two terms are looked up for this many terms. */
+const PAIRED_TERMS = 8;
+
+/** What the index says of each of the files, by its place among them. */
+class Hints {
+  readonly indexed: Uint8Array;
+  /** For each term, how many of the file's blocks may hold it. */
+  readonly blocks: Uint16Array[];
+  /** The terms of the longest name of the question's words that the file may define. */
+  readonly defined: Int32Array;
+  readonly exactName: Float32Array;
+
+  constructor(run: SearchRun, { terms, names }: Question, files: readonly FileEntry[]) {
+    this.indexed = new Uint8Array(files.length);
+    this.blocks = terms.map(() => new Uint16Array(files.length));
+    this.defined = new Int32Array(files.length);
+    this.exactName = new Float32Array(files.length);
+    const lookupOf = (...texts: string[]): Lookup =>
+      new Lookup({ all: texts.map((text) => planForText(foldCase(text))) });
+    const byTerm = terms.map(({ root }) => lookupOf(root));
+    const byName = [...names].map(([name, surety]) => ({ lookup: lookupOf(name), name, surety }));
+    const forms = terms.slice(0, PAIRED_TERMS).map(({ word, stem }) => [word, stem, `${stem}e`].map(nameKey));
+    const pairs = forms.flatMap((keys, a) =>
+      forms.slice(0, a).map((others, b) => ({
+        terms: (1 << a) | (1 << b),
+        lookup: lookupOf(terms[a].root, terms[b].root),
+        keys: [...new Set(keys.flatMap((key) => others.map((other) => (key + other) | 0)))],
+      })),
+    );
+
+    const { segments, epoch } = run.options.snapshot;
+    for (const segment of segments) {
+      const { data, slots } = segment;
+      const { blockFile } = data.tables;
+      // Both lists are in path order.
+      const places = new Int32Array(slots.length).fill(-1);
+      for (let slot = 0, at = 0; slot < slots.length; slot++) {
+        if (files[at] !== slots[slot]) at = lowerBound(files, slots[slot].path);
+        if (at < files.length && files[at] === segment.fileAt(slot, epoch))
+          this.indexed[(places[slot] = at++)] = 1;
+      }
+      const each = (blocks: BitSet, visit: (at: number) => void): void => {
+        for (
+          let block = nextIn(blocks, 0);
+          block >= 0 && block < blockFile.length;
+          block = nextIn(blocks, block + 1)
+        )
+          if (places[blockFile[block]] >= 0) visit(places[blockFile[block]]);
+      };
+      byTerm.forEach((lookup, term) => each(lookup.blocks(data), (at) => this.blocks[term][at]++));
+      for (const { terms, lookup, keys } of pairs)
+        each(lookup.defining(data, keys), (at) => (this.defined[at] |= terms));
+      for (const { lookup, name, surety } of byName)
+        each(
+          lookup.defining(data, [nameKey(name)]),
+          (at) => (this.exactName[at] = Math.max(this.exactName[at], surety)),
+        );
+    }
+  }
+}
+
+/** The first of `places` that fit. One that is too large for what is left does not keep smaller ones out. */
+function within(places: number[], files: readonly FileEntry[], budget: typeof UNINDEXED): number[] {
+  const taken: number[] = [];
+  for (
+    let index = 0, room = budget.bytes;
+    index < places.length && taken.length < budget.files && room > 0;
+    index++
+  ) {
+    taken.push(places[index]);
+    room -= Math.min(files[places[index]].size, budget.bytes / 4);
+  }
+  return taken;
+}
+
+export function selectCandidates(
+  run: SearchRun,
+  question: Question,
+  matcher: Matcher,
+  wanted: number,
+): Selection {
+  const { scope } = run;
+  const files = scope
+    .files()
+    .filter((file) => file.content !== 'binary' && file.size > 0 && scope.accepts(file));
+  const { scores: pathScores, named } = scorePaths(question, matcher, files);
+  const { indexed, blocks, defined, exactName } = new Hints(run, question, files);
+  const offered = blocks.map((counts) =>
+    counts.reduce((sum, count, at) => sum + Number(count > 0 || !indexed[at]), 0),
+  );
+  const scorer = new TextScorer(files.length, offered);
+
+  const termsOf = new Int32Array(files.length);
+  const promise = new Float32Array(files.length);
+  const [known, unknown, tooLarge]: [number[], number[], FileEntry[]] = [[], [], []];
+  files.forEach((file, at) => {
+    const usual = usualCount(file.size / USUAL_BYTES.file);
+    let frequency = 0;
+    for (let term = 0; term < blocks.length; term++) {
+      if (indexed[at] && blocks[term][at] === 0) continue;
+      termsOf[at] |= 1 << term;
+      frequency += scorer.weights[term] * Math.log1p((BUDGET.hits * (blocks[term][at] || 1)) / usual);
+    }
+    if (termsOf[at] === 0 && !named.has(file)) return;
+    if (file.size > MAX_PARSED_BYTES) return void tooLarge.push(file);
+    const text =
+      WEIGHTS.frequency * frequency +
+      WEIGHTS.line * scorer.coverage(termsOf[at]) +
+      WEIGHTS.definition * BUDGET.def * scorer.coverage(defined[at]) +
+      WEIGHTS.exactName * exactName[at];
+    promise[at] = (text + pathScores[at]) * classFactor(question, file);
+    (indexed[at] ? known : unknown).push(at);
+  });
+
+  const best = (places: number[], budget: typeof UNINDEXED): number[] => {
+    const floor =
+      Float32Array.from(places, (at) => promise[at])
+        .sort()
+        .at(-budget.files) ?? 0;
+    const sorted = places.filter((at) => promise[at] >= floor).sort((a, b) => promise[b] - promise[a]);
+    return within(sorted, files, budget);
+  };
+  const fromIndex = best(known, { ...BUDGET, files: Math.max(BUDGET.files, 2 * wanted) });
+  const besides = best(unknown, UNINDEXED);
+  return {
+    candidates: [...fromIndex, ...besides].map((at) => ({
+      file: files[at],
+      pathScore: pathScores[at],
+      named: named.has(files[at]),
+      offered: termsOf[at],
+    })),
+    files: files.length,
+    offered,
+    complete: fromIndex.length + besides.length === known.length + unknown.length,
+    unindexed: unknown.length - besides.length,
+    tooLarge,
+  };
+}
