@@ -13,8 +13,9 @@ const GENERATED_PATH =
   /(?:^|\/)(?:dist|out|generated|__generated__|__snapshots__|coverage|\.next)\/|[._](?:generated|gen|pb|pb2|pb2_grpc|g|designer|bundle)\.\w+$|(?:\.lock|-lock\.json|-lock\.yaml|\.snap|go\.sum|_shipped)$/i;
 const VENDORED_PATH =
   /(?:^|\/)(?:_?vendor(?:ed)?|third[_-]?party|3rd[_-]?party|node_modules|bower_components|site-packages|Pods)\//i;
+/** `com/example` is a Java package. */
 const DOCS_PATH =
-  /(?:^|\/)(?:docs?|documentation|examples?|samples?)\/|\.(?:md|mdx|markdown|rst|adoc)$|(?<!CMakeLists)\.txt$|(?:^|\/)(?:readme|changelog|license|copying)$/i;
+  /(?:^|(?<!\b(?:com|org))\/)(?:docs?|documentation|examples?|samples?)\/|\.(?:md|mdx|markdown|rst|adoc)$|(?<!CMakeLists)\.txt$|(?:^|\/)(?:readme|changelog|license|copying)$/i;
 const TEST_PATH =
   /(?:^|[/.])(?:[Tt]ests?|testing|__tests__|__mocks__|specs?|e2e|selftests|testdata|fixtures)\/|(?:^|\/)(?:test[_-][^/]*|conftest\.py)$|(?:[._-](?:test|tests|spec|unittest)|[a-z\d]Tests?)\.\w+$/;
 /** One pass turns away the common case, a source file. */

@@ -1,4 +1,4 @@
-// `dowser symbol`, `dowser refs` and `dowser outline`.
+// `dowser symbol`, `dowser refs`, `dowser outline` and `dowser ask`.
 import { DowserError } from '../base/errors.js';
 import { say } from '../base/stderr.js';
 import type { CodeList, CodeRequest, FoundSymbol, Reference } from '../code/api.js';
@@ -7,8 +7,8 @@ import type { Engine } from '../engine/api.js';
 import type { Role, SymbolKind } from '../index/symbols/symbol.js';
 import { wordNote } from '../text/notes/note.js';
 import { FLAG_SPELLING } from '../text/notes/spelling.js';
-import { outlineLines, roleLabel } from '../tools/code/render.js';
 import type { Invocation } from './invocation.js';
+import { outlineLines, passageLines, roleLabel } from '../tools/code/render.js';
 import { print, shown } from './terminal.js';
 import { withEngine } from './with-engine.js';
 
@@ -91,5 +91,15 @@ export function outline({ settings, args: [subdir], options }: Invocation<Option
     options,
     (engine, request) => engine.call('outline', { ...request, subdir, max_depth }),
     outlineLines,
+  );
+}
+
+export function ask({ settings, args: [question, subdir], options }: Invocation<Options>): Promise<number> {
+  const max_results = countOf('--max-results', options.maxResults);
+  return answer(
+    settings,
+    options,
+    (engine, request) => engine.call('findCode', { ...request, question, subdir, max_results }),
+    ({ result }) => passageLines(result),
   );
 }

@@ -15,7 +15,7 @@ type Load = () => Promise<(invocation: Invocation<never>) => Promise<number>>;
 const FAILED = 2;
 
 /** These commands use so few settings that a warning about the rest, on every run, would be noise. */
-const ENGINE_COMMANDS = ['search', 'symbol', 'refs', 'outline', 'reindex', 'status', 'stop'];
+const ENGINE_COMMANDS = ['search', 'symbol', 'refs', 'outline', 'ask', 'reindex', 'status', 'stop'];
 const ENGINE_SETTINGS: (keyof Settings)[] = ['workspace', 'roots', 'cacheDir', 'daemon', 'allowSecrets'];
 
 /** These may have no need of the current folder, and refuse it themselves where they have. */
@@ -97,6 +97,13 @@ export async function runProgram(argv: string[]): Promise<number> {
   )
     .option('--depth <levels>', 'Go only this deep')
     .option('--json', 'Print one JSON object');
+  addListOptions(
+    command(
+      'ask <question> [subdir]',
+      'Print the code that answers a question in plain words',
+      async () => (await loadCode()).ask,
+    ),
+  ).option(...CHANGED);
   command(
     'reindex [subdir]',
     'Bring the index up to date',

@@ -44,6 +44,7 @@ const OWNERS: Record<string, string> = {
   'markdown-it': 'text',
   openai: 'client',
   piscina: 'pool',
+  porter2: 'code',
   'read-excel-file': 'tables',
   undici: 'web',
   'web-tree-sitter': 'index',

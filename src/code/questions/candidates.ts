@@ -5,7 +5,6 @@ import { nextIn, type BitSet } from '../../index/ngram/bit-set.js';
 import { Lookup } from '../../index/ngram/lookup.js';
 import { nameKey } from '../../index/ngram/names.js';
 import { planForText } from '../../index/ngram/plan.js';
-import { MAX_PARSED_BYTES } from '../../index/symbols/jobs.js';
 import type { SearchRun } from '../../search/verify/run.js';
 import { foldCase } from '../../text/fold.js';
 import type { Matcher } from './matcher.js';
@@ -31,12 +30,11 @@ export interface Selection {
   complete: boolean;
   /** Files that were passed over with nothing known of their text. */
   unindexed: number;
-  tooLarge: FileEntry[];
 }
 
 const MB = 1024 * 1024;
 /** Reading more than this found no better answers, in Django or in the Linux kernel. */
-export const BUDGET = { files: 100, bytes: 6 * MB, hits: 4, def: 0.5 };
+export const BUDGET = { files: 32, perRoot: 2, most: 200, bytes: 6 * MB, hits: 4, def: 0.5 };
 /** Files that the index lacks are read besides, as many as take about a second. */
 const UNINDEXED = { files: 10_000, bytes: 40 * MB };
 /** Names of two terms are looked up for this many terms. */
@@ -129,13 +127,13 @@ export function selectCandidates(
   const offered = blocks.map((counts) =>
     counts.reduce((sum, count, at) => sum + Number(count > 0 || !indexed[at]), 0),
   );
-  const scorer = new TextScorer(files.length, offered);
+  const scorer = new TextScorer(question, matcher, files.length, offered);
 
   const termsOf = new Int32Array(files.length);
   const promise = new Float32Array(files.length);
-  const [known, unknown, tooLarge]: [number[], number[], FileEntry[]] = [[], [], []];
+  const [known, unknown]: number[][] = [[], []];
   files.forEach((file, at) => {
-    const usual = usualCount(file.size / USUAL_BYTES.file);
+    const usual = usualCount(file.size / USUAL_BYTES);
     let frequency = 0;
     for (let term = 0; term < blocks.length; term++) {
       if (indexed[at] && blocks[term][at] === 0) continue;
@@ -143,7 +141,6 @@ export function selectCandidates(
       frequency += scorer.weights[term] * Math.log1p((BUDGET.hits * (blocks[term][at] || 1)) / usual);
     }
     if (termsOf[at] === 0 && !named.has(file)) return;
-    if (file.size > MAX_PARSED_BYTES) return void tooLarge.push(file);
     const text =
       WEIGHTS.frequency * frequency +
       WEIGHTS.line * scorer.coverage(termsOf[at]) +
@@ -161,7 +158,14 @@ export function selectCandidates(
     const sorted = places.filter((at) => promise[at] >= floor).sort((a, b) => promise[b] - promise[a]);
     return within(sorted, files, budget);
   };
-  const fromIndex = best(known, { ...BUDGET, files: Math.max(BUDGET.files, 2 * wanted) });
+  const fromIndex = best(known, {
+    ...BUDGET,
+    files: Math.max(
+      BUDGET.files,
+      2 * wanted,
+      Math.min(BUDGET.most, Math.ceil(BUDGET.perRoot * Math.sqrt(files.length))),
+    ),
+  });
   const besides = best(unknown, UNINDEXED);
   return {
     candidates: [...fromIndex, ...besides].map((at) => ({
@@ -174,6 +178,5 @@ export function selectCandidates(
     offered,
     complete: fromIndex.length + besides.length === known.length + unknown.length,
     unindexed: unknown.length - besides.length,
-    tooLarge,
   };
 }

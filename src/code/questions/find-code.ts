@@ -5,46 +5,20 @@ import type { FileEntry } from '../../catalog/file-entry.js';
 import { readSource } from '../../index/symbols/jobs.js';
 import type { Account } from '../../search/page/coverage.js';
 import type { SearchRun } from '../../search/verify/run.js';
-import { definitionIn, languageOf } from '../../text/definitions.js';
-import { note } from '../../text/notes/note.js';
 import type { CodeList, Passage, QuestionRequest } from '../api.js';
-import { Paging } from '../paging.js';
 import { isCode, type Reading } from '../reading.js';
 import { selectCandidates, type Candidate, type Selection } from './candidates.js';
-import { Matcher, type MatchedLine } from './matcher.js';
+import { Matcher } from './matcher.js';
 import { bestPassages, sectionSpans, symbolSpans } from './passages.js';
-import { MAX_TERMS, type Question } from './question.js';
-import {
-  classFactor,
-  evidenceOf,
-  TextScorer,
-  USUAL_BYTES,
-  type Definition,
-  type Evidence,
-} from './scoring.js';
+import type { Question } from './question.js';
+import { rankFiles, type ReadFile } from './rank-files.js';
+import { frameOf, passageList, USUAL_RESULTS } from './reply.js';
+import { evidenceOf, TextScorer, USUAL_BYTES } from './scoring.js';
 
-interface ReadFile extends Candidate {
-  evidence: Evidence;
-}
-
-const USUAL_RESULTS = 8;
 /** Other calls get their turn this often. */
 const TURN_MS = 5;
-/** The highest weight of a line rule. */
-const TOP_WEIGHT = 9;
 /** A further passage of a file tells less than another file would, so it comes only where those are far behind. */
 const REPEAT_POINTS = 4;
-
-/** Line rules rank as well as the parser does, and need no wait, so a file's rank never depends on what is parsed. */
-function definitionsOn(lines: readonly MatchedLine[], path: string): Definition[] {
-  const language = languageOf(path);
-  const definitions: Definition[] = [];
-  for (const { text } of language ? lines : []) {
-    const found = definitionIn(text, language!);
-    if (found) definitions.push({ name: found.name, grade: found.weight / TOP_WEIGHT });
-  }
-  return definitions;
-}
 
 function textOf(run: SearchRun, file: FileEntry): string | undefined {
   const source = readSource(run.root + file.path);
@@ -71,10 +45,13 @@ async function readAll(
     }
     const text = textOf(run, candidate.file);
     if (!text) continue;
-    const lines = matcher.lines(text);
-    const definitions = definitionsOn(lines, candidate.file.path);
-    const length = text.length / USUAL_BYTES.file;
-    read.push({ ...candidate, evidence: evidenceOf(question, matcher, { lines, definitions, length }) });
+    const matched = matcher.lines(text);
+    read.push({
+      ...candidate,
+      text,
+      matched,
+      evidence: evidenceOf(question, matched, text.length / USUAL_BYTES),
+    });
   }
   return read;
 }
@@ -95,43 +72,26 @@ export async function findCode(
   account: () => Account,
 ): Promise<CodeList<Passage>> {
   const { run } = reading;
-  const paging = new Paging(request, USUAL_RESULTS);
+  const wanted = request.max_results ?? USUAL_RESULTS;
   const matcher = new Matcher(question.terms);
-  const selection = selectCandidates(run, question, matcher, paging.size);
+  const selection = selectCandidates(run, question, matcher, wanted);
   const read = await readAll(run, question, matcher, selection.candidates);
   const holders = countHolders(selection, read);
-  const scorer = new TextScorer(selection.files, holders);
-  const ranked = read
-    .filter(({ named, evidence }) => named || evidence.frequencies.some(Boolean))
-    .map(({ file, pathScore, evidence }) => ({
-      file,
-      score: (scorer.score(evidence) + pathScore) * classFactor(question, file),
-    }))
-    .sort((a, b) => b.score - a.score || (a.file.path < b.file.path ? -1 : 1));
+  const scorer = new TextScorer(question, matcher, selection.files, holders);
+  const best = rankFiles(question, scorer, read, wanted);
 
-  const best = ranked.slice(0, paging.size);
   await reading.load(best.map(({ file }) => file).filter(isCode));
   const passages: Passage[] = [];
-  for (const { file, score } of best) {
-    const text = textOf(run, file) ?? '';
-    const lines = text.replace(/\r?\n$/, '').split(/\r?\n/);
+  for (const { file, text, matched, score } of best) {
     const page = reading.pages.get(file);
-    const spans = page?.describes(text) ? symbolSpans(page.symbols()) : await sectionSpans(file.path, lines);
-    const own = bestPassages(
-      { question, matcher, scorer },
-      { path: file.path, text, lines, spans },
-      paging.size,
-    );
+    const spans = page?.describes(text) ? symbolSpans(page.symbols()) : await sectionSpans(file.path, text);
+    const own = bestPassages(question, scorer, { path: file.path, text, matched, spans }, wanted);
     for (const [index, passage] of own.entries()) {
       const share = index === 0 ? 1 : passage.score / own[0].score;
       passages.push({ ...passage, score: score * share - REPEAT_POINTS * Math.log2(1 + index) });
     }
   }
-  passages.sort((a, b) => b.score - a.score);
 
-  const { notes, partial } = account();
-  const missing = question.terms.filter((_, term) => holders[term] === 0).map(({ word }) => word);
-  void [missing, MAX_TERMS, note];
-  const { result } = paging.page(passages, { total: 0, total_exact: true, notes });
-  return { result, total: result.length, total_exact: !partial && selection.complete, notes };
+  const frame = frameOf(question, { ...selection, holders, found: passages.length > 0 }, run, account());
+  return passageList(passages, frame, request);
 }

@@ -15,6 +15,7 @@ export interface MatchedLine extends Found {
   text: string;
   /** Where the first term is. */
   offset: number;
+  isImport: boolean;
 }
 
 export interface MatchedName extends Found {
@@ -25,6 +26,7 @@ export interface MatchedName extends Found {
 /** A shorter stem starts too many unrelated words. */
 const MIN_PREFIX = 4;
 const MIN_ABBREVIATION = 3;
+const IMPORT = /[ \t]*(?:import|from \S+ import|(?:pub )?use|using|require(?:_relative)?|#[ \t]*include) /y;
 
 function anyOf(texts: string[]): RegExp {
   const longestFirst = [...new Set(texts)].sort((a, b) => b.length - a.length);
@@ -63,8 +65,18 @@ export class Matcher {
         end = text.indexOf('\n', start);
         if (end < 0) end = text.length;
       }
-      if (last?.line !== line)
-        lines.push((last = { line, text: text.slice(start, end), offset: at - start, terms, same }));
+      if (last?.line !== line) {
+        IMPORT.lastIndex = start;
+        last = {
+          line,
+          text: text.slice(start, end),
+          offset: at - start,
+          isImport: IMPORT.test(text),
+          terms,
+          same,
+        };
+        lines.push(last);
+      }
       last.terms |= terms;
       last.same |= same;
     }
@@ -86,7 +98,7 @@ export class Matcher {
         const rooted = rest.startsWith(root);
         const length = wordEnd(name, at + (rooted ? root.length : 1)) - at;
         const part = rest.slice(0, length);
-        const same = rooted && stemOf(part) === stem;
+        const same = part === word || (rooted && stemOf(part) === stem);
         const akin = starts
           ? (rooted && stem.length >= MIN_ABBREVIATION && part.startsWith(spelled(stem))) ||
             (length >= MIN_ABBREVIATION && word.startsWith(part))

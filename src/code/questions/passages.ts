@@ -3,9 +3,9 @@ import { DowserError } from '../../base/errors.js';
 import { qualifiedName, type ParsedSymbol, type SymbolKind } from '../../index/symbols/symbol.js';
 import { clip, codePointBoundary } from '../../text/clip.js';
 import type { Passage } from '../api.js';
-import type { MatchedLine, Matcher } from './matcher.js';
+import type { MatchedLine } from './matcher.js';
 import type { Question } from './question.js';
-import { evidenceOf, isImport, USUAL_BYTES, type TextScorer } from './scoring.js';
+import { evidenceOf, type TextScorer } from './scoring.js';
 
 /** Lines count from 1. */
 export interface Span {
@@ -25,6 +25,8 @@ const DECLARATION = 0.6;
 const BETWEEN_SYMBOLS = 0.6;
 /** A run ends at the first blank line after the least, or else at the most. */
 const RUN_LINES = { least: 12, most: 40 };
+const USUAL_LINES = 25;
+const MAX_LINES_A_MATCH = 25;
 const PREVIEW_LINE_CHARS = 100;
 const MARKDOWN = /\.(?:md|mdx|markdown)$/i;
 
@@ -33,15 +35,19 @@ export function symbolSpans(symbols: readonly ParsedSymbol[]): Span[] {
   return symbols
     .filter(({ kind, visibility }) => kind !== 'field' && visibility !== 'local')
     .map((symbol) => ({
-      ...symbol,
+      startLine: symbol.startLine,
+      endLine: symbol.endLine,
+      line: symbol.line,
+      name: symbol.name,
       symbol: qualifiedName(symbol),
       grade: (GRADES[symbol.kind] ?? 1) * (symbol.declaration ? DECLARATION : 1),
     }));
 }
 
 /** Each section up to the next heading of any level. */
-export async function sectionSpans(path: string, lines: string[]): Promise<Span[]> {
+export async function sectionSpans(path: string, text: string): Promise<Span[]> {
   if (!MARKDOWN.test(path)) return [];
+  const lines = text.replace(/\r?\n$/, '').split(/\r?\n/);
   const { outlineOf } = await import('../../text/markdown/outline.js');
   try {
     return outlineOf(lines).map(({ title, line }, at, all) => ({
@@ -57,21 +63,26 @@ export async function sectionSpans(path: string, lines: string[]): Promise<Span[
   }
 }
 
-/** Gives each line, from 0, its innermost span, with runs for the lines that are in none. */
-function ownersOf(lines: readonly string[], spans: readonly Span[]): (Span | undefined)[] {
-  const owners = new Array<Span | undefined>(lines.length).fill(undefined);
-  for (const span of spans) owners.fill(span, span.startLine - 1, span.endLine);
-  let run: Span | undefined;
-  lines.forEach((text, at) => {
-    const blank = !owners[at] && text.trim() === '';
-    if (owners[at] || (run && at + 1 - run.startLine >= (blank ? RUN_LINES.least : RUN_LINES.most)))
-      run = undefined;
-    if (owners[at] || blank) return;
-    run ??= { startLine: at + 1, endLine: 0, grade: spans.length > 0 ? BETWEEN_SYMBOLS : 1 };
-    run.endLine = at + 1;
-    owners[at] = run;
-  });
-  return owners;
+/** Gives the passage of a line: its innermost span, or else a run of the lines around it that are in none. */
+function passageFinder(lines: readonly string[], spans: readonly Span[]): (line: number) => Span {
+  const known = [undefined, ...spans];
+  const owners = new Uint32Array(lines.length + 1);
+  spans.forEach(({ startLine, endLine }, at) => owners.fill(at + 1, startLine, endLine + 1));
+  const isFree = (line: number): boolean => line > 0 && owners[line] === 0;
+  const isBlank = (line: number): boolean => lines[line - 1].trim() === '';
+  return (line) => {
+    if (!isFree(line)) return known[owners[line]]!;
+    let [startLine, endLine] = [line, line];
+    while (isFree(startLine - 1) && !isBlank(startLine - 1) && line - startLine < RUN_LINES.least)
+      startLine--;
+    for (let next = line + 1; isFree(next) && next - startLine < RUN_LINES.most; next++) {
+      if (!isBlank(next)) endLine = next;
+      else if (next - startLine >= RUN_LINES.least) break;
+    }
+    const run = { startLine, endLine, grade: spans.length > 0 ? BETWEEN_SYMBOLS : 1 };
+    owners.fill(known.push(run) - 1, startLine, endLine + 1);
+    return run;
+  };
 }
 
 function previewLine(text: string, offset = 0): string {
@@ -83,7 +94,7 @@ function previewLine(text: string, offset = 0): string {
 
 /** Two lines: the one that says what the passage is, and the one that has most of the question. */
 function previewOf(span: Span, lines: readonly string[], matched: MatchedLine[], scorer: TextScorer): string {
-  const worth = (line: MatchedLine): number => (isImport(line) ? 0 : scorer.coverage(line.terms));
+  const worth = (line: MatchedLine): number => (line.isImport ? 0 : scorer.coverage(line.terms));
   const best = matched.filter(({ line }) => line !== span.line).sort((a, b) => worth(b) - worth(a));
   const head = span.line ?? (best.length === 0 ? span.startLine : undefined);
   const shown = [...(head ? [{ line: head, text: lines[head - 1], offset: 0 }] : []), ...best].slice(0, 2);
@@ -95,29 +106,39 @@ function previewOf(span: Span, lines: readonly string[], matched: MatchedLine[],
 
 /** At most `wanted` passages that do not overlap, the best first. A file with no term in its text gives its first. */
 export function bestPassages(
-  { question, matcher, scorer }: { question: Question; matcher: Matcher; scorer: TextScorer },
-  file: { path: string; text: string; lines: readonly string[]; spans: readonly Span[] },
+  question: Question,
+  scorer: TextScorer,
+  file: { path: string; text: string; matched: readonly MatchedLine[]; spans: readonly Span[] },
   wanted: number,
 ): Passage[] {
-  const owners = ownersOf(file.lines, file.spans);
+  const lines = file.text.split('\n');
+  const passageOf = passageFinder(lines, file.spans);
   const matched = new Map<Span, MatchedLine[]>();
-  for (const line of matcher.lines(file.text)) {
-    const span = owners[line.line - 1]!;
+  for (const line of file.matched) {
+    const span = passageOf(line.line);
     (matched.get(span) ?? matched.set(span, []).get(span)!).push(line);
   }
-  const first = file.spans[0] ?? owners.find(Boolean);
-  if (matched.size === 0 && first) matched.set(first, []);
-  const bytes = new Map<Span | undefined, number>();
-  owners.forEach((span, at) => bytes.set(span, (bytes.get(span) ?? 0) + file.lines[at].length));
+  if (matched.size === 0)
+    matched.set(
+      file.spans[0] ??
+        passageOf(
+          Math.max(
+            0,
+            lines.findIndex((line) => line.trim()),
+          ) + 1,
+        ),
+      [],
+    );
 
-  const scored = Array.from(matched, ([span, lines]) => {
-    const names = new Set([span.name, span.symbol].filter((name) => name !== undefined));
-    const definitions = [...names].map((name) => ({ name, grade: 1 }));
-    const length = (bytes.get(span) ?? 0) / USUAL_BYTES.passage;
-    return {
-      span,
-      score: span.grade * scorer.score(evidenceOf(question, matcher, { lines, definitions, length })),
-    };
+  const scored = Array.from(matched, ([span, own]) => {
+    const { startLine, endLine, line, name, symbol = name, grade } = span;
+    // A class is judged by its own lines, and not by the length of its members.
+    const length = Math.min(endLine - startLine + 1, own.length * MAX_LINES_A_MATCH) / USUAL_LINES;
+    const names = own.some((each) => each.line === line) ? [...new Set([name!, symbol!])] : [];
+    const score =
+      scorer.words(evidenceOf(question, own, length)) +
+      scorer.definitions(names.map((name) => ({ name, grade: 1 })));
+    return { span, score: grade * score };
   });
   const passages: Passage[] = [];
   for (const { span, score } of scored.sort((a, b) => b.score - a.score)) {
@@ -128,7 +149,7 @@ export function bestPassages(
       line: span.startLine,
       end_line: span.endLine,
       ...(span.symbol && { symbol: span.symbol }),
-      preview: previewOf(span, file.lines, matched.get(span)!, scorer),
+      preview: previewOf(span, lines, matched.get(span)!, scorer),
       score,
     });
   }

@@ -27,10 +27,9 @@ export const WEIGHTS = {
   imports: 0.1,
 };
 
-/** The sizes at which length neither helps nor harms. */
-export const USUAL_BYTES = { file: 10_000, passage: 1000 };
+/** The size at which a file's length neither helps nor harms. */
+export const USUAL_BYTES = 10_000;
 const BY_INTEREST: Record<Interest, number> = { none: 1, mentions: 0.4, asks: -0.6 };
-const IMPORT = /^\s*(?:import|from \S+ import|(?:pub )?use|using|require(?:_relative)?|#\s*include)\s/;
 
 export interface Definition {
   name: string;
@@ -43,13 +42,7 @@ export interface Evidence {
   /** For each term, the lines that hold it, against what is usual for this length. */
   frequencies: number[];
   /** The sets of terms that share a line. */
-  lines: Set<number>;
-  definitions: (MatchedName & { grade: number })[];
-  exactName: number;
-}
-
-export function isImport({ text }: MatchedLine): boolean {
-  return IMPORT.test(text);
+  together: Set<number>;
 }
 
 function strength({ terms, same }: Found, term: number): number {
@@ -57,26 +50,15 @@ function strength({ terms, same }: Found, term: number): number {
 }
 
 /** `length` is a multiple of the usual one. */
-export function evidenceOf(
-  { terms, names }: Question,
-  matcher: Matcher,
-  text: { lines: readonly MatchedLine[]; definitions: readonly Definition[]; length: number },
-): Evidence {
-  const frequencies = terms.map(() => 0);
-  const evidence: Evidence = { frequencies, lines: new Set(), definitions: [], exactName: 0 };
-  const usual = usualCount(text.length);
-  for (const line of text.lines) {
-    const imports = isImport(line);
-    for (let term = 0; line.terms >> term; term++)
-      frequencies[term] += (strength(line, term) * (imports ? WEIGHTS.imports : 1)) / usual;
-    if (!imports) evidence.lines.add(line.terms);
+export function evidenceOf({ terms }: Question, lines: readonly MatchedLine[], length: number): Evidence {
+  const counts = terms.map(() => 0);
+  const together = new Set<number>();
+  for (const line of lines) {
+    const weight = line.isImport ? WEIGHTS.imports : 1;
+    for (let term = 0; line.terms >> term; term++) counts[term] += weight * strength(line, term);
+    if (!line.isImport) together.add(line.terms);
   }
-  for (const { name, grade } of text.definitions) {
-    const matched = matcher.name(name);
-    if (matched) evidence.definitions.push({ ...matched, grade });
-    evidence.exactName = Math.max(evidence.exactName, grade * (names.get(name) ?? 0));
-  }
-  return evidence;
+  return { frequencies: counts.map((count) => count / usualCount(length)), together };
 }
 
 /** BM25's length norm, with k1 at 1.2 and b at 0.5. */
@@ -95,11 +77,14 @@ export class TextScorer {
   readonly weights: number[];
 
   /** A question's rarest word is often mere English that the code does not use, so the root of IDF serves better. */
-  constructor(files: number, holders: number[]) {
-    const idf = (count: number): number => Math.log(1 + (files - count + 0.5) / (count + 0.5));
-    this.weights = shares(
-      holders.map((count) => Math.sqrt(idf(Math.min(files, count))) * (count > 0 ? 1 : 1e-9)),
-    );
+  constructor(
+    private readonly question: Question,
+    private readonly matcher: Matcher,
+    files: number,
+    holders: number[],
+  ) {
+    const idf = (count: number): number => Math.log(1 + (Math.max(0, files - count) + 0.5) / (count + 0.5));
+    this.weights = shares(holders.map((count) => Math.sqrt(idf(Math.max(1, count)))));
   }
 
   /** The share of the question that a set of terms makes up. */
@@ -109,25 +94,27 @@ export class TextScorer {
     return sum;
   }
 
-  score({ frequencies, lines, definitions, exactName }: Evidence): number {
-    let [frequency, line, definition] = [0, 0, 0];
+  words({ frequencies, together }: Evidence): number {
+    let [frequency, line] = [0, 0];
     // A logarithm, unlike BM25's ceiling, tells the file that is about a thing from those that use it.
     frequencies.forEach((count, term) => (frequency += this.weights[term] * Math.log1p(count)));
-    for (const terms of lines) line = Math.max(line, this.coverage(terms));
-    for (const name of definitions) {
-      let [asked, said] = [0, 0];
-      this.weights.forEach((weight, term) => {
-        asked += weight * strength(name, term);
-        said += name.shares[term] * strength(name, term);
-      });
-      definition = Math.max(definition, name.grade * asked * Math.min(1, said));
+    for (const terms of together) line = Math.max(line, this.coverage(terms));
+    return WEIGHTS.frequency * frequency + WEIGHTS.line * line;
+  }
+
+  definitions(definitions: readonly Definition[]): number {
+    let [madeOfTerms, exact] = [0, 0];
+    for (const { name, grade } of definitions) {
+      exact = Math.max(exact, grade * (this.question.names.get(name) ?? 0));
+      const matched = this.matcher.name(name);
+      let [ofQuestion, ofName] = [0, 0];
+      for (let term = 0; matched && matched.terms >> term; term++) {
+        ofQuestion += this.weights[term] * strength(matched, term);
+        ofName += matched.shares[term] * strength(matched, term);
+      }
+      madeOfTerms = Math.max(madeOfTerms, grade * ofQuestion * Math.min(1, ofName));
     }
-    return (
-      WEIGHTS.frequency * frequency +
-      WEIGHTS.line * line +
-      WEIGHTS.definition * definition +
-      WEIGHTS.exactName * exactName
-    );
+    return WEIGHTS.definition * madeOfTerms + WEIGHTS.exactName * exact;
   }
 }
 

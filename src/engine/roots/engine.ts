@@ -7,6 +7,7 @@ import { underName } from '../../workspace/roots.js';
 import type { Engine, Method, ReplyOf, RequestOf } from '../api.js';
 import { findReferences, findSymbol, outline } from './code.js';
 import { Members, type Member } from './members.js';
+import { findCode } from './questions.js';
 import { info, projectTree, reindex } from './overview.js';
 import { listFiles, search } from './search.js';
 
@@ -25,6 +26,7 @@ const RULES: { [M in Method]?: Rule<M> } = {
   findSymbol,
   findReferences,
   outline,
+  findCode,
   info,
   reindex,
   projectTree,

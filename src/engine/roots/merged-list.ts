@@ -121,6 +121,7 @@ export async function mergedList<Reply extends Page>(
     notes: replyOf(source).notes.filter(({ code, params }) => {
       if (code === 'source_cut' || code === 'context_lost')
         return shown.has((params as { path: string }).path);
+      if (code === 'try_question') return top < Infinity;
       return code !== 'match_cut' && (code !== 'some_words' || sources.includes(source));
     }),
   }));

@@ -91,6 +91,7 @@ export async function orderRanked(
     },
     notes: [
       ...(partial && some ? [note('some_words', { words: query.words, matched: some.matched })] : []),
+      ...(partial && !page.state ? [note('try_question')] : []),
       ...(round === LAST_ROUND && !complete && !run.timedOut
         ? [note('ranked_capped', ROUNDS[LAST_ROUND])]
         : []),

@@ -3,11 +3,12 @@ import { DowserError, type ErrorCode } from '../../base/errors.js';
 import { CODE_NOTES } from './code.js';
 import { GIT_NOTES } from './git.js';
 import { ROOT_NOTES } from './roots.js';
+import { QUESTION_NOTES } from './questions.js';
 import { SEARCH_NOTES } from './search.js';
 import { TOOL_SPELLING, type Spelling } from './spelling.js';
 
 /** Each capability adds its table here. */
-const WORDINGS = { ...ROOT_NOTES, ...SEARCH_NOTES, ...GIT_NOTES, ...CODE_NOTES };
+const WORDINGS = { ...ROOT_NOTES, ...SEARCH_NOTES, ...GIT_NOTES, ...QUESTION_NOTES, ...CODE_NOTES };
 
 type Code = keyof typeof WORDINGS;
 type Params<C extends Code> = Parameters<(typeof WORDINGS)[C]> extends [Spelling, ...infer Rest] ? Rest : [];

@@ -2,6 +2,7 @@
 
 export const TOOL_SPELLING = {
   search: 'search_text',
+  ask: 'find_code',
   subdir: 'subdir',
   glob: 'glob',
   extensions: 'extensions',
@@ -23,6 +24,7 @@ export type Spelling = typeof TOOL_SPELLING;
 
 export const FLAG_SPELLING: Spelling = {
   search: 'dowser search',
+  ask: 'dowser ask',
   subdir: 'SUBDIR',
   glob: '-g',
   extensions: '-g',

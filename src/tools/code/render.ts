@@ -1,5 +1,5 @@
 // The code tools' replies, as compact text grouped by file.
-import type { CodeList, CodeSymbol, FoundSymbol, OutlineReply, Reference } from '../../code/api.js';
+import type { CodeList, CodeSymbol, FoundSymbol, OutlineReply, Passage, Reference } from '../../code/api.js';
 import { counted } from '../../text/amounts.js';
 
 function byFile<Item extends { path: string }>(
@@ -12,7 +12,7 @@ function byFile<Item extends { path: string }>(
   ]);
 }
 
-const span = ({ line, end_line }: CodeSymbol): string =>
+const span = ({ line, end_line }: Pick<CodeSymbol, 'line' | 'end_line'>): string =>
   end_line > line ? `${line}-${end_line}` : `${line}`;
 
 export function symbolLines(symbols: readonly Omit<FoundSymbol, 'score'>[]): string[] {
@@ -34,6 +34,18 @@ export function referenceLines(references: readonly Reference[]): string[] {
     const place = preview.startsWith('…') ? `${line}:${column}` : line;
     return `  ${place}: ${preview}  ${roleLabel(use)}`;
   });
+}
+
+export function passageLines(passages: readonly Omit<Passage, 'score'>[]): string[] {
+  return passages.flatMap((passage) => [
+    `${passage.path}:${span(passage)}${passage.symbol ? ` ${passage.symbol}` : ''}`,
+    ...passage.preview.split('\n').map((line) => `  ${line}`),
+  ]);
+}
+
+export function passageTally({ result, total_exact }: CodeList<unknown>): string {
+  if (result.length === 0) return 'No passages.';
+  return `The best ${counted(result.length, 'passage')}${total_exact ? '' : ' of the likeliest files'}.`;
 }
 
 /** Indentation shows the owner, and where it cannot, as for Rust's methods, the full name follows. */

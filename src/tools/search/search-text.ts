@@ -47,6 +47,9 @@ export const searchText = defineTool({
         { ...args, allow_secrets: settings.allowSecrets, timeout_ms: settings.searchTimeoutSeconds * 1000 },
         { signal },
       )
-      .then(worded),
+      .then(({ notes, ...reply }) => {
+        const canAsk = settings.toolsets.includes('code');
+        return worded({ ...reply, notes: notes.filter(({ code }) => canAsk || code !== 'try_question') });
+      }),
   render: (reply, args) => listReply(reply, renderSearch(reply, args)),
 });

@@ -1,0 +1,56 @@
+// The reply to a question: its best passages, and what it says of the words and files that did not count.
+import type { Account } from '../../search/page/coverage.js';
+import type { SearchRun } from '../../search/verify/run.js';
+import { note } from '../../text/notes/note.js';
+import type { CodeList, Passage, QuestionRequest } from '../api.js';
+import { Paging } from '../paging.js';
+import type { Selection } from './candidates.js';
+import { MAX_TERMS, type Question } from './question.js';
+
+export const USUAL_RESULTS = 8;
+
+export type Frame = Pick<CodeList<Passage>, 'total_exact' | 'partial' | 'notes'>;
+
+export function frameOf(
+  { terms, dropped }: Question,
+  { complete, unindexed, offered, holders, found }: Selection & { holders: number[]; found: boolean },
+  run: SearchRun,
+  account: Account,
+): Frame {
+  const partial = account.partial || unindexed > 0;
+  const everywhere = complete && !partial;
+  const { files_in_scope: files, skipped } = account.coverage;
+  const missing = terms.filter((_, term) => offered[term] === 0 || (everywhere && holders[term] === 0));
+  const words = (found ? missing : terms).map(({ word }) => word);
+  const paths = [...run.findings].flatMap(([{ path }, finding]) => (finding === 'too_large' ? path : []));
+  const notes = [
+    // A search words these two by arguments that a question does not have.
+    ...account.notes.filter(
+      ({ code }) => code !== 'not_utf8' && (code !== 'too_large' || paths.length === 0),
+    ),
+    skipped.not_utf8 && note('legacy_words', { count: skipped.not_utf8 }),
+    paths.length > 0 && note('too_large_to_rank', { examples: paths }),
+    unindexed > 0 && note('still_indexing', { files: unindexed }),
+    dropped > 0 && note('long_question', { words: MAX_TERMS }),
+    found && words.length > 0 && note('missing_words', { words }),
+    !found && files > 0 && note('no_word_found', { words, everywhere }),
+  ];
+  return {
+    total_exact: everywhere,
+    ...(partial && { partial }),
+    notes: notes.filter((each) => typeof each === 'object'),
+  };
+}
+
+/** Nearly every file holds some word of a question, so the list is its best passages and has no further pages. */
+export function passageList(
+  passages: readonly Passage[],
+  frame: Frame,
+  request: QuestionRequest,
+): CodeList<Passage> {
+  const paging = new Paging(request, USUAL_RESULTS);
+  const best = passages.toSorted((a, b) => b.score - a.score).slice(0, paging.size);
+  const { result } = paging.page(best, { ...frame, total: 0 });
+  const notes = result.length < best.length ? [...frame.notes, note('passages_cut')] : frame.notes;
+  return { result, total: best.length, ...frame, notes };
+}

@@ -1,0 +1,27 @@
+// The `find_code` tool.
+import { z } from 'zod';
+import { changed } from '../search/arguments.js';
+import { defineTool, READ_ONLY } from '../tool.js';
+import { passageLines, passageTally } from './render.js';
+import { codeReply, limitsOf } from './reply.js';
+
+export const findCode = defineTool({
+  name: 'find_code',
+  description:
+    'Finds the code that answers a question in plain words, when you know no names yet. Best first.',
+  input: z.strictObject({
+    question: z.string().describe('Such as "where are retries decided?".'),
+    subdir: z.string().default('.'),
+    glob: z.string().optional(),
+    changed,
+    max_results: z.int().min(1).max(1000).optional().meta({ default: 8 }),
+  }),
+  annotations: READ_ONLY,
+  deadlineSeconds: 300,
+  run: (args, { engine, settings, signal }) =>
+    engine.call('findCode', { ...args, ...limitsOf(settings) }, { signal }),
+  render(reply) {
+    const result = reply.result.map((passage) => ({ ...passage, score: undefined }));
+    return codeReply({ ...reply, result }, [...passageLines(result), passageTally(reply)]);
+  },
+});
