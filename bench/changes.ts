@@ -7,7 +7,7 @@ import { describeMachine, markdownTable, median } from './support/figures.js';
 import { kernelSources } from './support/kernel.js';
 import { timed, timeProcess, type Finished } from './support/timing.js';
 
-const NAME = process.argv[2] ?? 'sock_no_shutdown';
+const NAME = process.argv[2] ?? 'datagram_poll';
 const ROUNDS = 9;
 const FOLDER = join(WORK, 'kernel-git');
 const GIT_SETTINGS = ['core.compression=0', 'gc.auto=0', 'user.name=bench', 'user.email=bench@example.com'];

@@ -32,7 +32,7 @@ export const MAX_FILES = 2000;
 const MAX_BYTES = 512 * 1024 * 1024;
 const MATCH_BYTES = 100;
 /** For a dry run, its counts, one file's diff, and the counts after a change. A rename should cost a model few tokens. */
-const ROOM = { preview: 2000, counts: 1400, file: 400, done: 300 };
+const ROOM = { preview: 1750, counts: 1300, file: 400, done: 200 };
 
 /** `find` is called under the lock, so that it sees the changes that were asked for before this one. */
 export async function replaceAcross(
