@@ -87,17 +87,34 @@ async function readAll(
   let held = 0;
   for (const target of targets) {
     options.signal?.throwIfAborted();
-    const file = await readMatches(rules, target, edit, options, true);
-    const after = file.matches.length > 0 ? newBytes(rules, file, edit, options) : file.bytes;
-    if (!after.equals(file.bytes)) await explained(`edit ${target.relative}`, () => checkWritable(target));
-    files.push({ ...file, after });
-    held += file.bytes.length + after.length + MATCH_BYTES * file.matches.length;
+    const file = await readOne(rules, target, edit, options);
+    files.push(file);
+    held += file.bytes.length + file.after.length + MATCH_BYTES * file.matches.length;
     if (held > MAX_BYTES) {
       const reason = `This change would take over ${byteSize(MAX_BYTES)} of memory.`;
       throw new DowserError('limit', `${reason} Take it in parts, by path or glob.`);
     }
   }
   return files;
+}
+
+async function readOne(
+  rules: EditRules,
+  target: GuardedPath,
+  edit: Replacement,
+  options: ChangeOptions,
+): Promise<Matched & Rewrite> {
+  try {
+    const file = await readMatches(rules, target, edit, options, true);
+    const after = file.matches.length > 0 ? newBytes(rules, file, edit, options) : file.bytes;
+    if (!after.equals(file.bytes)) await explained(`edit ${target.relative}`, () => checkWritable(target));
+    return { ...file, after };
+  } catch (error) {
+    if (!(error instanceof DowserError)) throw error;
+    throw new DowserError(error.code, `${error.message} A glob that starts with ! leaves a file out.`, {
+      cause: error,
+    });
+  }
 }
 
 async function summaryOf(

@@ -71,7 +71,7 @@ export function exclusively<Paths extends GuardedPath[]>(
   const roots = foldersOf(rules).sort();
   return holding(roots, async () => {
     for (const workspace of roots) await sweepNoted({ ...rules, workspace });
-    const paths = (await resolve()) as Paths;
+    const paths = await resolve();
     if (paths.some((path) => roots.includes(path.absolute))) {
       throw new DowserError(
         'refused',
