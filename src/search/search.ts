@@ -9,7 +9,7 @@ import type { SearchReply, SearchRequest } from './api.js';
 import { zeroResultHints } from './hints/hints.js';
 import { accountOf, type Account } from './page/coverage.js';
 import { pageOf } from './page/pager.js';
-import { applyConditions, conditionsOf } from './plan/conditions.js';
+import { applyConditions, conditionsOf } from './verify/conditions.js';
 import { patternOf } from './plan/pattern-of.js';
 import { parseQuery } from './plan/ranked-query.js';
 import { orderFiles } from './rank/file-order.js';

@@ -7,7 +7,7 @@ import type { Catalog } from '../../catalog/catalog.js';
 import { note, type Note } from '../../text/notes/note.js';
 import type { Relaxed } from '../../text/notes/search.js';
 import type { SearchRequest } from '../api.js';
-import { conditionsOf } from '../plan/conditions.js';
+import { conditionsOf } from '../verify/conditions.js';
 import { SearchRun } from '../verify/run.js';
 import { closeName } from './close-name.js';
 import { firstMatch } from './first-match.js';

@@ -2,10 +2,10 @@
 import { DowserError } from '../../base/errors.js';
 import type { Pattern } from '../../text/pattern/pattern.js';
 import type { SearchRequest } from '../api.js';
-import { Query } from '../verify/query.js';
-import type { SearchRun } from '../verify/run.js';
-import type { Candidate } from './candidates.js';
-import { patternOf } from './pattern-of.js';
+import { Query } from './query.js';
+import type { SearchRun } from './run.js';
+import type { Candidate } from '../plan/candidates.js';
+import { patternOf } from '../plan/pattern-of.js';
 
 export type Conditions = Record<'also' | 'without', Pattern[]>;
 
