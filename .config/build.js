@@ -1,8 +1,9 @@
-// Compiles the TypeScript sources and the WebAssembly kernels into dist/, and copies the grammars there.
+// Compiles the TypeScript sources and the WebAssembly kernels into dist/, copies the grammars there, and packs `dowser grep`.
 import { spawnSync } from 'node:child_process';
 import { createRequire } from 'node:module';
 import asc from 'assemblyscript/asc';
 import { copyGrammars } from './grammars.js';
+import { packGrep } from './grep.js';
 
 const { resolve } = createRequire(import.meta.url);
 const KERNELS = {
@@ -16,4 +17,6 @@ for (const [source, output] of Object.entries(KERNELS)) {
   const { error } = await asc.main([source, ...FLAGS, '--outFile', output], { stderr: process.stderr });
   if (error) process.exit(1);
 }
-process.exit(spawnSync(process.execPath, [resolve('typescript/bin/tsc')], { stdio: 'inherit' }).status ?? 1);
+const { status } = spawnSync(process.execPath, [resolve('typescript/bin/tsc')], { stdio: 'inherit' });
+if (status !== 0) process.exit(status ?? 1);
+await packGrep();

@@ -29,6 +29,8 @@ export interface FolderOptions {
 export class Folders {
   /** Folders without a working watch, or whose listing failed for now. Each is listed before every answer. */
   readonly unwatched = new Set<string>();
+  /** The listed folders that hold a `.git`, which is in no other list. */
+  readonly withGit = new Set<string>();
   readonly #folders = new Map<string, Folder>([['', { rules: undefined, children: [] }]]);
   /** For the few folders whose rules came from unwatched or faulty files. */
   readonly #sources = new Map<string, RuleSources>();
@@ -46,7 +48,11 @@ export class Folders {
   }
 
   isListed(folder: string): boolean {
-    return this.#folders.get(folder)?.rules !== undefined;
+    return this.listedRules(folder) !== undefined;
+  }
+
+  listedRules(folder: string): IgnoreRules | undefined {
+    return this.#folders.get(folder)?.rules;
   }
 
   /** A sentence for each ignore file whose rules are not all in use. */
@@ -106,6 +112,7 @@ export class Folders {
     const rulesChanged = !folder.rules || !sameRules(rules, folder.rules);
     const isNew = folder.children.length === 0;
     folder.rules = rules;
+    this.withGit[listing.ruleFiles.includes('.git') ? 'add' : 'delete'](path);
     if (this.files.leftOut.has(path)) this.files.remove(path);
     const { present, further } = this.#update(listing, rules, deep || rulesChanged, isNew);
     this.#dropMissing(folder.children, present);
@@ -198,6 +205,7 @@ export class Folders {
     for (const child of folder.children) this.#drop(child);
     this.#folders.delete(path);
     this.#sources.delete(path);
+    this.withGit.delete(path);
     this.unwatched.delete(path);
     this.watcher.unwatch(path);
   }

@@ -1,6 +1,6 @@
 // The ignore rules in force in a folder, and how they pass to the folders in it.
 import type { GlobState } from './glob-set.js';
-import type { RuleList } from './rule-list.js';
+import type { Rule, RuleList } from './rule-list.js';
 
 /** The ignore files, strongest first: any `.rgignore` overrules any `.ignore`, and that all of git's files. */
 export const IGNORE_FILES = ['.rgignore', '.ignore', '.gitignore'];
@@ -31,12 +31,17 @@ export interface IgnoreRules {
 
 export const NO_RULES: IgnoreRules = { layers: [], inRepository: false, suspended: false };
 
-export function layersIgnore(layers: Layer[], name: string, isFolder: boolean): boolean {
+/** The rule that decides about an entry, if any does. */
+export function ruleFor(layers: Layer[], name: string, isFolder: boolean): Rule | undefined {
   for (const { list, state } of layers) {
     const rule = list.match(name, isFolder, state);
-    if (rule) return !rule.negated;
+    if (rule) return rule;
   }
-  return false;
+  return undefined;
+}
+
+export function layersIgnore(layers: Layer[], name: string, isFolder: boolean): boolean {
+  return ruleFor(layers, name, isFolder)?.negated === false;
 }
 
 export function ignores({ layers, suspended }: IgnoreRules, name: string, isFolder: boolean): boolean {

@@ -79,6 +79,12 @@ export async function runProgram(argv: string[]): Promise<number> {
       async () => (await import('./search.js')).search,
     ),
   );
+  // main.ts starts it, as its flags are ripgrep's and not these.
+  program
+    .command('grep [arguments...]')
+    .description("ripgrep's command, from the index; see dowser grep --help")
+    .allowUnknownOption()
+    .action(() => program.error('error: grep must come first, and takes its settings from the environment.'));
   const loadCode = () => import('./code.js');
   addListOptions(
     command('symbol <name> [subdir]', 'Print where a name is defined', async () => (await loadCode()).symbol),

@@ -4,10 +4,12 @@ import type { CodeMethods } from '../code/api.js';
 import type { FileMethods } from '../files/api.js';
 import type { LogMethods } from '../logs/api.js';
 import type { SearchMethods } from '../search/api.js';
+import type { GrepMethods } from '../search/grep/api.js';
 import type { TableMethods } from '../tables/api.js';
 
 /** Every method may be repeated without harm: none changes a user's files. */
-export interface EngineMethods extends SearchMethods, CodeMethods, TableMethods, FileMethods, LogMethods {}
+export interface EngineMethods
+  extends SearchMethods, GrepMethods, CodeMethods, TableMethods, FileMethods, LogMethods {}
 
 export type Method = keyof EngineMethods;
 export type RequestOf<M extends Method> = Parameters<EngineMethods[M]>[0];

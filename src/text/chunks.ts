@@ -5,9 +5,26 @@ import { legacyHookDecode } from '@exodus/bytes/encoding.js';
 import { hasUtf16Bom, hasUtf8Bom, isBinary } from './binary.js';
 import { threadKernel } from './kernel.js';
 
-/** What a file turned out to hold. `legacy` is text that is not valid UTF-8. */
-export const CONTENTS = ['ascii', 'utf8', 'legacy', 'utf16', 'binary', 'too_large'] as const;
+/** What a file turned out to hold. `legacy` is text that is not valid UTF-8, and `stray_nul` is UTF-8 with a NUL. */
+export const CONTENTS = [
+  'ascii',
+  'utf8',
+  'legacy',
+  'utf16',
+  'binary',
+  'too_large',
+  'stray_nul',
+  'utf8_bom',
+] as const;
 export type Content = (typeof CONTENTS)[number];
+
+/** What a text holds, given some more whole lines of it. */
+export function contentWith(content: Content, lines: Buffer): Content {
+  const ascii = isAscii(lines);
+  if (content === 'legacy' || !(ascii || isUtf8(lines))) return 'legacy';
+  if (lines.includes(0)) return 'stray_nul';
+  return content === 'ascii' && !ascii ? 'utf8' : content;
+}
 
 /** Gets the addresses of some lines and the file offset at which they end. Gives false to stop. */
 export type ChunkVisitor = (start: number, end: number, endOffset: number) => boolean;
@@ -112,10 +129,9 @@ export function readChunks(
       return ending === 'too_large' ? ending : utf16 ? 'utf16' : undefined;
     }
 
-    let content: Content = hasUtf8Bom(head) ? 'utf8' : 'ascii';
+    let content: Content = hasUtf8Bom(head) ? 'utf8_bom' : 'ascii';
     const ending = pump(fd, { from: 0, to: size, wholeFile: true, loaded }, (start, end, endOffset) => {
-      const bytes = kernel.bytes.subarray(start, end);
-      if (content !== 'legacy' && !isAscii(bytes)) content = isUtf8(bytes) ? 'utf8' : 'legacy';
+      content = contentWith(content, kernel.bytes.subarray(start, end));
       return visit(start, end, endOffset);
     });
     return ending === 'done' ? content : ending === 'stopped' ? undefined : ending;

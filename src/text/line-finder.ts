@@ -32,7 +32,7 @@ export class LineFinder {
 
   /** How many lines of `[start, end)` match. */
   count(start: number, end: number): number {
-    this.#prepare(start, end);
+    this.prepare(start, end);
     const { api, words } = this.kernel;
     let count = 0;
     for (let from = start; from < end; from = words[this.#found + 1] + 1) {
@@ -46,7 +46,7 @@ export class LineFinder {
 
   /** Visits each matching line, with its address, until `visit` gives false. */
   each(start: number, end: number, visit: (line: string, address: number) => boolean): void {
-    this.#prepare(start, end);
+    this.prepare(start, end);
     const { api, words } = this.kernel;
     for (let from = start; from < end; from = words[this.#found + 1] + 1) {
       const verdict = api.nextLine(from, end, false);
@@ -56,9 +56,25 @@ export class LineFinder {
     }
   }
 
+  /** In text that was prepared, the address of the next matching line; -1 if there is none. It ends at `lineEnd`. */
+  nextLine(start: number, end: number): number {
+    const { api, words } = this.kernel;
+    for (let from = start; from < end; from = this.lineEnd + 1) {
+      const verdict = api.nextLine(from, end, false);
+      if (!verdict) break;
+      if (verdict === VERDICT.match || this.#confirm(this.#foundLine())) return words[this.#found];
+    }
+    return -1;
+  }
+
+  /** The address of the found line's line feed, or the end of the text. */
+  get lineEnd(): number {
+    return this.kernel.words[this.#found + 1];
+  }
+
   /** For a pattern that spans lines: false when the text lacks something that every match holds. */
   mayMatch(start: number, end: number): boolean {
-    this.#prepare(start, end);
+    this.prepare(start, end);
     return this.kernel.api.nextLine(start, end, false) !== 0;
   }
 
@@ -78,7 +94,8 @@ export class LineFinder {
     return this.pattern.matches(line, () => bytes.subarray(words[this.#found], this.#foundEnd()));
   }
 
-  #prepare(start: number, end: number): void {
+  /** Chooses the quickest way through this text. */
+  prepare(start: number, end: number): void {
     const { kernel } = this;
     if (kernel.owner !== this.#automaton) {
       this.#automaton.reset();

@@ -152,7 +152,8 @@ test('files in workers/ only connect job names to src/', () => {
 
 test('`dowser search` and the daemon load nothing that they do not need', () => {
   const heavy = (paths: string[]) => paths.filter((path) => path in OWNERS || path === 'zod');
-  expect(heavy(loadedWith('src/cli/main.ts', 'src/cli/search.ts'))).toEqual(['commander']);
+  expect(heavy(loadedWith('src/cli/program.ts', 'src/cli/search.ts'))).toEqual(['commander']);
+  expect(heavy(loadedWith('src/cli/main.ts', 'src/cli/grep/main.ts'))).toEqual([]);
   const daemon = heavy(loadedWith('src/daemon/main.ts'));
   expect(daemon).toContain('piscina');
   expect(daemon.filter((name) => name === 'zod' || /^(mcp|client|web|cli)$/.test(OWNERS[name]))).toEqual([]);

@@ -1,8 +1,7 @@
 // The jobs of the threads that parse.
-import { isAscii, isUtf8 } from 'node:buffer';
 import { legacyHookDecode } from '@exodus/bytes/encoding.js';
-import { hasUtf16Bom, isBinary } from '../../text/binary.js';
-import type { Content } from '../../text/chunks.js';
+import { hasUtf16Bom, hasUtf8Bom, isBinary } from '../../text/binary.js';
+import { contentWith, type Content } from '../../text/chunks.js';
 import { faultOf } from '../../workspace/failures.js';
 import { withFileBytes } from '../../workspace/file-bytes.js';
 import { encodePage, SymbolPage } from './page.js';
@@ -24,11 +23,7 @@ export function readSource(path: string): { text: string; content: Content } | U
       if (isBinary(bytes)) return { text: '', content: 'binary' };
       const content = hasUtf16Bom(bytes)
         ? 'utf16'
-        : isAscii(bytes)
-          ? 'ascii'
-          : isUtf8(bytes)
-            ? 'utf8'
-            : 'legacy';
+        : contentWith(hasUtf8Bom(bytes) ? 'utf8_bom' : 'ascii', bytes);
       return { text: legacyHookDecode(bytes), content };
     });
   } catch (error) {

@@ -20,7 +20,7 @@ import { ParserPool, THREADS, type Limit } from './parser-pool.js';
 
 const MB = 1024 * 1024;
 /** Raise the number with any change to the queries or to what is made of them. */
-const FORMAT = `2 ${VERSION}`;
+const FORMAT = `3 ${VERSION}`;
 /** About a minute of one core. Django has 20 MB of code, and the Linux kernel 1,100. */
 const AHEAD_BYTES = 48 * MB;
 const STEP_BYTES = (THREADS * MB) / 2;

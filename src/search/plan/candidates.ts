@@ -28,7 +28,7 @@ export interface Position {
 
 export interface CandidateSource {
   snapshot: NgramSnapshot;
-  scope: Scope;
+  scope: Pick<Scope, 'range' | 'accepts' | 'liveFiles'>;
   lookup: (segment: NgramData) => BitSet;
   /** Files that are known to have no match. */
   withoutMatch: ReadonlySet<FileEntry>;

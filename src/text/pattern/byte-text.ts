@@ -10,13 +10,21 @@ const FURTHER_BYTE = '[\\u{dc80}-\\u{dcbf}]';
 const FURTHER_BYTES = new RegExp(FURTHER_BYTE, 'gu');
 export const BETWEEN_CHARS = `(?!${FURTHER_BYTE})`;
 
+/** Text repeats few characters, and spelling one takes far longer than looking it up. */
+const spellings = new Map<string, string>();
+const MAX_SPELLINGS = 20_000;
+
 export function byteText(bytes: Buffer): string {
   const wide = /[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}|[\x80-\xff]/g;
   return bytes.toString('latin1').replace(wide, (run, at: number) => {
+    const known = spellings.get(run);
+    if (known) return known;
     const own = bytes.subarray(at, at + run.length);
     const valid = isUtf8(own);
     const marks = Array.from(own, (byte) => String.fromCharCode((valid ? FURTHER : STRAY) + byte));
-    return marks.with(0, valid ? own.toString() : marks[0]).join('');
+    const spelling = marks.with(0, valid ? own.toString() : marks[0]).join('');
+    if (spellings.size < MAX_SPELLINGS) spellings.set(run, spelling);
+    return spelling;
   });
 }
 

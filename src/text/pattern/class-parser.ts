@@ -42,6 +42,8 @@ export class ClassParser {
   protected namesCr = false;
   /** Whether the class being read holds something that only a character can be, and no single byte. */
   protected wide = false;
+  protected foreign?: string;
+  protected readonly literals: number[] = [];
   #differences = 0;
 
   /** With `exactCase`, the flag `i` is passed over. */
@@ -87,12 +89,19 @@ export class ClassParser {
 
   /** A code point, a byte or a named class. */
   protected item(): number | CharClass {
+    const item = this.#item();
+    if (typeof item === 'number') this.literals.push(item);
+    return item;
+  }
+
+  #item(): number | CharClass {
     if (!this.take(/\\/y) || !/[\dA-Za-z]/.test(this.input[this.at] ?? '')) {
       const code = this.#char().codePointAt(0)!;
       this.wide ||= code >= 128;
       return code;
     }
     const letter = this.#char();
+    if (letter === 'e' || letter === '0') this.foreign ??= `\\${letter}`;
     if (letter in CONTROLS) return CONTROLS[letter];
     if (letter in HEX_DIGITS) return this.#hex(letter);
     if (/p/i.test(letter)) {
@@ -114,6 +123,7 @@ export class ClassParser {
       [this.at, this.#differences] = [start, 0];
       const found = this.#class(depth);
       if (found) return found;
+      this.foreign ??= 'a [ in a class, without \\ before it';
     }
     throw badRegex('a [ is never closed');
   }
@@ -177,13 +187,17 @@ export class ClassParser {
 
   #member(): CharClass {
     const low = this.item();
-    if (typeof low !== 'number') return low;
+    if (typeof low !== 'number') {
+      if (this.take(/(?=-[^\]-])/y)) this.foreign ??= 'a range that starts with a class';
+      return low;
+    }
     this.skipSpace();
     const dash = this.at;
     if (this.take(/-/y)) {
       this.skipSpace();
       // ripgrep refuses `[.-\w]`, where other dialects read a plain dash.
-      if (!this.take(/(?=[\]-]|\\[wdsp]|$)/iy)) {
+      if (this.take(/(?=\\[wdsp])/iy)) this.foreign ??= 'a range that ends in a class';
+      else if (!this.take(/(?=[\]-]|$)/y)) {
         const high = this.item();
         if (typeof high !== 'number' || high < low) throw badRegex('a range in a class runs backwards');
         return this.range(low, high);

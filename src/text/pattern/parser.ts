@@ -23,6 +23,8 @@ interface Options {
   multiline: boolean;
   /** Passes over every request to ignore case. */
   exactCase: boolean;
+  /** Makes a CR part of the line's end, which nothing matches. */
+  crEndsLine?: boolean;
 }
 
 class Parser extends ClassParser {
@@ -51,7 +53,7 @@ class Parser extends ClassParser {
     }
     const hasBackreference = this.#references.length > 0;
     const standard = !hasBackreference && !this.#hasLook;
-    const { namesCr } = this;
+    const { namesCr, foreign, literals } = this;
     return {
       syntax,
       folding: this.#folding(),
@@ -60,6 +62,8 @@ class Parser extends ClassParser {
       hasBackreference,
       groupNames: this.#groups,
       standard,
+      foreign,
+      literals,
     };
   }
 
@@ -114,6 +118,7 @@ class Parser extends ClassParser {
   #count(): number[] | undefined {
     const start = this.at;
     const [, low, comma, high] = /^(\d+)?\s*(?:(,)\s*(\d+)?)?$/.exec(this.braced()?.trim() ?? '') ?? [];
+    if (!low && this.input[start] === '{') this.foreign ??= 'a { that opens no count, without \\ before it';
     if (!low && !high) {
       this.at = start;
       return undefined;
@@ -132,6 +137,7 @@ class Parser extends ClassParser {
       const node = { type: 'backreference' as const, group: 0 };
       this.#references.push({ node, name: match[1] ?? match[2] ?? match[3], folds: this.folds });
       this.#noteCase();
+      this.foreign ??= 'a back-reference';
       return node;
     }
     if (this.take(/\(/y)) return this.#group(depth + 1);
@@ -140,13 +146,16 @@ class Parser extends ClassParser {
     this.wide = false;
     if (this.take(/\./y)) return this.#oneOf(this.#dot());
     const item = this.take(/\[/y) ? this.bracketed() : this.item();
-    if (item === 10 && !this.options.multiline) throw noteError('invalid_input', note('regex_line_break'));
+    const endsLine = item === 10 || (item === 13 && this.options.crEndsLine);
+    if (endsLine && !this.options.multiline) throw noteError('invalid_input', note('regex_line_break'));
     this.namesCr ||= item === 13;
     this.#noteCase();
     return this.#oneOf(typeof item === 'number' ? this.range(item, item) : item);
   }
 
-  #oneOf(members: CharClass): Syntax {
+  #oneOf(given: CharClass): Syntax {
+    const dropsCr = this.options.crEndsLine && membersBelow(128, given).includes(13);
+    const members: CharClass = dropsCr ? { type: '--', left: given, right: oneChar(13, false) } : given;
     if (this.flags.has('u') || this.wide) return { type: 'char', members };
     const bytes = membersBelow(256, members);
     if (bytes.every((byte) => byte < 128)) {
@@ -166,6 +175,7 @@ class Parser extends ClassParser {
     const perLine = spelling.length === 1 && this.flags.has('m');
     const of = !perLine ? 'text' : this.flags.has('R') ? 'crlf' : 'line';
     this.namesCr ||= of === 'crlf';
+    if (spelling === '\\Z') this.foreign ??= spelling;
     return { type: 'anchor', anchor: `${of}${spelling === '^' || spelling === '\\A' ? 'Start' : 'End'}` };
   }
 
@@ -201,6 +211,7 @@ class Parser extends ClassParser {
     if (!this.take(/\)/y)) throw badRegex('unterminated group');
     this.flags = outer;
     this.#hasLook ||= look !== undefined;
+    if (look) this.foreign ??= 'a lookaround';
     return look ? { type: 'look', kind: look, body } : flags ? body : { type: 'capture', body, group };
   }
 }
@@ -223,5 +234,6 @@ export function parseLiteral(keyword: string, ignoreCase: boolean): Parsed {
     hasBackreference: false,
     groupNames: [],
     standard: false,
+    literals: [],
   };
 }

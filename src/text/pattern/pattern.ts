@@ -20,18 +20,24 @@ export interface PatternSpec {
   multiline: boolean;
   /** Whether `groupsOf` will be asked. Matching is quicker without. */
   captures?: boolean;
+  /**
+   * Takes a regex just as ripgrep does, with these line ends: it may be blank or long, other dialects are refused,
+   * a CR is text unless it ends lines, and with `multiline` any anchor makes it span lines.
+   */
+  ripgrep?: 'lf' | 'crlf';
 }
 
 export const MAX_KEYWORD_CHARS = 10_000;
 
 function parse(
-  { keyword, regex, caseSensitive, wholeWord, multiline }: PatternSpec,
+  { keyword, regex, caseSensitive, wholeWord, multiline, ripgrep }: PatternSpec,
   exactCase: boolean,
 ): Parsed {
   const ignoreCase = !caseSensitive && !exactCase;
   const parsed = regex
-    ? parseRegex(keyword, { ignoreCase, multiline, exactCase })
+    ? parseRegex(keyword, { ignoreCase, multiline, exactCase, crEndsLine: ripgrep === 'crlf' && !multiline })
     : parseLiteral(keyword, ignoreCase);
+  if (ripgrep && parsed.foreign) throw badRegex(`ripgrep's syntax does not allow ${parsed.foreign}`);
   if (!wholeWord) return parsed;
   const parts: Syntax[] = [
     { type: 'edge', edge: 'notAfterWord', words: 'spaced' },
@@ -65,26 +71,37 @@ export class Pattern {
   #forBrokenText?: RegExp;
 
   constructor(readonly spec: PatternSpec) {
-    if (spec.keyword.trim() === '') {
+    if (!spec.ripgrep && spec.keyword.trim() === '') {
       throw new DowserError(
         'invalid_input',
         'The keyword is blank. Give the text to find; for spaces, use a regex such as [ ]+.',
       );
     }
-    if (spec.keyword.length > MAX_KEYWORD_CHARS) {
+    if (!spec.ripgrep && spec.keyword.length > MAX_KEYWORD_CHARS) {
       throw new DowserError(
         'limit',
         `The keyword is over ${MAX_KEYWORD_CHARS} characters. Search for a part of it.`,
       );
     }
     this.#parsed = parse(spec, false);
-    const { root, holdsLineFeed, anchoredToText } = treeOf(this.#parsed.syntax);
+    const { root, holdsLineFeed, anchored, anchoredToText } = treeOf(this.#parsed.syntax);
     ({ need: this.need, whole: this.whole } = analyse(root));
     this.root = root;
     this.ignoreCase = this.#parsed.folding !== 'none';
-    this.spansLines = (spec.multiline || !spec.regex) && (holdsLineFeed || anchoredToText);
-    this.keepsCr = this.#parsed.namesCr;
+    this.spansLines =
+      (spec.multiline || !spec.regex) && (holdsLineFeed || (spec.ripgrep ? anchored : anchoredToText));
+    this.keepsCr = this.#parsed.namesCr || spec.ripgrep !== undefined;
     this.sufficient = this.whole !== undefined && !hasTests(root);
+  }
+
+  /** The characters that the regex spells out, in classes too. */
+  get literals(): readonly number[] {
+    return this.#parsed.literals;
+  }
+
+  /** A new global regex for ASCII or for byte texts. With `captures`, its matches hold the places of the groups. */
+  rawRegex(subject: 'ascii' | 'bytes'): RegExp {
+    return this.#compile(this.#parsed, subject, RegExp, this.spec.captures ? 'dgu' : 'gu');
   }
 
   /** Whether a line matches. As in ripgrep, a byte of broken UTF-8 is no character, so `.` does not match it. */
@@ -104,10 +121,15 @@ export class Pattern {
 
   /** The text of a match and of each of its groups; empty for a group that took no part. */
   groupsOf(match: RegExpExecArray): string[] {
-    const texts = [match[0], ...this.groupNames.map(() => '')];
-    for (const [name, text] of Object.entries(match.groups ?? {}))
-      if (name.startsWith('g') && text !== undefined) texts[parseInt(name.slice(1))] = text;
-    return texts;
+    return this.byGroup(match[0], match.groups).map((text) => text ?? '');
+  }
+
+  /** What a match holds under the names in its regex, put in the order of the groups, from group 0 on. */
+  byGroup<Value>(whole: Value, named: Record<string, Value | undefined> = {}): (Value | undefined)[] {
+    const values: (Value | undefined)[] = [whole, ...this.groupNames.map(() => undefined)];
+    for (const [name, value] of Object.entries(named))
+      if (name.startsWith('g') && value !== undefined) values[parseInt(name.slice(1))] = value;
+    return values;
   }
 
   /** The start and end of each match in a line. */

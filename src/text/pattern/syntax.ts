@@ -38,6 +38,10 @@ export interface Parsed {
   groupNames: (string | undefined)[];
   /** Whether ripgrep's engine has all its parts: it is a regex, with no lookaround or back-reference. */
   standard: boolean;
+  /** The first spelling in it that ripgrep refuses. */
+  foreign?: string;
+  /** The characters that it spells out, in classes too. */
+  literals: number[];
 }
 
 export function oneChar(code: number, fold: boolean): CharClass {

@@ -23,6 +23,8 @@ export interface Tree {
   root: Node;
   /** Whether a match can hold a line feed. */
   holdsLineFeed: boolean;
+  /** Whether the regex holds an anchor of any kind. */
+  anchored: boolean;
   /** Whether the regex asks for the start or the end of the whole text. */
   anchoredToText: boolean;
 }
@@ -40,7 +42,7 @@ const asserting = (...assertions: Assertion[]): Node => ({
 });
 
 export function treeOf(syntax: Syntax): Tree {
-  const facts = { holdsLineFeed: false, anchoredToText: false };
+  const facts = { holdsLineFeed: false, anchored: false, anchoredToText: false };
 
   function oneOf(codes: number[], complete: boolean): Node {
     facts.holdsLineFeed ||= codes.includes(10);
@@ -64,6 +66,7 @@ export function treeOf(syntax: Syntax): Tree {
       case 'capture':
         return reduce(node.body);
       case 'anchor':
+        facts.anchored = true;
         facts.anchoredToText ||= node.anchor.startsWith('text');
         if (node.anchor.startsWith('crlf')) return { type: 'unchecked' };
         return asserting(node.anchor.endsWith('Start') ? 'start' : 'end');

@@ -1,0 +1,35 @@
+// What a search of one file tells a printer.
+import type { Excerpt } from './matcher.js';
+
+/** One line, or with -U the adjacent lines that matches touch. */
+export interface Found extends Excerpt {
+  /** The number of the first line, where numbers are printed. */
+  line: number;
+  /** In the text as it is searched, which has no BOM. */
+  offset: number;
+  isContext: boolean;
+}
+
+/** One file, from the start of its search to the end. */
+export interface Searched {
+  /** Raw, as it is printed. */
+  path: string;
+  /** What a NUL does: it ends the search, it hides the lines, or nothing. */
+  binary: 'skip' | 'hide' | 'text';
+  /** The offset of the first NUL, once one has been met. */
+  binaryAt?: number;
+  /** How far the search got, once it has ended. */
+  bytes: number;
+}
+
+export interface Sink {
+  begin(file: Searched): void;
+  /** Gives false to end the file's search. */
+  take(found: Found): boolean;
+  /** Some lines were left out before the next. */
+  gap?(): void;
+  /** Gives whether the file counts as a match. */
+  end(): boolean;
+  /** After the last file. `passed` tells of those that the index ruled out. */
+  close?(passed: { files: number; bytes: number }): void;
+}

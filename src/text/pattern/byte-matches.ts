@@ -1,0 +1,72 @@
+// Finds matches at byte offsets, in bytes that need not be UTF-8. They are held as a raw string: one unit a byte.
+import { isAsciiText } from '../fold.js';
+import { byteText } from './byte-text.js';
+import type { Pattern } from './pattern.js';
+
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export interface ByteMatch extends Span {
+  /** With `captures`: each group's place, from group 0 on. */
+  groups?: (Span | undefined)[];
+}
+
+/** How many of the ascending numbers lie below `limit`. */
+function countBelow(numbers: number[], limit: number): number {
+  let [low, high] = [0, numbers.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (numbers[middle] < limit) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/**
+ * @example
+ * const matches = new ByteMatches(pattern);
+ * matches.load(bytes.toString('latin1'));
+ * matches.find(0); // { start: 4, end: 7 }
+ */
+export class ByteMatches {
+  readonly #regexes: { ascii?: RegExp; bytes?: RegExp } = {};
+  #regex!: RegExp;
+  #text = '';
+  /** Where the characters are that take a unit more than their bytes: in the text, and in the bytes. */
+  #longUnits: number[] = [];
+  #longBytes: number[] = [];
+
+  constructor(private readonly pattern: Pattern) {}
+
+  load(raw: string): void {
+    const subject = isAsciiText(raw) ? 'ascii' : 'bytes';
+    this.#regex = this.#regexes[subject] ??= this.pattern.rawRegex(subject);
+    this.#text = subject === 'ascii' ? raw : byteText(Buffer.from(raw, 'latin1'));
+    this.#longUnits =
+      subject === 'ascii' ? [] : Array.from(this.#text.matchAll(/[\ud800-\udbff]/g), ({ index }) => index);
+    this.#longBytes = this.#longUnits.map((unit, before) => unit - before);
+  }
+
+  /** The first match that starts at `from` or later. With `alone`, the text is taken to start there. */
+  find(from: number, alone = false): ByteMatch | undefined {
+    const unit = from + countBelow(this.#longBytes, from);
+    const cut = alone ? unit : 0;
+    this.#regex.lastIndex = unit - cut;
+    const match = this.#regex.exec(cut > 0 ? this.#text.slice(cut) : this.#text);
+    if (!match) return undefined;
+    const span = (start: number, end: number): Span => ({
+      start: this.#byteAt(cut + start),
+      end: this.#byteAt(cut + end),
+    });
+    const found = span(match.index, this.#regex.lastIndex);
+    if (!match.indices) return found;
+    const places = this.pattern.byGroup(match.indices[0], match.indices.groups);
+    return { ...found, groups: places.map((ends) => ends && span(...ends)) };
+  }
+
+  #byteAt(unit: number): number {
+    return unit - countBelow(this.#longUnits, unit);
+  }
+}

@@ -1,0 +1,103 @@
+// `dowser grep` against real ripgrep, in bytes and exit code. It runs in this process, on a real daemon.
+import { spawnSync } from 'node:child_process';
+import { closeSync, openSync } from 'node:fs';
+import { devNull } from 'node:os';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { grep } from '../../dist/src/cli/grep/run.js';
+import { runs } from '../support/engine.js';
+import { Dowser } from '../support/server.js';
+import { awkwardRepository, caseOf, type Case } from './grep-cases.js';
+import { hasRipgrep } from './ripgrep.js';
+
+let dowser: Dowser;
+
+/** Times differ from run to run, and without --sort so does ripgrep's order of files. */
+function comparable(output: Buffer, argv: string[]) {
+  const text = output.toString('latin1').replace(/("(?:secs|nanos|human)":)[^,}]+/g, '$1');
+  return argv.includes('--sort')
+    ? text
+    : text
+        .split(/(?<=[\n\0])/)
+        .sort()
+        .join('');
+}
+
+async function bothWays({ argv, cwd: folder, input, config }: Case) {
+  const { sandbox } = dowser;
+  const cwd = sandbox.path(folder);
+  const env = {
+    ...dowser.launch([], { daemon: true }).env,
+    RIPGREP_CONFIG_PATH: config ? sandbox.path('../config') : '',
+  };
+  const [theirs, ours] = [0, 1].map(() => openSync(input ? sandbox.path(input) : devNull, 'r'));
+  // With a single core, ripgrep would print as it does under --sort.
+  const real = spawnSync('rg', ['-j2', ...argv], {
+    cwd,
+    env,
+    stdio: [theirs, 'pipe', 'pipe'],
+    maxBuffer: 2 ** 28,
+  });
+  const pieces: Buffer[] = [];
+  const warnings: string[] = [];
+  const host = { cwd, env, stdin: ours, piped: input !== undefined, terminal: false };
+  const code = await grep(argv, {
+    ...host,
+    write: (bytes) => pieces.push(bytes),
+    warn: (line) => warnings.push(line),
+  });
+  [theirs, ours].forEach(closeSync);
+  return [
+    { code, complains: warnings.length > 0, output: comparable(Buffer.concat(pieces), argv) },
+    { code: real.status, complains: real.stderr.length > 0, output: comparable(real.stdout, argv) },
+  ];
+}
+
+/** The first line in which two outputs part, as the whole of them can be megabytes. */
+function difference(ours: any, real: any) {
+  const [a, b] = [ours, real].map(({ output }) => output.split(/(?<=\n)/));
+  const at = (a.length > b.length ? a : b).findIndex((_: string, line: number) => a[line] !== b[line]);
+  if (at < 0 && ours.code === real.code && ours.complains === real.complains) return undefined;
+  const show = (name: string, { code, complains }: any, line?: string) =>
+    `\n  ${name}: exit ${code}${complains ? ' with a message' : ''}, line ${at + 1}: ${JSON.stringify(line?.slice(0, 400))}`;
+  return show('dowser', ours, a[at]) + show('rg    ', real, b[at]);
+}
+
+describe.skipIf(!hasRipgrep)('dowser grep agrees with ripgrep', () => {
+  beforeAll(async () => {
+    dowser = new Dowser(awkwardRepository());
+    vi.stubEnv('HOME', dowser.sandbox.home);
+    await dowser.cli(['reindex'], { daemon: true });
+  });
+  afterAll(() => dowser.close());
+
+  test('on seeded combinations of flags', { timeout: 0 }, async () => {
+    const { seed, numRuns } = runs(250);
+    const faults: string[] = [];
+    const codes = new Set();
+    for (let run = 0; run < numRuns && faults.length < 25; run++) {
+      const given = caseOf(seed + run, dowser.sandbox.root);
+      const [ours, real] = await bothWays(given);
+      const fault = difference(ours, real);
+      if (fault)
+        faults.push(
+          `seed ${seed + run}, in ${given.cwd}, from ${given.input}: ${given.argv.join(' ')}${fault}`,
+        );
+      codes.add(real.code);
+    }
+    if (faults.length > 0) expect.fail(faults.join('\n'));
+    expect(codes).toEqual(new Set([0, 1, 2]));
+  });
+
+  test.each([
+    '--type-list',
+    '--type-list --type-add c:*.x --type-add new:include:c,py',
+    '--sort modified -l foo a.b 中文 a-b ../outside',
+    '--sort modified --files a.txt bom.txt crlf.txt',
+    '--sort path -v -f empty.md a.txt',
+    '--sort path -f empty.md a.txt',
+    '--sort path -- -foo',
+  ])('on %s', async (line) => {
+    const [ours, real] = await bothWays({ argv: line.split(' '), cwd: '.', config: false });
+    expect(difference(ours, real)).toBeUndefined();
+  });
+});

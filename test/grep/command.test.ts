@@ -1,0 +1,172 @@
+// `dowser grep` as a real process: on a terminal, in pipes, under Vim, and beside its daemon.
+import { execFileSync, spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { grep } from '../../dist/src/cli/grep/run.js';
+import { hasRipgrep } from '../differential/ripgrep.js';
+import { openEngine } from '../support/engine.js';
+import { Dowser, useDowser } from '../support/server.js';
+
+const manifest = new URL('../../package.json', import.meta.url);
+const BIN = fileURLToPath(new URL(JSON.parse(readFileSync(manifest, 'utf8')).bin['dowser-rg'], manifest));
+const DOWSER_RG = `"${process.execPath}" "${BIN}"`;
+const has = (program: string) => spawnSync(program, ['--version']).status === 0;
+const vim = ['vim', 'nvim'].find(has);
+if (!vim) console.warn('Neither Vim nor Neovim is installed, so the test of the quickfix list is skipped.');
+
+const FILES = {
+  'src/a.c': 'int alpha;\n\talpha = beta(alpha);\n',
+  '说明 书.md': '内存 alpha\n',
+  '.env': 'alpha=1\n',
+};
+let dowser: Dowser;
+
+const environment = (of = dowser) => ({
+  ...of.launch([], { daemon: true }).env,
+  TERM: 'xterm',
+  LC_ALL: 'C.UTF-8',
+});
+const shell = (line: string) =>
+  spawnSync('sh', ['-c', line], {
+    cwd: dowser.sandbox.root,
+    env: environment(),
+    encoding: 'utf8',
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
+
+async function inProcess(argv: string[], of = dowser, env = {}) {
+  const result = { stdout: '', stderr: '' };
+  const code = await grep(argv, {
+    cwd: of.sandbox.root,
+    env: { ...environment(of), ...env },
+    stdin: -1,
+    piped: false,
+    terminal: false,
+    write: (bytes) => (result.stdout += bytes),
+    warn: (line) => (result.stderr += line),
+  });
+  return { code, ...result };
+}
+
+beforeAll(() => {
+  dowser = new Dowser(FILES);
+  execFileSync('git', ['init', '-q'], { cwd: dowser.sandbox.root });
+});
+afterAll(() => dowser.close());
+
+describe.skipIf(process.platform === 'win32')('in a shell', () => {
+  test("a start from a subfolder starts the repository's daemon", async () => {
+    const { command, args } = dowser.launch(['grep', '-n', 'beta']);
+    const found = shell(`cd src && "${[command, ...args].join('" "')}"`);
+    expect(found).toMatchObject({ status: 0, stdout: 'a.c:2:\talpha = beta(alpha);\n', stderr: '' });
+    expect((await dowser.cli(['stop'])).stdout).not.toMatch(/^No/);
+  });
+
+  test
+    .skipIf(!hasRipgrep || process.platform !== 'linux' || !has('script'))
+    .each(['alpha --sort path -C1', 'alpha src/a.c', 'alpha < src/a.c', '-c alpha --sort path'])(
+    'on a terminal, %s prints what ripgrep does',
+    (line) => {
+      const [ours, real] = [DOWSER_RG, 'rg'].map(
+        (program) => shell(`script -qec '${program} ${line}' /dev/null`).stdout,
+      );
+      expect(real).toContain('\x1b[');
+      expect(ours).toBe(real);
+    },
+  );
+
+  test.skipIf(!vim)('Vim fills its quickfix list', () => {
+    const script = [
+      'set encoding=utf-8 grepformat=%f:%l:%c:%m',
+      `let &grepprg = '${DOWSER_RG} --vimgrep --smart-case'`,
+      'silent grep! alpha',
+      `call writefile(map(getqflist(), 'join([bufname(v:val.bufnr), v:val.lnum, v:val.col])'), '../list')`,
+      'qall!',
+    ];
+    dowser.sandbox.write({ '../script.vim': script.join('\n') });
+    shell(`${vim} -u NONE -i NONE -N -es -S ../script.vim`);
+    const list = readFileSync(dowser.sandbox.path('../list'), 'utf8').trim().split('\n');
+    expect(list.sort()).toEqual(['src/a.c 1 5', 'src/a.c 2 15', 'src/a.c 2 2', '说明 书.md 1 8']);
+  });
+
+  test('endless input streams through a small heap, and a reader that leaves is no error', () => {
+    const line = `yes 'one alpha' | { "${process.execPath}" --max-old-space-size=16 "${BIN}" -n alpha; echo $? >&2; }`;
+    expect(shell(`${line} | head -n 1000000 | tail -n 1`)).toMatchObject({
+      stdout: '1000000:one alpha\n',
+      stderr: '0\n',
+    });
+  });
+
+  test('the file that the output goes to is not searched', () => {
+    expect(
+      shell(`echo beta > out.txt; ${DOWSER_RG} -l beta >> out.txt; cat out.txt; rm out.txt`).stdout,
+    ).toBe('beta\nsrc/a.c\n');
+  });
+});
+
+test('an edit is found at once, and so is a secret when hidden files are asked for', async () => {
+  dowser.sandbox.write({ 'src/new.c': 'gamma\n', '.env': 'gamma=1\n' });
+  expect((await inProcess(['gamma', '--hidden', '--sort=path'])).stdout).toMatch(
+    /^\.env:gamma=1\nsrc.new\.c:gamma\n$/,
+  );
+});
+
+test('outside a repository no daemon starts', async () => {
+  const plain = useDowser(FILES);
+  expect(await inProcess(['-c', '内存'], plain)).toEqual({ code: 0, stdout: '说明 书.md:1\n', stderr: '' });
+  expect(existsSync(plain.sandbox.cache)).toBe(false);
+});
+
+test('where no daemon can start, the repository is scanned', async () => {
+  const plain = useDowser(FILES);
+  mkdirSync(plain.sandbox.path('.git'));
+  const found = await inProcess(['-c', '内存'], plain, {
+    DOWSER_CACHE_DIR: plain.sandbox.path('src/a.c/cache'),
+  });
+  expect(found).toEqual({
+    code: 0,
+    stdout: '说明 书.md:1\n',
+    stderr: expect.stringContaining('the folder is scanned'),
+  });
+});
+
+test.each([
+  [['--pcre2', 'x'], 'unrecognized flag --pcre2'],
+  [['-nz', 'x'], 'unrecognized flag -z'],
+  [['-m', 'many', 'x'], 'flag -m: "many" is not a whole number'],
+  [['--hidden=yes', 'x'], '--hidden takes no value'],
+  [['x', '-g'], 'missing value for flag -g'],
+  [['('], 'or use -F'],
+  [['a\\nb'], 'Pass -U'],
+  [['x', 'nowhere'], 'nowhere: No such file or directory'],
+])('%j is refused by name', async (argv, message) => {
+  expect(await inProcess(argv)).toEqual({ code: 2, stdout: '', stderr: expect.stringContaining(message) });
+});
+
+test('the index narrows a search to the part of a file that can match, before it is built and after', async () => {
+  const filler = 'nothing here\n'.repeat(20_000);
+  const { sandbox } = useDowser({ 'big.txt': `${filler}rare_word\n${filler}`, 'other.txt': filler });
+  const engine = openEngine(sandbox, {}, false);
+  const pattern = { keyword: 'rare_word', regex: true, caseSensitive: true, ripgrep: 'lf' };
+  const ask = () =>
+    engine.call('grepFiles', {
+      subdir: '',
+      globPrefix: '',
+      filter: { globs: [], types: [] },
+      pattern,
+      parts: true,
+    });
+  try {
+    expect(await ask()).toMatchObject({ paths: 'big.txt\0other.txt', parts: [[], []] });
+    await engine.call('reindex');
+    const {
+      paths,
+      parts: [[, , , start, end, ...more]],
+    } = await ask();
+    expect([paths, more.length]).toEqual(['big.txt', 1]);
+    expect(end - start).toBeLessThan(20_000);
+  } finally {
+    await engine.close();
+  }
+});
