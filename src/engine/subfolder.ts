@@ -1,5 +1,4 @@
 // A subfolder as a workspace, answered by the engine of the repository around it.
-import { posix } from 'node:path';
 import { fileClass } from '../catalog/file-class.js';
 import type { SearchRequest } from '../search/api.js';
 import type { Engine, Method } from './api.js';
@@ -21,7 +20,7 @@ export function createSubfolderEngine(repository: Engine, base: string, own: Eng
   let indexed: Promise<{ indexed: boolean }> | undefined;
   // Below a folder such as test/, the repository ranks all files alike.
   const ranksAlike = fileClass(`${base}/x`, 0) === 0;
-  const path = (inRepository: string): string => posix.relative(`/${base}`, `/${inRepository}`) || '.';
+  const spelling = { path: (path: string): string => path.slice(base.length + 1) || '.', given: {} };
   return {
     async call(method, request, call) {
       const ranks = method === 'search' && (request as SearchRequest).order !== 'path';
@@ -29,10 +28,6 @@ export function createSubfolderEngine(repository: Engine, base: string, own: Eng
       // A folder that its repository ignores has rules of its own.
       if (!fits || !(await (indexed ??= repository.call('indexStatus', { path: base }))).indexed)
         return own.call(method, request, call);
-      const spelling = {
-        path: (each: string) => (each.startsWith(`${base}/`) ? each.slice(base.length + 1) : path(each)),
-        given: {},
-      };
       try {
         return respellReply(await repository.call(method, { ...request, base }, call), spelling);
       } catch (error) {

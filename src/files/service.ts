@@ -5,6 +5,7 @@ import type { Service } from '../base/call.js';
 import type { Catalog } from '../catalog/catalog.js';
 import { whyNotIndexed } from '../catalog/why-not-indexed.js';
 import type { EngineSettings } from '../config/settings.js';
+import { note } from '../text/notes/note.js';
 import { clearLitter } from './edit/litter.js';
 import { protection } from '../workspace/guard.js';
 import { isOwn } from '../workspace/own-folders.js';
@@ -61,7 +62,7 @@ function projectTree(catalog: Catalog, request: TreeRequest): Tree {
     files: paths.length,
     ignored_dirs: ignored.slice(0, MAX_IGNORED),
     reason: folder ? whyNotIndexed(catalog, folder) : undefined,
-    notes: [],
+    notes: catalog.rootExists ? [] : [note('workspace_gone')],
   };
 }
 

@@ -77,6 +77,7 @@ test('no link leads to another root, a root stays put, and one that fails is nam
   const reply = await server.data('search_text', { keyword: 'common row 699' });
   expect(reply).toMatchObject({ ...failed, total: 1 });
   expect(await server.data('list_files')).toMatchObject(failed);
+  expect(await server.text('project_tree')).toContain('In web: The workspace folder is gone');
   expect(await server.error('search_text', { keyword: 'common', subdir: 'web' })).toContain('gone');
   renameSync(box.path('away'), box.path('web'));
   expect(await server.data('search_text', { keyword: 'backoff' })).toMatchObject({

@@ -129,6 +129,11 @@ describe.each(['one root', 'three roots'])('over %s', (layout) => {
     ['read_file', { file_path: 'web/src/order.ts' }, /closest.*文档\/src\/order.ts/],
     ['read_file', { file_path: 'src/order.ts' }, /文档\/src\/order.ts/],
     ['csv_profile', { file_path: 'api/data' }, /^api\/data is not a regular file/],
+    [
+      'csv_query',
+      { file_paths: ['web/customers.csv', 'api/data'], sql: 'SELECT 1' },
+      /^api\/data is not a regular/,
+    ],
     ['search_log_error', { log_path: 'api/data' }, /^api\/data is not a regular file/],
   ])('%s refuses %j in the paths that the client knows', async (tool, args, message) => {
     expect(await server.error(tool, args)).toMatch(message);

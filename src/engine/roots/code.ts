@@ -14,9 +14,8 @@ import type {
 import { parseName } from '../../code/name-query.js';
 import { note } from '../../text/notes/note.js';
 import { splitTop } from '../../workspace/roots.js';
-import { failureNotes, settle, type Members } from './members.js';
+import { notesOf, settle, type Members } from './members.js';
 import { mergedList } from './merged-list.js';
-import { mergeNotes } from './notes.js';
 
 /** The top's outline stays within 6,000 characters, as a folder's does. */
 const [OUTLINE_BYTES, MORE_FILES_BYTES, NOTE_BYTES] = [4900, 800, 350];
@@ -100,10 +99,7 @@ export async function outline(
   if (answers.length + failures.length === 1) return answers[0].value;
 
   const replies = answers.map(({ value }) => value);
-  const notes = [
-    ...failureNotes(failures),
-    ...mergeNotes(answers.map(({ member, value }) => ({ ...member, ...value }))),
-  ];
+  const notes = notesOf(answers, failures);
   const files = inTurns(replies.map(({ result }) => [...new Set(result.map(({ path }) => path))]));
   const symbols = replies.flatMap(({ result }) => result);
   const result = takeWithin(

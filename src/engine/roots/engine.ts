@@ -1,10 +1,12 @@
 // One engine over several named ones, each a top folder that bears its name. Tools cannot tell it from any other.
+import { setMaxListeners } from 'node:events';
 import { join } from 'node:path';
 import type { CallOptions } from '../../base/call.js';
 import type { ScopeRequest } from '../../catalog/scope.js';
 import { locate, type GuardRules } from '../../workspace/guard.js';
 import { underName } from '../../workspace/roots.js';
 import type { Engine, Method, ReplyOf, RequestOf } from '../api.js';
+import { respellError } from '../respell.js';
 import { findReferences, findSymbol, outline } from './code.js';
 import { Members, type Member } from './members.js';
 import { findCode } from './questions.js';
@@ -66,7 +68,13 @@ const RULES: { [M in Method]?: Rule<M> } = {
       const { member, path } = members.holderOf(shown);
       return [shown, member === host ? path : join(member.folder, path)];
     });
-    return host.engine.call('csvQuery', { ...request, storedAt: Object.fromEntries(places) }, call);
+    const query = { ...request, storedAt: Object.fromEntries(places) };
+    return host.engine.call('csvQuery', query, call).catch((error: unknown) => {
+      const readings = places.map(([shown, path]) =>
+        respellError(error, { path: () => shown, given: {} }, { path }),
+      );
+      throw readings.find((reading) => reading !== error) ?? error;
+    });
   },
 };
 
@@ -89,6 +97,8 @@ export function createRootsEngine(all: Member[], rules: GuardRules): Engine {
   const members = new Members(all, rules);
   return {
     async call(method, request, call = {}) {
+      // Each root's call listens, and Node warns of more than ten.
+      if (call.signal) setMaxListeners(0, call.signal);
       const rule = RULES[method] as Rule<typeof method> | undefined;
       return rule ? rule(members, request, call) : routed(members, method, request, call);
     },

@@ -10,6 +10,7 @@ import { isTop, named, splitTop, underName, type Root } from '../../workspace/ro
 import type { Engine, Method, ReplyOf, RequestOf } from '../api.js';
 import { respellError, respellReply } from '../respell.js';
 import { globsFor } from './globs.js';
+import { mergeNotes } from './notes.js';
 
 export interface Member extends Root {
   engine: Engine;
@@ -103,4 +104,14 @@ export function failureNotes(failures: Failure[]): Note[] {
     names.set(messageOf(error), [...(names.get(messageOf(error)) ?? []), name]);
   const causes = [...names].map(([reason, roots]) => ({ reason, roots }));
   return causes.length > 0 ? [note('roots_failed', { causes })] : [];
+}
+
+export function notesOf(
+  answers: { member: Member; value: { notes: Note[] } }[],
+  failures: Failure[],
+): Note[] {
+  return [
+    ...failureNotes(failures),
+    ...mergeNotes(answers.map(({ member, value }) => ({ ...member, ...value }))),
+  ];
 }

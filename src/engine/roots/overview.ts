@@ -2,20 +2,12 @@
 import type { CallOptions, Progress } from '../../base/call.js';
 import type { Tree, TreeRequest } from '../../files/api.js';
 import type { ReindexReply, ReindexRequest, RootInfo, WorkspaceInfo } from '../../search/api.js';
-import { note, type Note, type Noted } from '../../text/notes/note.js';
-import { failureNotes, settle, type Failure, type Member, type Members } from './members.js';
-import { mergeNotes } from './notes.js';
+import { note, type Noted } from '../../text/notes/note.js';
+import { notesOf, settle, type Member, type Members } from './members.js';
 import { summed } from './sums.js';
 
 const MAX_LANGUAGES = 15;
 const MAX_IGNORED = 40;
-
-function notesOf(answers: { member: Member; value: { notes: Note[] } }[], failures: Failure[]): Note[] {
-  return [
-    ...failureNotes(failures),
-    ...mergeNotes(answers.map(({ member, value }) => ({ ...member, ...value }))),
-  ];
-}
 
 export async function info(members: Members, _: unknown, call: CallOptions): Promise<Noted<WorkspaceInfo>> {
   const { answers, failures } = await settle(members.sharesOf({}), call, ({ member }) =>
@@ -125,6 +117,6 @@ export async function projectTree(members: Members, request: TreeRequest, call: 
     files,
     folded: trees.some(({ folded }) => folded),
     ignored_dirs: trees.flatMap(({ ignored_dirs }) => ignored_dirs),
-    notes: failureNotes(failures),
+    notes: notesOf(answers, failures),
   };
 }
