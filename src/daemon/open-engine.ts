@@ -1,4 +1,5 @@
 // Gives a front its engine: the workspace's daemon, a new one if that dies, or one in this process.
+import { setMaxListeners } from 'node:events';
 import type { CallOptions } from '../base/call.js';
 import { DowserError, messageOf } from '../base/errors.js';
 import type { Logger } from '../base/log.js';
@@ -27,6 +28,8 @@ export function openEngine(settings: Settings, options: OpenOptions): Engine {
   const reach = (workspace: string): Engine =>
     new ReachedEngine({ ...settings, workspace, roots: {} }, options);
   if (hasRoots(settings)) {
+    // Without daemons, every root's threads listen to these, and Node warns of more than ten.
+    if (!settings.daemon) setMaxListeners(0, process.stdout, process.stderr);
     const members = rootsOf(settings).map((root) => ({ ...root, engine: reach(root.folder) }));
     return onceLoaded(
       import('../engine/roots/engine.js').then(({ createRootsEngine }) =>
