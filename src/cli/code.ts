@@ -55,6 +55,7 @@ function answer<List extends CodeList<unknown>>(
     await print(shown(output.map((line) => `${line}\n`).join('')));
     if (list.next_cursor) say(`The first ${list.result.length} are shown. Raise -m for more.`);
     for (const note of notes) say(note);
+    if (list.result.length + notes.length === 0) say('Nothing was found.');
     return list.result.length > 0 ? 0 : list.partial ? 2 : 1;
   });
 }

@@ -82,7 +82,8 @@ export async function findDefinitions(
   );
   if (waiting.size === 0) return found;
   if (count(true) >= wanted.count) {
-    reading.skip([...waiting], 'not_reached');
+    for (const file of waiting)
+      reading.skip([file], reading.index.parsesAhead(file) ? 'unlikely' : 'not_reached');
     return found;
   }
 

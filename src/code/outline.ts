@@ -6,7 +6,11 @@ import type { FileEntry } from '../catalog/file-entry.js';
 import { importKey, mentionKey } from '../index/symbols/mentions.js';
 import type { SymbolPage } from '../index/symbols/page.js';
 import type { Visibility } from '../index/symbols/symbol.js';
+import { endsLinesInCr } from '../text/bare-cr.js';
+import { readText } from '../text/chunks.js';
 import { clip } from '../text/clip.js';
+import { note } from '../text/notes/note.js';
+import { attempt } from '../workspace/real-path.js';
 import type { OutlineReply, OutlineRequest, OutlineSymbol } from './api.js';
 import { toCodeSymbol, type Definition } from './definitions.js';
 import { Paging } from './paging.js';
@@ -44,7 +48,12 @@ async function outlineFile(
     ({ depth }) => depth < (request.max_depth ?? Infinity),
   );
   const rest = symbols.slice(paging.offset).map((symbol) => toOutline({ file, symbol }));
-  return paging.page(rest, { total: symbols.length, ...reading.account() });
+  const account = reading.account();
+  if (symbols.length === 0 && reading.pages.has(file)) {
+    const text = attempt(() => readText(reading.index.root + file.path)) ?? '';
+    if (endsLinesInCr(text)) account.notes.push(note('bare_cr'));
+  }
+  return paging.page(rest, { total: symbols.length, ...account });
 }
 
 /** From 0 to 1: how surely a file that mentions the symbol's name means this symbol. */

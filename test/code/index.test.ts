@@ -78,6 +78,20 @@ test('a workspace too large to parse ahead parses the likely files, says so, and
   await until(() => segments(sandbox).length > 0);
 });
 
+test('a file that crashes the parser costs only itself', async () => {
+  // Ruby's scanner overruns its buffer on this many open heredocs.
+  const heredocs = Array.from({ length: 400 }, (_, at) => `<<A${'x'.repeat(300)}${at}`).join(',');
+  const good = 'def one\nend\n';
+  const { engine } = useEngine({ 'a.rb': good, 'b.rb': `${good}${heredocs}\n`, 'c.rb': good });
+  await engine.call('reindex');
+  const reply = await engine.call('findSymbol', { name: 'one' });
+  expect(places(reply.result)).toEqual(['a.rb:1', 'c.rb:1']);
+  expect(reply).toMatchObject({
+    partial: true,
+    notes: [expect.stringContaining('(b.rb): the parser crashed')],
+  });
+});
+
 test('a deadline is named, with the files that it left out', async () => {
   const sandbox = new Sandbox({ 'a.py': 'def one():\n    pass\n' });
   const engine = openEngine(sandbox, {}, false);

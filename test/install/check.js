@@ -38,8 +38,9 @@ const WAYS = {
 
 /** Compiled output counts only while its source exists: `tsc` leaves that of deleted files behind. */
 function isNeeded(path) {
-  const compiled = /^dist\/((?:src|workers)\/.+?)\.(?:js|d\.ts)$/.exec(path);
-  if (compiled) return existsSync(join(root, `${compiled[1]}.ts`));
+  if (/^dist\/grammars\/\w+\.(?:wasm\.gz|scm|LICENSE)$/.test(path)) return true;
+  const compiled = /^dist\/((?:src|workers)\/.+?)\.(?:(c?)js|d\.(c?)ts)$/.exec(path);
+  if (compiled) return existsSync(join(root, `${compiled[1]}.${compiled[2] ?? compiled[3]}ts`));
   return ['package.json', 'README.md', 'LICENSE', 'dist/kernel.wasm', 'dist/csv-kernel.wasm'].includes(path);
 }
 

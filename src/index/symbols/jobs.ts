@@ -37,10 +37,9 @@ async function pageOf(path: string, text: string): Promise<Uint8Array | undefine
   try {
     const parsed = await parseText(path, text);
     return parsed && encodePage(text, parsed);
-  } catch (error) {
-    // A trap leaves the parser's memory in no state to go on. This ends only the thread.
-    if ((error as Error).name === 'RuntimeError') process.exit(1);
-    throw error;
+  } catch {
+    // A crash leaves the parser's memory in no state to go on. This ends only the thread.
+    process.exit(1);
   }
 }
 

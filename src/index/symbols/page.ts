@@ -81,9 +81,10 @@ export class SymbolPage {
       const at = HEAD_WORDS + 3 * index;
       if (line < this.#word(at) || line > this.#word(at + 1)) continue;
       const symbol = this.#symbol(index);
-      // In `class Cart(val size: Int) : Base`, the line is the class's.
-      if (symbol.kind !== 'field' || index === 0 || this.#symbol(index - 1).line !== symbol.line)
-        return symbol;
+      const before = index > 0 ? this.#symbol(index - 1) : undefined;
+      if (before?.line !== symbol.line || line > symbol.line) return symbol;
+      // In `class Cart(val size: Int) : Base` the line is the class's. In minified code it is no one's.
+      if (symbol.kind !== 'field') return before.depth < symbol.depth ? symbol : undefined;
     }
     return undefined;
   }
