@@ -198,7 +198,7 @@ export const SETTINGS: { [Key in keyof Settings]-?: Declaration<NonNullable<Sett
   searchTimeoutSeconds: duration(
     'DOWSER_SEARCH_TIMEOUT',
     10,
-    'Seconds after which search_text answers with what it has, marked partial',
+    'Seconds after which a search or a code tool answers with what it has, marked partial',
   ),
   plugins: {
     variable: 'MCP_TOOLKIT_PLUGINS',
