@@ -52,7 +52,7 @@ const BOOK = workbook({
 });
 const EVENTS =
   '{"k":"a","v":1.5,"user":null,"id":12345678901234567891}\n\n{"v":2,"k":"a","user":{"name":"Ann"},"tags":[1,2]}\n' +
-  '{"k":"Total","v":3.5}\n{"k":"cut sh\n';
+  '{"k":"Total","v":NaN}\n{"k":"cut sh\n';
 
 let dowser: Dowser;
 let server: Server;
@@ -78,6 +78,7 @@ beforeAll(async () => {
     'other.zip': Buffer.from(zipSync({ 'a.csv': Buffer.from('k,v\n') })),
     'big.csv.gz': packed,
     'cut.csv.gz': packed.subarray(0, 200),
+    'array.json': '[\n  {"k": 1}\n]',
     'events.jsonl': EVENTS,
     'events.log.gz': gzipSync(EVENTS),
   });
@@ -138,9 +139,9 @@ test('JSON Lines have a column for each key, keep long integers, and name a bad 
     expect(result).toEqual([
       ['a', 1.5, '12345678901234567891', null, null],
       ['a', 2, null, 'Ann', '[1,2]'],
-      ['Total', 3.5, null, null, null],
+      ['Total', null, null, null, null],
     ]);
-    expect(warnings).toEqual([expect.stringMatching(/1 line with no valid JSON object \(line 5/)]);
+    expect(warnings.join()).toMatch(/1 line with no valid JSON object \(line 5.*line 4: "NaN"/);
   }
 });
 
@@ -148,6 +149,7 @@ test('what cannot be unpacked is refused, and nothing unpacked is left behind', 
   for (const [file_path, cause] of [
     ['swollen.xlsx', 'limit of 400 MB'],
     ['other.zip', 'no readable .xlsx'],
+    ['array.json', 'jq -c'],
     ['cut.csv.gz', 'cut short'],
   ]) {
     expect(await server.error('csv_profile', { file_path })).toContain(cause);

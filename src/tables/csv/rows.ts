@@ -118,7 +118,8 @@ function tableAfter(
   for (let index = blank; index < records.count && after.length < LOOKAHEAD; index++) {
     const record = records.get(index);
     // Some files have a blank line after every row.
-    if (after.every(isBlank) && !isBlank(record) && isData(record, layout.body)) return undefined;
+    const isNext = !isBlank(record) && after.every(isBlank);
+    if (isNext && (!records.isUnusual(index) || isData(record, layout.body))) return undefined;
     after.push(record);
   }
   if (after.length < LOOKAHEAD && end < layout.size) {

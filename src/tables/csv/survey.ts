@@ -13,7 +13,7 @@ export type Brief = Omit<Plan, 'marks' | 'omitted'>;
 
 /** In a table up to this size, every row is always tried as a total. A larger one must give cause. */
 const SMALL = { rows: 20_000, cells: 200_000 };
-/** With cause, every row is tried up to this size, and beyond it the unusual ones. */
+/** With cause, its unusual rows are tried; and all of them, up to this size, if its first rows hide subtotals. */
 const MAX_CELLS_TRIED = 1_000_000;
 /** Subtotals that recur show among so many first rows. */
 const PROBED_ROWS = 200;
@@ -83,12 +83,14 @@ async function settleTotals(
   if (layout.verbatim || scan.more || gaveUp || rows < 2) return undefined;
   const cells = rows * layout.names.length;
   const isSmall = rows <= SMALL.rows && cells <= SMALL.cells;
+  const recurring = probed?.proved.filter(({ label }) => label !== 'total') ?? [];
   if (!isSmall && !probed?.proved.length && !mayHoldTotals(scan)) return undefined;
-  if (rows <= MAX_CANDIDATES && cells <= MAX_CELLS_TRIED) return searchTotals(layout, plan, 'all', runner);
+  if (isSmall || (recurring.length > 0 && rows <= MAX_CANDIDATES && cells <= MAX_CELLS_TRIED))
+    return searchTotals(layout, plan, 'all', runner);
   const { proved = [], doubtful = [] } = (await searchTotals(layout, plan, 'unusual', runner)) ?? {};
   const lines = new Set(proved.map(({ line }) => line));
   // Subtotals that look like any other row cannot all be found in so large a table.
-  const missed = probed?.proved.filter(({ line, label }) => !lines.has(line) && label !== 'total') ?? [];
+  const missed = recurring.filter(({ line }) => !lines.has(line));
   return { proved, doubtful: missed.length > 0 ? missed : doubtful };
 }
 

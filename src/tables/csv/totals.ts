@@ -23,8 +23,8 @@ const BITS = {
   midTable: -6,
   dated: -8,
 };
-/** How far back a labelled row looks for the start of its group. */
-const MAX_GROUP_ROWS = 200;
+/** How far back a labelled row looks for the start of its group, and how far all of them do together. */
+const LOOKBACK = { each: 200, all: 400_000 };
 
 interface Match {
   row: Candidate;
@@ -51,6 +51,7 @@ class Search {
   readonly #doubtful = new Set<Candidate>();
   readonly #names = new Map<string, number>();
   readonly #gapsAreRare: boolean;
+  readonly #lookback: number;
 
   /** When `trusting`, rows that are labelled as totals are kept out of all sums from the start. */
   constructor(
@@ -59,6 +60,10 @@ class Search {
     private readonly trusting: boolean,
   ) {
     for (const key of rows.map(nameKey)) this.#names.set(key, (this.#names.get(key) ?? 0) + 1);
+    this.#lookback = Math.min(
+      LOOKBACK.each,
+      Math.ceil(LOOKBACK.all / rows.filter(({ label }) => label).length),
+    );
     this.#gapsAreRare = rows.filter(({ gap }) => gap).length * 2 <= rows.length;
   }
 
@@ -134,18 +139,17 @@ class Search {
         if (found && found.addends >= minAddends && (!best || found.bits > best.bits))
           best = { ...found, from };
       };
-      if (row.name !== undefined && !this.#matches.has(row)) {
-        for (const from of start === to || trusted ? starts.slice(-MAX_GROUP_ROWS) : [start]) weigh(from);
+      if (row.name !== undefined && !this.#matches.has(row) && (trusted || (mayBeTotal?.(row) ?? true))) {
+        for (const from of start === to || trusted ? starts.slice(-this.#lookback) : [start]) weigh(from);
         if (start > 0) weigh(0);
-        for (let from = to - 2; trusted && !best && from >= Math.max(1, to - MAX_GROUP_ROWS); from--)
+        for (let from = to - 2; trusted && !best && from >= Math.max(1, to - this.#lookback); from--)
           weigh(from, 2);
       }
       const isTotal =
         best &&
         (trusted ||
           (mayBeTotal
-            ? mayBeTotal(row) &&
-              (best.addends > 1 || (!best.misses && (row.gap || sharesWord(row, matches.at(-1)?.row))))
+            ? best.addends > 1 || (!best.misses && (row.gap || sharesWord(row, matches.at(-1)?.row)))
             : this.#judge(row, best, best.from === 0 && index >= edge, rows !== this.rows)));
       if (best && isTotal) {
         const fresh = best.from === start ? to - start : 0;

@@ -2,8 +2,8 @@
 
 export const SIGNATURE_BYTES = 256;
 
-/** An object that is whole on its first line, or goes on past what was read. */
-const JSON_LINE = /^(?:\xef\xbb\xbf)?\s*\{ ?"[^"\n]*" ?:[^\n]*(?:\}\r?\n|$)/;
+/** An object that is whole on its first line, or goes on past what was read. Or an array of them, to be refused. */
+const JSON_LINE = /^(?:\xef\xbb\xbf)?\s*(?:\{ ?"[^"\n]*" ?:[^\n]*(?:\}\r?\n|$)|\[\s*\{\s*")/;
 
 export function formatOf(name: string, head: Buffer): 'gzip' | 'zip' | 'jsonl' | undefined {
   const start = head.toString('latin1');

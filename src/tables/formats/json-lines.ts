@@ -11,8 +11,8 @@ import { writeCsv } from './write-csv.js';
 const READ_BYTES = 2 ** 20;
 /** Deeper objects stay JSON text, as arrays do. */
 const MAX_DEPTH = 4;
-/** `JSON.parse` would round a number of so many digits, so it is quoted first. */
-const STRING_OR_LONG_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.]{15,}(?:[eE][-+]?\d+)?/g;
+/** `JSON.parse` would round a number of so many digits, and refuse the `NaN` that Python writes. They are quoted first. */
+const STRING_OR_ODD_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?(?:\d[\d.]{15,}(?:[eE][-+]?\d+)?|NaN|Infinity)/g;
 
 type Visit = (key: string, value: unknown) => void;
 
@@ -24,7 +24,10 @@ export function convertJsonLines(source: string, target: string, { encoding }: R
     const bad = noFinding();
     let lineCount = 0;
     for (const line of linesOf(bytes, encoding)) {
-      lineCount++;
+      if (++lineCount === 1 && line.trimStart().startsWith('[')) {
+        const message = "The file holds JSON arrays, not one object a line. Convert it, as with jq -c '.[]'.";
+        throw new DowserError('invalid_input', message);
+      }
       const isObject = visitLine(line, (key, value) => {
         if (value === null) nulls.add(key);
         else if (!columns.has(key)) columns.set(key, columns.size);
@@ -83,8 +86,8 @@ function* linesOf(bytes: Bytes, label: string | undefined): Generator<string> {
 
 /** False if the line holds no object. */
 function visitLine(line: string, visit: Visit): boolean {
-  const exact = /\d[\d.]{15}/.test(line)
-    ? line.replace(STRING_OR_LONG_NUMBER, (token) => (token[0] === '"' ? token : `"${token}"`))
+  const exact = /\d[\d.]{15}|NaN|Infinity/.test(line)
+    ? line.replace(STRING_OR_ODD_NUMBER, (token) => (token[0] === '"' ? token : `"${token}"`))
     : line;
   let value: unknown;
   try {

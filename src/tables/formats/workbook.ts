@@ -115,7 +115,7 @@ function findSheet(sheets: Sheet[], asked: string): Sheet {
   const found =
     sheets.find(({ sheet }) => sheet === asked) ??
     sheets.find(({ sheet }) => folded(sheet).trim() === folded(asked).trim()) ??
-    (sheets[Number(asked) - 1] as Sheet | undefined);
+    sheets.find((_, index) => index + 1 === Number(asked));
   if (found) return found;
   throw new DowserError(
     'not_found',

@@ -3,6 +3,10 @@ import { trimmedEnd, trimmedStart } from './bytes';
 import { classify, scale, units } from './classify';
 import { cells, records } from './split';
 
+/** Two odd multipliers that mix well, each put together from halves. */
+const GOLDEN = (u64(0x9e3779b9) << 32) | u64(0x7f4a7c15);
+const MURMUR = (u64(0xff51afd7) << 32) | u64(0xed558ccd);
+
 /** Sixteen bytes of ones and sixteen of zeros, from which any mask for the start of a vector can be loaded. */
 const MASKS = memory.data<i64>([-1, -1, 0, 0]);
 
@@ -15,8 +19,8 @@ function hashOf(start: usize, end: usize): u64 {
   let hash = u64(end - start);
   do {
     const bytes = inline.always(bytesAt(start, end));
-    hash = (hash ^ i64x2.extract_lane(bytes, 0)) * 0x9e3779b97f4a7c15;
-    hash = (hash ^ (hash >> 32) ^ i64x2.extract_lane(bytes, 1)) * 0xff51afd7ed558ccd;
+    hash = (hash ^ i64x2.extract_lane(bytes, 0)) * GOLDEN;
+    hash = (hash ^ (hash >> 32) ^ i64x2.extract_lane(bytes, 1)) * MURMUR;
     hash ^= hash >> 29;
     start += 16;
   } while (start < end);
