@@ -1,7 +1,8 @@
 // Compiles the TypeScript sources and the WebAssembly kernels into dist/, copies the grammars there, and packs `dowser grep`.
 import { spawnSync } from 'node:child_process';
+import { readdirSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import asc from 'assemblyscript/asc';
+import { dirname, join } from 'node:path';
 import { copyGrammars } from './grammars.js';
 import { packGrep } from './grep.js';
 
@@ -12,8 +13,13 @@ const KERNELS = {
 };
 const FLAGS = '--runtime stub --enable simd -O3 --noAssert --use abort='.split(' ');
 
+const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
 copyGrammars();
 for (const [source, output] of Object.entries(KERNELS)) {
+  const inputs = readdirSync(dirname(source)).map((name) => join(dirname(source), name));
+  if (inputs.every((input) => changedAt(input) < changedAt(output))) continue;
+  const { default: asc } = await import('assemblyscript/asc');
   const { error } = await asc.main([source, ...FLAGS, '--outFile', output], { stderr: process.stderr });
   if (error) process.exit(1);
 }
