@@ -5,6 +5,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { copyGrammars } from './grammars.js';
 import { packGrep } from './grep.js';
+import { packVendored } from './vendor.js';
 
 const { resolve } = createRequire(import.meta.url);
 const KERNELS = {
@@ -16,6 +17,7 @@ const FLAGS = '--runtime stub --enable simd -O3 --noAssert --use abort='.split('
 const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 copyGrammars();
+await packVendored();
 for (const [source, output] of Object.entries(KERNELS)) {
   const inputs = readdirSync(dirname(source)).map((name) => join(dirname(source), name));
   if (inputs.every((input) => changedAt(input) < changedAt(output))) continue;

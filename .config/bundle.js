@@ -1,14 +1,12 @@
-// Makes a tarball that holds Dowser, its dependencies and the compiled SQLite binding, so that it installs
+// Makes a tarball that holds Dowser, its dependencies and this machine's SQLite binary, so that it installs
 // with no registry and no compiler. Usage: npm run bundle [-- FOLDER]
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import Database from 'better-sqlite3';
+import { requireSqlite } from '../dist/src/base/sqlite.js';
 import { npm } from './npm.js';
-
-const SQLITE = 'node_modules/better-sqlite3';
-const BINDING = `${SQLITE}/build/Release/better_sqlite3.node`;
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const destination = resolve(process.env.INIT_CWD ?? '.', process.argv[2] ?? '.');
@@ -23,22 +21,32 @@ function editManifest(folder, edit) {
   return manifest;
 }
 
+/** Leaves the SQLite package with this machine's binary, and with nothing that would make npm build another. */
+function trimSqlite(folder) {
+  const binary = Object.keys(createRequire(import.meta.url).cache).find((path) => path.endsWith('.node'));
+  for (const part of ['binding.gyp', 'deps', 'src', 'prebuilds'])
+    rmSync(join(stage, folder, part), { recursive: true, force: true });
+  // Both releases look here first.
+  cpSync(binary, join(stage, folder, 'build/Release/better_sqlite3.node'));
+  // Its list of files would keep the binary out of the tarball.
+  editManifest(folder, { scripts: undefined, files: undefined });
+}
+
 try {
-  // Throws unless the checkout's binding suits this Node.
-  new Database(':memory:').close();
+  // Throws unless the checkout has a binary that suits this Node.
+  const sqlite = requireSqlite().name;
   ['package.json', 'package-lock.json'].forEach(copy);
-  const { name, version, files } = editManifest('.', { scripts: undefined });
+  const { name, version, files, dependencies, optionalDependencies } = editManifest('.', {
+    scripts: undefined,
+  });
   [...files, 'README.md', 'LICENSE'].filter((path) => existsSync(join(root, path))).forEach(copy);
   npm(['ci', '--omit=dev', '--ignore-scripts'], stage);
 
-  // With its script or its binding.gyp left in, npm would build the binding again on the offline machine,
-  // and its list of files would keep the binding out of the tarball.
-  copy(BINDING);
-  editManifest(SQLITE, { scripts: undefined, files: undefined });
-  for (const source of ['binding.gyp', 'deps', 'src'])
-    rmSync(join(stage, SQLITE, source), { recursive: true });
+  trimSqlite(join('node_modules', sqlite));
   editManifest('.', {
+    dependencies: { ...dependencies, [sqlite]: optionalDependencies[sqlite] },
     bundleDependencies: true,
+    optionalDependencies: undefined,
     devDependencies: undefined,
     os: [process.platform],
     cpu: [process.arch],

@@ -2,9 +2,9 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import Database from 'better-sqlite3';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { openSqlite } from '../../dist/src/base/sqlite.js';
 import { workspaceFolder } from '../../src/config/workspace-key.js';
 import { CsvCache, SCHEMA_VERSION } from '../../src/tables/cache.js';
 import { runs } from '../support/engine.js';
@@ -60,7 +60,9 @@ describe('the store', () => {
   test('a file of another version is replaced', () => {
     const { file, cache, read } = openCache();
     cache.write(key('a'), texts('a'));
-    new Database(file).exec(`PRAGMA user_version = ${SCHEMA_VERSION + 1}`).close();
+    openSqlite(file)
+      .exec(`PRAGMA user_version = ${SCHEMA_VERSION + 1}`)
+      .close();
     expect(read('a')).toBeUndefined();
     cache.write(key('a'), texts('a'));
     expect([read('a'), read('a', 'another stamp')]).toEqual([texts('a').get('n'), undefined]);
@@ -78,7 +80,7 @@ describe('the store', () => {
   test("another engine's lock is a miss, and no reason to remove the file", () => {
     const { file, cache, read } = openCache();
     cache.write(key('a'), texts('a'));
-    const other = new Database(file).exec('BEGIN EXCLUSIVE');
+    const other = openSqlite(file).exec('BEGIN EXCLUSIVE');
     cache.write(key('b'), texts('b'));
     expect(read('a')).toBeUndefined();
     other.close();
@@ -120,7 +122,7 @@ describe('a server', () => {
     await server.ready();
     const stamps = () => {
       if (!existsSync(cacheFile(dowser))) return [];
-      const db = new Database(cacheFile(dowser), { readonly: true });
+      const db = openSqlite(cacheFile(dowser), { readonly: true });
       const made = db.pragma('user_version', { simple: true });
       const rows = made ? db.prepare('SELECT stamp FROM files').pluck().all() : [];
       db.close();
@@ -187,10 +189,10 @@ describe('a server', () => {
       [1, false],
     ]);
     expect(await server.error('csv_query', { file_paths: ['t.csv'], sql: 'SELECT 1' })).toContain(
-      'npm rebuild',
+      'Install Dowser again',
     );
     expect(await server.error('query_sqlite', { db_path: 't.csv', sql: 'SELECT 1' })).toContain(
-      'npm rebuild',
+      'Install Dowser again',
     );
   });
 

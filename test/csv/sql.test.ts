@@ -1,8 +1,8 @@
 // Users' SQL, through a real server.
 import { execFileSync } from 'node:child_process';
 import { copyFileSync, readdirSync, readFileSync } from 'node:fs';
-import Database from 'better-sqlite3';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { openSqlite } from '../../dist/src/base/sqlite.js';
 import { Dowser, isAlive, until, useDowser, type Server } from '../support/server.js';
 import { encode } from '../../src/text/codec.js';
 import { repeat } from './support.js';
@@ -13,7 +13,7 @@ let dowser: Dowser;
 let server: Server;
 
 function createDatabase(name: string, journal = 'DELETE') {
-  const db = new Database(dowser.sandbox.path(name));
+  const db = openSqlite(dowser.sandbox.path(name));
   db.pragma(`journal_mode = ${journal}`);
   return db.exec(
     "CREATE TABLE t (id INTEGER, data); INSERT INTO t VALUES (9007199254740993, x'00ff'), (2, NULL)",

@@ -3,9 +3,9 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { deserialize } from 'node:v8';
 import { crc32 } from 'node:zlib';
-import Database from 'better-sqlite3';
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { openSqlite } from '../../dist/src/base/sqlite.js';
 import { PageCache } from '../../dist/src/index/page-cache.js';
 import { DamagedSegment, SegmentFile } from '../../dist/src/index/segment-file.js';
 import { workspaceFolder } from '../../src/config/workspace-key.js';
@@ -86,7 +86,7 @@ test.each(Object.keys(DAMAGE))('an index and a CSV cache that are %s are rebuilt
     await engine.close();
   }
   expect(segments().flatMap(load)).toHaveLength(13);
-  const db = new Database(CSV);
+  const db = openSqlite(CSV);
   expect(db.pragma('integrity_check', { simple: true })).toBe('ok');
   db.close();
 });

@@ -1,7 +1,7 @@
 // Every tool, over one root and over three.
 import { existsSync } from 'node:fs';
-import Database from 'better-sqlite3';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { openSqlite } from '../../dist/src/base/sqlite.js';
 import { Dowser, type Server } from '../support/server.js';
 import { FILES, places, rootFlags } from './support.js';
 
@@ -11,7 +11,7 @@ describe.each(['one root', 'three roots'])('over %s', (layout) => {
   const called = new Set<string>();
   let server: Server;
   beforeAll(async () => {
-    new Database(box.path('web/shop.db')).exec('CREATE TABLE t (n); INSERT INTO t VALUES (7)').close();
+    openSqlite(box.path('web/shop.db')).exec('CREATE TABLE t (n); INSERT INTO t VALUES (7)').close();
     server = await dowser.serve({
       flags: ['--allow-write', ...(layout === 'one root' ? [] : rootFlags(dowser))],
     });

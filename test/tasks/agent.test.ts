@@ -1,8 +1,8 @@
 // The `agent` tool through real servers, and the task file's own promises.
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { openSqlite } from '../../dist/src/base/sqlite.js';
 import { workspaceFolder } from '../../src/config/workspace-key.js';
 import { MIGRATIONS, withTasks } from '../../src/tasks/store.js';
 import { Dowser, useDowser, type Server } from '../support/server.js';
@@ -118,7 +118,7 @@ test('processes write at once, and what was acknowledged outlives a kill, a full
 
 test('a file in the first released schema opens, migrates whole or not at all, and is safe from older versions', () => {
   const file = join(shared.sandbox.base, 'version-1.sqlite');
-  new Database(file)
+  openSqlite(file)
     .exec(
       `CREATE TABLE tasks (task_id TEXT PRIMARY KEY, goal TEXT NOT NULL, status TEXT NOT NULL, steps TEXT NOT NULL,
          notes TEXT NOT NULL, result TEXT, created_at TEXT NOT NULL, updated_at TEXT NOT NULL) STRICT;

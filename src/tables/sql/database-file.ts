@@ -1,9 +1,8 @@
 // Opens a user's database so that nothing in it changes and nothing appears beside it.
 import { existsSync } from 'node:fs';
-import { pathToFileURL } from 'node:url';
 import type Database from 'better-sqlite3';
 import { DowserError } from '../../base/errors.js';
-import { openSqlite } from '../../base/sqlite.js';
+import { openSqlite, sqlitePath } from '../../base/sqlite.js';
 import { withFileBytes } from '../../workspace/file-bytes.js';
 import { addFunctions } from './functions.js';
 
@@ -27,8 +26,8 @@ export function openDatabaseFile(path: string): Database.Database {
   const logAlone = hasLog && !existsSync(`${path}-shm`);
   const noLocks = process.platform === 'win32' ? 'win32-none' : 'unix-none';
   const query = logAlone ? `?vfs=${noLocks}` : header[READ_VERSION] === 2 && !hasLog ? '?immutable=1' : '';
-  const { host, pathname } = pathToFileURL(path);
-  const db = openSqlite(`file://${host && `//${host}`}${pathname}${query}`, { readonly: true });
+  // Escaped whole, a path reaches SQLite as it is, be it on a drive, on a share or behind the prefix for long ones.
+  const db = openSqlite(`file:${encodeURIComponent(sqlitePath(path))}${query}`, { readonly: true });
   if (logAlone) db.pragma('locking_mode = EXCLUSIVE');
   addFunctions(db);
   return db;
