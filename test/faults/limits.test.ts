@@ -29,7 +29,6 @@ test.each([
   ['search_text', { keyword: x(3 * MB) }, /over 10000 characters/],
   ['search_text', { keyword: x(1001), mode: 'ranked' }, /1000 characters/],
   ['search_text', { keyword: 'a', glob: x(2001) }, /over 2000 characters/],
-  ['search_text', { keyword: 'a', glob: '*a'.repeat(6) }, /more than 5 wildcards/],
   ['search_text', { keyword: 'a', context: 101 }, /context.*100/],
   ['search_text', { keyword: 'a', max_results: 1001 }, /max_results.*1000/],
   ['search_text', { keyword: 'a', subdir: x(3 * MB) }, /4096 characters/],

@@ -20,6 +20,7 @@ test('all that a killed daemon or a lone command left is cleared, but for tasks 
   await until(() => hasEnded(pid));
   const lone = join(base, 'lone');
   mkdirSync(lone);
+  writeFileSync(join(lone, 'b.txt'), 'needle\n');
   await dowser.cli(['reindex'], { cwd: lone });
   const { folder } = filesOf(dowser);
   expect(readdirSync(dirname(folder))).toHaveLength(2);

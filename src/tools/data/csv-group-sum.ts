@@ -24,7 +24,7 @@ export const csvGroupSum = defineTool({
     file_path: z.string(),
     group_by: columnName,
     value_column: columnName,
-    max_groups: z.int().min(1).max(1000).optional().describe('Default 20'),
+    max_groups: z.int().min(1).max(1000).optional().meta({ default: DEFAULT_GROUPS }),
     ...readArguments,
   }),
   annotations: READ_ONLY,

@@ -36,7 +36,7 @@ export function readOptions(args: z.output<z.ZodObject<typeof readArguments>>): 
 
 export const sqlArguments = {
   sql: z.string().min(1).max(100_000).describe('One read-only SQLite statement'),
-  max_rows: z.int().min(1).max(10_000).optional().describe('Default 100'),
+  max_rows: z.int().min(1).max(10_000).optional().meta({ default: DEFAULT_ROWS }),
   timeout_seconds: z.number().min(0.1).max(600).default(15),
 };
 
