@@ -1,36 +1,4 @@
-// The daemon's process. A front starts it with its settings as JSON, and reads one word from descriptor 3.
-import { closeSync, writeSync } from 'node:fs';
-import { messageOf } from '../base/errors.js';
-import type { DaemonSettings } from '../config/settings.js';
-import { daemonFiles } from './address.js';
-import { startDaemon } from './daemon.js';
-import { openLogFile } from './log-file.js';
+// The file that a front starts a daemon with.
+import { runPacked } from '../base/packed.js';
 
-// The socket, the address and every cache file are for this user alone.
-process.umask(0o077);
-const settings = JSON.parse(process.argv[2]) as DaemonSettings;
-const log = openLogFile(daemonFiles(settings).log);
-
-function report(outcome: string): void {
-  try {
-    writeSync(3, outcome);
-    closeSync(3);
-  } catch (error) {
-    log.info({ err: error }, 'the front that started this daemon has gone');
-  }
-}
-
-process.on('uncaughtException', (error) => {
-  // The engine's state is in doubt, so fronts start a new daemon.
-  log.error({ err: error }, 'crashed');
-  process.exit(1);
-});
-
-const daemon = await startDaemon(settings, log).catch((error: unknown) => {
-  report(messageOf(error));
-  throw error;
-});
-for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => daemon.stop(signal));
-report('ready');
-await daemon.ended;
-process.exit(0);
+runPacked('daemon');

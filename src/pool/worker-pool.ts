@@ -82,7 +82,7 @@ export class WorkerPool<Jobs extends Record<keyof Jobs, Job>> {
     } = this.options;
     const piscina = new Piscina<JobMessage, JobOutcome>({
       filename: createRequire(import.meta.url).resolve('#worker-start'),
-      workerData: `#workers/${this.entry}`,
+      workerData: this.entry,
       maxThreads,
       minThreads,
       idleTimeout: idleMs,

@@ -12,10 +12,12 @@ const SPY = {
   'hooks.mjs': `import { appendFileSync } from 'node:fs';
     export function load(url, context, next) { appendFileSync(process.env.SPY_LOG, url + '\\n'); return next(url, context); }`,
   'spy.mjs': `import { appendFileSync } from 'node:fs';
-    import { register } from 'node:module';
+    import Module, { register } from 'node:module';
     import { Socket } from 'node:net';
     import { isMainThread } from 'node:worker_threads';
     if (isMainThread) register('./hooks.mjs', import.meta.url);
+    const load = Module._load;
+    Module._load = (name, ...rest) => (appendFileSync(process.env.SPY_LOG, 'node_modules/' + name + '/\\n'), load(name, ...rest));
     const { connect } = Socket.prototype;
     Socket.prototype.connect = function (...args) { appendFileSync(process.env.SPY_LOG, 'CONNECT\\n'); return connect.apply(this, args); };`,
 };

@@ -104,7 +104,7 @@ test('every source file was read, and its imports resolved', () => {
     .filter((path) => /\.c?ts$/.test(path) && !/^src\/tables\/kernel\/|^src\/text\/kernel\//.test(path));
   expect(sources.toSorted()).toEqual(onDisk.toSorted());
   expect(show(edges.filter(({ to }) => to.startsWith('.')))).toEqual([]);
-  expect(show(edges)).toContain('src/cli/main.ts -> src/cli/program.ts');
+  expect(show(edges)).toContain('src/cli/start.ts -> src/cli/program.ts');
 });
 
 test('every folder has a floor, and imports only from lower ones', () => {
@@ -139,9 +139,7 @@ test('no file imports in a circle, types included', () => {
 });
 
 test('each large dependency is loaded by its one owning folder', () => {
-  // Users' SQL runs in a child process of the pool, which shares a floor with the store and so cannot borrow from it.
-  const inSqlChild = ({ from, to }: Edge) => to === 'better-sqlite3' && from.startsWith('src/pool/sql/');
-  const uses = edges.filter((edge) => edge.to in OWNERS && !edge.typeOnly && !inSqlChild(edge));
+  const uses = edges.filter((edge) => edge.to in OWNERS && !edge.typeOnly);
   expect(show(uses.filter(({ from, to }) => folderOf(from) !== OWNERS[to]))).toEqual([]);
   expect([...new Set(uses.map(({ to }) => to))].sort()).toEqual(Object.keys(OWNERS).sort());
 });
@@ -153,8 +151,8 @@ test('files in workers/ only connect job names to src/', () => {
 test('`dowser search` and the daemon load nothing that they do not need', () => {
   const heavy = (paths: string[]) => paths.filter((path) => path in OWNERS || path === 'zod');
   expect(heavy(loadedWith('src/cli/program.ts', 'src/cli/search.ts'))).toEqual(['commander']);
-  expect(heavy(loadedWith('src/cli/main.ts', 'src/cli/grep/main.ts'))).toEqual([]);
-  const daemon = heavy(loadedWith('src/daemon/main.ts'));
+  expect(heavy(loadedWith('src/cli/main.ts', 'src/cli/grep/start.ts'))).toEqual([]);
+  const daemon = heavy(loadedWith('src/daemon/start.ts'));
   expect(daemon).toContain('piscina');
   expect(daemon.filter((name) => name === 'zod' || /^(mcp|client|web|cli)$/.test(OWNERS[name]))).toEqual([]);
 });

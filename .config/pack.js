@@ -1,0 +1,66 @@
+// Packs the programs whose start somebody waits for, each part with V8's bytecode beside it. src/base/packed.ts loads
+// them. Node takes twice as long to load their hundreds of ES modules one by one.
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { isAbsolute, join, relative, resolve } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
+import { Script } from 'node:vm';
+import { rolldown } from 'rolldown';
+
+const FOLDER = 'dist/packed';
+const SDK = '@modelcontextprotocol/server';
+/** The packages that a start needs. The others stay where npm put them. */
+const PACKED =
+  /^(?:zod|commander|chokidar|fastest-levenshtein|@exodus\/bytes|@modelcontextprotocol\/(?:server|core|node))\b/;
+
+/** A packed module is still told where its own file is, and imports other packages as an ES module does. */
+const ownModules = {
+  name: 'own-modules',
+  transform(code, id) {
+    if (relative('dist', id).startsWith('..')) return undefined;
+    const place = JSON.stringify(relative(FOLDER, id).replaceAll('\\', '/'));
+    return code
+      .replaceAll('import.meta.url', `loader.urlOf(${place})`)
+      .replaceAll('import.meta.resolve', 'loader.resolve')
+      .replace(/\bimport\((?!['"]\.)/g, 'loader.import(');
+  },
+};
+
+/** Of every function, and not only of those that have run. */
+function bytecodeOf(source, filename) {
+  setFlagsFromString('--no-lazy');
+  const script = new Script(source, { filename });
+  setFlagsFromString('--lazy');
+  return script.createCachedData();
+}
+
+export async function pack() {
+  const { PROGRAMS } = await import('../dist/src/base/packed.js');
+  const bundle = await rolldown({
+    input: Object.fromEntries(Object.entries(PROGRAMS).map(([name, path]) => [name, `dist/${path}.js`])),
+    platform: 'node',
+    external: (id, importer = '') =>
+      !/^(?:\.|dist\/)/.test(id) &&
+      !isAbsolute(id) &&
+      !PACKED.test(id) &&
+      relative('node_modules', importer).startsWith('..'),
+    plugins: [ownModules],
+    // The SDK's light build. Its other one loads Ajv, 300 KB, for elicitation, which Dowser does not use.
+    resolve: { alias: { [`${SDK}/_shims`]: resolve('node_modules', SDK, 'dist/shimsBrowser.mjs') } },
+  });
+  const { output } = await bundle.generate({
+    format: 'cjs',
+    exports: 'named',
+    entryFileNames: '[name].js',
+    chunkFileNames: 'part-[name].js',
+    dynamicImportInCjs: false,
+    comments: { legal: true, annotation: false, jsdoc: false },
+  });
+  rmSync(FOLDER, { recursive: true, force: true });
+  mkdirSync(FOLDER);
+  for (const { fileName, code } of output) {
+    const source = `(function (exports, require, loader) {${code}\n})`;
+    const path = join(FOLDER, fileName);
+    writeFileSync(path, source);
+    writeFileSync(`${path}.cache`, bytecodeOf(source, path));
+  }
+}
