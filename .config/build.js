@@ -5,6 +5,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { copyGrammars } from './grammars.js';
 import { pack } from './pack.js';
+import { buildPage } from './page.js';
 import { packVendored } from './vendor.js';
 
 const { resolve } = createRequire(import.meta.url);
@@ -18,6 +19,7 @@ const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?
 
 copyGrammars();
 await packVendored();
+await buildPage();
 for (const [source, output] of Object.entries(KERNELS)) {
   const inputs = readdirSync(dirname(source)).map((name) => join(dirname(source), name));
   if (inputs.every((input) => changedAt(input) < changedAt(output))) continue;

@@ -7,7 +7,7 @@ export default tseslint.config(
   tseslint.configs.recommended,
   { rules: { 'no-undef': 'off', eqeqeq: 'error' } },
   {
-    files: ['src/**/*.ts', 'workers/**/*.ts', 'bench/**/*.ts'],
+    files: ['src/**/*.{ts,tsx}', 'workers/**/*.ts', 'bench/**/*.ts'],
     ignores: ['src/*/kernel/**'],
     extends: [tseslint.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
@@ -16,6 +16,6 @@ export default tseslint.config(
     },
   },
   // Stdout belongs to the protocol.
-  { files: ['src/**/*.ts', 'workers/**/*.ts'], rules: { 'no-console': 'error' } },
+  { files: ['src/**/*.{ts,tsx}', 'workers/**/*.ts'], rules: { 'no-console': 'error' } },
   { files: ['test/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
 );

@@ -120,6 +120,10 @@ export async function runProgram(argv: string[]): Promise<number> {
     'Describe the workspace, its index and its daemon',
     async () => (await import('./status.js')).status,
   ).option('--json', "Print workspace_info's data");
+  command('ui', 'Open the search page in a browser', async () => (await import('./ui.js')).ui).option(
+    '--no-open',
+    'Only print its address',
+  );
   command('stop', "End this workspace's daemon", async () => (await import('./stop.js')).stop);
   command(
     'config <client>',

@@ -15,7 +15,13 @@ import { UnnamedWorkspace } from './unnamed-workspace.js';
 const GRACE_MS = 15_000;
 const PARENT_CHECK_MS = 1000;
 
-export async function serve({ settings, origins, refusal }: Invocation): Promise<number> {
+type Announce = (origin: string) => Promise<void>;
+
+/** `announce` takes the place of the line that says where an HTTP server listens. */
+export async function serve(
+  { settings, origins, refusal }: Invocation,
+  announce?: Announce,
+): Promise<number> {
   const overStdio = settings.transport === 'stdio';
   if (refusal && !overStdio) throw refusal;
   const told = new Promise<void>((resolve) => {
@@ -33,7 +39,7 @@ export async function serve({ settings, origins, refusal }: Invocation): Promise
       : undefined;
   const [front, start] = await Promise.all([
     startFront(settings, unnamed?.slot ?? new WorkspaceSlot(openWorkspace(settings, true))),
-    overStdio ? loadStdio(unnamed?.follow) : loadHttp(),
+    overStdio ? loadStdio(unnamed?.follow) : loadHttp(announce),
   ]);
   try {
     const serving = await start(front);
@@ -53,14 +59,17 @@ async function loadStdio(onRoots?: RootsListener): Promise<Start> {
   return (front) => serveOverStdio(front, process.stdin, write, onRoots);
 }
 
-async function loadHttp(): Promise<Start> {
+async function loadHttp(announce?: Announce): Promise<Start> {
   const { serveOverHttp } = await import('../mcp/http/server.js');
   return async (front) => {
     const { origin, ...serving } = await serveOverHttp(front);
     const [first, second] = front.settings.transport === 'sse' ? ['sse', 'mcp'] : ['mcp', 'sse'];
-    say(
-      `Listening on ${origin}/${first} and ${origin}/${second} for ${foldersOf(front.settings).join(', ')}`,
-    );
+    const folders = foldersOf(front.settings).join(', ');
+    if (announce) await announce(origin);
+    else
+      say(
+        `Listening on ${origin}/${first} and ${origin}/${second} for ${folders}. The search page is ${origin}/`,
+      );
     return serving;
   };
 }

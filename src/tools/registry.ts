@@ -4,6 +4,8 @@ import { DowserError, messageOf } from '../base/errors.js';
 import type { Logger } from '../base/log.js';
 import type { Settings } from '../config/settings.js';
 import { clip } from '../text/clip.js';
+import { wordError } from '../text/notes/note.js';
+import type { Spelling } from '../text/notes/spelling.js';
 import { guardPath } from '../workspace/guard.js';
 import { openAudit, type Audit } from './registry-audit.js';
 import { asText, withinBudget } from './registry-budget.js';
@@ -25,6 +27,9 @@ export interface Caller extends CallOptions {
   client?: string;
   /** Where the tool's own log lines go, in place of this process's log. */
   log?: Logger;
+  spelling?: Spelling;
+  /** A program that reads `structuredContent` gets it whatever `--replies` says. */
+  wantsData?: boolean;
 }
 
 /**
@@ -76,7 +81,7 @@ export class Registry {
   /** Never rejects: a failure is a reply with `isError`. */
   async call(name: string, args: Record<string, unknown> = {}, caller: Caller = {}): Promise<ToolReply> {
     const reply = await this.#call(name, args, caller);
-    return this.settings.replies === 'text' ? asText(reply) : reply;
+    return this.settings.replies === 'text' && !caller.wantsData ? asText(reply) : reply;
   }
 
   async #call(name: string, args: Record<string, unknown> = {}, caller: Caller): Promise<ToolReply> {
@@ -87,14 +92,14 @@ export class Registry {
       const tool = this.#find(name);
       const work = async (context: ToolContext): Promise<ToolReply> => {
         const input = checkArguments(tool, args, takesLocations(tool) ? context.settings : undefined);
-        return tool.render(await tool.run(input, context), input);
+        return tool.render(await tool.run(input, context), input, caller.spelling);
       };
       reply = withinBudget(await this.run(name, caller, work, tool.deadlineSeconds));
       outcome = reply.isError ? 'error' : 'ok';
     } catch (error) {
       const expected = error instanceof DowserError;
       if (!expected) this.log.error({ err: error }, `${name} failed`);
-      const text = expected ? error.message : unexpectedFailure(name, messageOf(error));
+      const text = expected ? wordError(error, caller.spelling) : unexpectedFailure(name, messageOf(error));
       reply = withinBudget({ ...textReply(text), isError: true });
       outcome = expected ? error.code : 'error';
     }
@@ -183,6 +188,7 @@ export class Registry {
         engine,
         signal,
         log: caller.log ?? this.log,
+        spelling: caller.spelling,
         progress: (progress) => caller.onProgress?.(progress),
         resolve: (path) => guardPath(settings, path),
         call: (tool, args) => this.#call(tool, args, { ...caller, signal }),

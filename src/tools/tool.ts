@@ -4,6 +4,7 @@ import type { Progress } from '../base/call.js';
 import type { Logger } from '../base/log.js';
 import type { Settings } from '../config/settings.js';
 import type { Engine } from '../engine/api.js';
+import type { Spelling } from '../text/notes/spelling.js';
 import type { GuardedPath } from '../workspace/guard.js';
 
 export type Content =
@@ -43,6 +44,8 @@ export interface ToolContext {
   signal: AbortSignal;
   log: Logger;
   progress: (progress: Progress) => void;
+  /** How notes name arguments to this caller, if not as the tools do. */
+  spelling?: Spelling;
   /** Takes a path through the guard, with this process's own permissions. */
   resolve: (path: string) => GuardedPath;
   /** Calls another tool through the same gate. */
@@ -61,7 +64,7 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Output = unknown>
   fromPlugin?: boolean;
   run(args: z.output<Input>, context: ToolContext): Promise<Output>;
   /** A pure function from the handler's data to the reply. */
-  render(output: Output, args: z.output<Input>): ToolReply;
+  render(output: Output, args: z.output<Input>, spelling?: Spelling): ToolReply;
 }
 
 /**

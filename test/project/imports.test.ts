@@ -15,7 +15,7 @@ const FLOORS = [
   ['engine'],
   ['tools'],
   ['mcp', 'client', 'daemon'],
-  ['cli', 'index.ts'],
+  ['cli', 'page', 'index.ts'],
 ];
 
 /** The same inside a folder. `*` stands for its other files. */
@@ -45,6 +45,8 @@ const OWNERS: Record<string, string> = {
   openai: 'client',
   piscina: 'pool',
   porter2: 'code',
+  preact: 'page',
+  prismjs: 'page',
   'read-excel-file': 'tables',
   undici: 'web',
   'web-tree-sitter': 'index',
@@ -101,7 +103,11 @@ test('every source file was read, and its imports resolved', () => {
     .flatMap((top) =>
       readdirSync(top, { recursive: true }).map((name) => `${top}/${name}`.replaceAll('\\', '/')),
     )
-    .filter((path) => /\.c?ts$/.test(path) && !/^src\/tables\/kernel\/|^src\/text\/kernel\//.test(path));
+    .filter(
+      (path) =>
+        /\.c?tsx?$|^src\/page\/code\/.*\.json$/.test(path) &&
+        !/^src\/tables\/kernel\/|^src\/text\/kernel\//.test(path),
+    );
   expect(sources.toSorted()).toEqual(onDisk.toSorted());
   expect(show(edges.filter(({ to }) => to.startsWith('.')))).toEqual([]);
   expect(show(edges)).toContain('src/cli/start.ts -> src/cli/program.ts');

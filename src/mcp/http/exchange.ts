@@ -33,7 +33,8 @@ export function sendRefusal(
   sendJson(response, status, protocolError(code, message, request), headers);
 }
 
-export async function readJson(request: IncomingMessage, maxBytes: number): Promise<unknown> {
+/** A JSON body of any shape. */
+export async function readBody(request: IncomingMessage, maxBytes: number): Promise<unknown> {
   if (!isJsonContentType(request.headers['content-type'])) {
     throw new Refusal(415, 'Send the body as Content-Type: application/json.');
   }
@@ -49,13 +50,20 @@ export async function readJson(request: IncomingMessage, maxBytes: number): Prom
     });
     request.on('end', resolve).on('error', () => reject(new Refusal(400, 'The body was cut short.')));
   });
-  let body: unknown;
   try {
-    body = JSON.parse(Buffer.concat(chunks).toString());
+    return JSON.parse(Buffer.concat(chunks).toString());
+  } catch {
+    throw new Refusal(400, 'The body is not valid JSON.', {}, PARSE_ERROR);
+  }
+}
+
+/** A JSON-RPC message, or a batch of them. */
+export async function readJson(request: IncomingMessage, maxBytes: number): Promise<unknown> {
+  const body = await readBody(request, maxBytes);
+  try {
     if (!Array.isArray(body)) parseJSONRPCMessage(body);
     return body;
   } catch {
-    if (body === undefined) throw new Refusal(400, 'The body is not valid JSON.', {}, PARSE_ERROR);
     throw new Refusal(400, 'The body is not a JSON-RPC 2.0 message.', {}, INVALID_REQUEST, body);
   }
 }

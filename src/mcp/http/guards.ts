@@ -13,11 +13,14 @@ export function isLoopback(name: string): boolean {
   return bare === 'localhost' || bare === '::1' || (isIPv4(bare) && bare.startsWith('127.'));
 }
 
-/** Gives a check that throws a `Refusal`. `exposed` says that the server listens beyond loopback. */
+/**
+ * Gives a check that throws a `Refusal`. `exposed` says that the server listens beyond loopback.
+ * A request for something `open` needs no token.
+ */
 export function createGuard(
   settings: GuardSettings,
   exposed: boolean,
-): (headers: IncomingHttpHeaders) => void {
+): (headers: IncomingHttpHeaders, open?: boolean) => void {
   const machine = hostname().toLowerCase();
   const short = machine.split('.')[0];
   const ownNames = [machine, short, `${short}.local`, settings.host.toLowerCase()];
@@ -28,12 +31,14 @@ export function createGuard(
     exposed && (isIP(name.replace(/^\[|\]$/g, '')) > 0 || ownNames.includes(name));
   const checkToken = tokenCheck(settings);
 
-  return (headers) => {
+  return (headers, open = false) => {
     const { host = '', origin } = headers;
     const name = /[@/\\]/.test(host) ? undefined : URL.parse(`http://${host}`)?.hostname;
     if (!trusted(name) && !own(name)) throw foreign('Host', host);
-    if (origin !== undefined && !trusted(URL.parse(origin)?.hostname)) throw foreign('Origin', origin);
-    checkToken?.(headers);
+    // The server's own page has the Host that has just passed as its Origin.
+    const elsewhere = origin !== undefined && origin !== `http://${host}`;
+    if (elsewhere && !trusted(URL.parse(origin)?.hostname)) throw foreign('Origin', origin);
+    if (!open) checkToken?.(headers);
   };
 }
 

@@ -12,6 +12,8 @@ import { foldersOf } from '../../workspace/roots.js';
 import { maxMessageBytes, type Serving } from '../serving.js';
 import { Refusal, readJson, sendJson, sendRefusal } from './exchange.js';
 import { createGuard, isLoopback } from './guards.js';
+import { isPageFile, pageFileRoutes } from './page/files.js';
+import { pageToolRoutes } from './page/tools.js';
 import { createRouter } from './router.js';
 import { Sessions } from './sessions.js';
 import { openStream, postMessage } from './sse.js';
@@ -60,9 +62,11 @@ export async function serveOverHttp(front: Front): Promise<Serving & { origin: s
         postMessage(sessions, sessionId, request, response, maxBytes),
     },
     '/healthz': { GET: health, HEAD: health },
+    ...pageFileRoutes(settings.authHeader),
+    ...pageToolRoutes(front),
   });
   const route = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
-    guard(request.headers);
+    guard(request.headers, isPageFile(request));
     if (!server.listening) throw new Refusal(503, 'The server is shutting down.', { connection: 'close' });
     await router.lookup(request, response);
   };

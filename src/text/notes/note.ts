@@ -43,3 +43,8 @@ export function worded<Reply extends { notes: Note[] }>(
 export function noteError(code: ErrorCode, cause: Note): DowserError {
   return new DowserError(code, wordNote(cause), { note: cause });
 }
+
+/** Its message, in another spelling if one is given. */
+export function wordError(error: DowserError, spelling?: Spelling): string {
+  return spelling && error.note ? wordNote(error.note as Note, spelling) : error.message;
+}

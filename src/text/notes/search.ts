@@ -31,7 +31,7 @@ function relaxation(to: Spelling, relaxed: Relaxed): [finds: string, remedy: str
 }
 
 function ignoredAdvice(to: Spelling, someIgnored: boolean): string {
-  return someIgnored ? ` Ignored files are left out; pass ${to.includeIgnored} to take them in.` : '';
+  return someIgnored ? ` Ignored files are left out; ${to.pass} ${to.includeIgnored} to take them in.` : '';
 }
 
 export const SEARCH_NOTES = {
@@ -68,7 +68,7 @@ export const SEARCH_NOTES = {
       ? `The regex backtracks too much on ${clip(stuckOn, 300)}; avoid nested or overlapping repeats.`
       : `Narrow it with ${to.subdir}, ${to.glob} or a longer literal.`),
   not_utf8: (to: Spelling, { count }: { count: number }) =>
-    `${counted(count, 'file')} in scope could not be read as UTF-8. To search such files, pass ${to.encoding}, such as "gb18030".`,
+    `${counted(count, 'file')} in scope could not be read as UTF-8. To search such files, ${to.pass} ${to.encoding}, such as "gb18030".`,
   unreadable: (_: Spelling, { count, example }: { count: number; example?: string }) =>
     `${count} of the files or folders in scope could not be read` +
     `${example ? `, such as ${clip(example, 300)}` : ''}. Check their permissions, and that their names are UTF-8.`,
@@ -78,7 +78,7 @@ export const SEARCH_NOTES = {
       ? 'A file over 256 MB cannot be searched across lines or in another encoding.'
       : 'A line over 64 MB cannot be searched.'),
   binary: (to: Spelling) =>
-    `The file is binary. If it is UTF-16 without a BOM, pass ${to.encoding} "utf-16le".`,
+    `The file is binary. If it is UTF-16 without a BOM, ${to.pass} ${to.encoding} "utf-16le".`,
   bare_cr: () => BARE_CR_NOTE,
   context_lost: (_: Spelling, { path }: { path: string }) =>
     `${clip(path, 300)} changed after it was searched, so its lines have no context. Search again for it.`,
@@ -111,7 +111,7 @@ export const SEARCH_NOTES = {
     return `There is a match ${finds}, at ${path}:${line}. ${remedy} to see it.`;
   },
   tracked_match: (to: Spelling, { path, line }: { path: string; line: number }) =>
-    `There is a match at ${path}:${line}, which git tracks but an ignore rule names. Name it as ${to.subdir}, or pass ${to.includeIgnored}.`,
+    `There is a match at ${path}:${line}, which git tracks but an ignore rule names. Name it as ${to.subdir}, or ${to.pass} ${to.includeIgnored}.`,
   close_name: (_: Spelling, { name, path, line }: { name: string; path: string; line: number }) =>
     `Did you mean ${name} (${path}:${line})?`,
   grep_bar: (to: Spelling) =>
@@ -123,7 +123,7 @@ export const SEARCH_NOTES = {
   ignored_folders(to: Spelling, { folders, total }: { folders: string[]; total: number }) {
     const named = folders.slice(0, MAX_FOLDERS).map((folder) => clip(folder, 200));
     const more = total > named.length ? ` and ${total - named.length} more` : '';
-    return `Ignored folders were not searched: ${named.join(', ')}${more}. Name one as ${to.subdir}, or pass ${to.includeIgnored}.`;
+    return `Ignored folders were not searched: ${named.join(', ')}${more}. Name one as ${to.subdir}, or ${to.pass} ${to.includeIgnored}.`;
   },
 
   ranked_too_long: (to: Spelling, { words, chars }: { words: number; chars: number }) =>

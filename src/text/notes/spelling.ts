@@ -1,6 +1,7 @@
-// How advice names an argument: as a tool takes it, or as the command line does.
+// How advice names an argument: as a tool takes it, as the command line does, or as the page labels it.
 
 export const TOOL_SPELLING = {
+  pass: 'pass',
   search: 'search_text',
   ask: 'find_code',
   subdir: 'subdir',
@@ -23,6 +24,7 @@ export const TOOL_SPELLING = {
 export type Spelling = typeof TOOL_SPELLING;
 
 export const FLAG_SPELLING: Spelling = {
+  pass: 'pass',
   search: 'dowser search',
   ask: 'dowser ask',
   subdir: 'SUBDIR',
@@ -40,4 +42,23 @@ export const FLAG_SPELLING: Spelling = {
   literal: 'no --regex',
   regex: '--regex',
   ranked: '--ranked',
+};
+
+/** The search page's controls, by their labels. */
+export const PAGE_SPELLING: Spelling = {
+  ...TOOL_SPELLING,
+  pass: 'use',
+  search: 'A text search',
+  ask: '“Questions”',
+  subdir: '“Folder”',
+  glob: '“Glob”',
+  extensions: '“Glob”',
+  changed: '“My changes”',
+  encoding: '“Encoding”',
+  caseSensitive: '“Match case”',
+  wholeWord: '“Whole word”',
+  includeIgnored: '“Ignored files”',
+  literal: 'plain text, with “Regex” off',
+  regex: '“Regex”',
+  ranked: '“Questions”',
 };

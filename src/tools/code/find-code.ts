@@ -20,8 +20,8 @@ export const findCode = defineTool({
   deadlineSeconds: 300,
   run: (args, { engine, settings, signal }) =>
     engine.call('findCode', { ...args, ...limitsOf(settings) }, { signal }),
-  render(reply) {
+  render(reply, _, spelling) {
     const result = reply.result.map((passage) => ({ ...passage, score: undefined }));
-    return codeReply({ ...reply, result }, [...passageLines(result), passageTally(reply)]);
+    return codeReply({ ...reply, result }, [...passageLines(result), passageTally(reply)], spelling);
   },
 });

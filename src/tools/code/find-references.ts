@@ -24,5 +24,6 @@ export const findReferences = defineTool({
   deadlineSeconds: 300,
   run: (args, { engine, settings, signal }) =>
     engine.call('findReferences', { ...args, ...limitsOf(settings) }, { signal }),
-  render: (reply) => codeReply(reply, [...referenceLines(reply.result), tally(reply, 'use')]),
+  render: (reply, _, spelling) =>
+    codeReply(reply, [...referenceLines(reply.result), tally(reply, 'use')], spelling),
 });

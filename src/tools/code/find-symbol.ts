@@ -22,8 +22,8 @@ export const findSymbol = defineTool({
   deadlineSeconds: 300,
   run: (args, { engine, settings, signal }) =>
     engine.call('findSymbol', { ...args, ...limitsOf(settings) }, { signal }),
-  render(reply) {
+  render(reply, _, spelling) {
     const result = reply.result.map((symbol) => ({ ...symbol, score: undefined }));
-    return codeReply({ ...reply, result }, [...symbolLines(result), tally(reply, 'symbol')]);
+    return codeReply({ ...reply, result }, [...symbolLines(result), tally(reply, 'symbol')], spelling);
   },
 });

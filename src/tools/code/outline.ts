@@ -18,5 +18,5 @@ export const outline = defineTool({
   deadlineSeconds: 300,
   run: ({ path, ...args }, { engine, settings, signal }) =>
     engine.call('outline', { subdir: path, ...args, ...limitsOf(settings) }, { signal }),
-  render: (reply) => codeReply(reply, [...outlineLines(reply), outlineTally(reply)]),
+  render: (reply, _, spelling) => codeReply(reply, [...outlineLines(reply), outlineTally(reply)], spelling),
 });

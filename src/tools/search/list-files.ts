@@ -29,7 +29,9 @@ export const listFiles = defineTool({
     cursor,
   }),
   annotations: READ_ONLY,
-  run: (args, { engine, settings, signal }) =>
-    engine.call('listFiles', { ...args, allow_secrets: settings.allowSecrets }, { signal }).then(worded),
+  run: (args, { engine, settings, signal, spelling }) =>
+    engine
+      .call('listFiles', { ...args, allow_secrets: settings.allowSecrets }, { signal })
+      .then((reply) => worded(reply, spelling)),
   render: (reply) => listReply(reply, renderList(reply)),
 });

@@ -40,7 +40,7 @@ export const searchText = defineTool({
   }),
   annotations: READ_ONLY,
   deadlineSeconds: 300,
-  run: (args, { engine, settings, signal }) =>
+  run: (args, { engine, settings, signal, spelling }) =>
     engine
       .call(
         'search',
@@ -49,7 +49,10 @@ export const searchText = defineTool({
       )
       .then(({ notes, ...reply }) => {
         const canAsk = settings.toolsets.includes('code');
-        return worded({ ...reply, notes: notes.filter(({ code }) => canAsk || code !== 'try_question') });
+        return worded(
+          { ...reply, notes: notes.filter(({ code }) => canAsk || code !== 'try_question') },
+          spelling,
+        );
       }),
   render: (reply, args) => listReply(reply, renderSearch(reply, args)),
 });

@@ -1,0 +1,7 @@
+// The search page's entry.
+import { render } from 'preact';
+import { App } from './app.js';
+import { followLinks } from './place.js';
+
+followLinks();
+render(<App />, document.body);

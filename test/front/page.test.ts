@@ -1,0 +1,120 @@
+// The search page's routes, without a browser. `npm run check:page` drives the page itself.
+import { chmodSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { createGuard } from '../../src/mcp/http/guards.js';
+import { Dowser, until, useDowser } from '../support/server.js';
+import { send } from './support.js';
+
+describe('a server with a token, text replies and writing allowed', () => {
+  const dowser = new Dowser({
+    'a.py': 'def greet():\n    return "Grüße 😀 grüße"\n',
+    'slow.txt': `${'a'.repeat(60)}!\n`,
+    '.env': 'KEY=1\n',
+  });
+  const token = { 'x-team-key': 's3cret' };
+  const audit = join(dowser.sandbox.base, 'audit.log');
+  let url: string;
+  beforeAll(async () => {
+    const flags = '--auth-token s3cret --auth-header X-Team-Key --replies text --allow-write'.split(' ');
+    ({ url } = await dowser.listen({
+      flags: [...flags, '--toolsets', 'search,files', '--audit-log', audit],
+    }));
+  });
+  afterAll(() => dowser.close());
+  const call = async (tool: string, args: object) =>
+    JSON.parse((await send(`${url}/api/tools/${tool}`, token, args)).body);
+
+  test('the page and its files need no token, and say nothing of the workspace', async () => {
+    const { status, headers, body } = await send(`${url}/?q=greet&path=a.py`);
+    expect(status).toBe(200);
+    expect(body).toContain('content="X-Team-Key"');
+    expect(body).not.toMatch(/greet|s3cret/);
+    expect(headers['content-security-policy']).toMatch(
+      /^default-src 'none'; script-src 'self';.*frame-ancestors 'none'/,
+    );
+    expect(headers['x-content-type-options']).toBe('nosniff');
+    const files = [...body.matchAll(/(?:src|href)="(.*?)"/g)].map((match) => match[1]);
+    expect(files).toEqual(['page/icon.svg', 'page/style.css', 'page/main.js']);
+    for (const file of [...files, 'page/language-python.js', 'page/licenses.txt']) {
+      const { headers, ok } = await fetch(`${url}/${file}`);
+      expect([ok, headers.get('content-encoding')]).toEqual([true, 'gzip']);
+      expect((await send(`${url}/${file}`, { 'if-none-match': headers.get('etag')! })).status).toBe(304);
+    }
+  });
+
+  test.each([
+    ['/api/tools', {}, undefined, 401],
+    ['/api/tools/workspace_info', {}, '{}', 401],
+    ['/api/tools/workspace_info', { 'x-team-key': 'wrong' }, '{}', 401],
+    ['/page/..%2F..%2Fpackage.json', {}, undefined, 401],
+    ['/page/..%2F..%2Fpackage.json', token, undefined, 404],
+    ['/', { host: 'foreign.test' }, undefined, 403],
+    ['/page/main.js', { origin: 'http://foreign.test' }, undefined, 403],
+    ['/api/tools', { ...token, host: 'foreign.test', origin: 'http://foreign.test' }, undefined, 403],
+    ['/api/tools/workspace_info', { ...token, origin: 'http://foreign.test' }, '{}', 403],
+    ['/api/tools/workspace_info', { ...token, 'content-type': 'text/plain' }, '{}', 415],
+    ['/api/tools/workspace_info', token, '[]', 400],
+    ['/api/tools/workspace_info', token, undefined, 405],
+    ['/api/tools/file_operation', token, '{"action":"delete","path":"a.py"}', 404],
+    ['/api/tools/reindex', token, '{}', 404],
+    ['/api/tools/find_symbol', token, '{"name":"greet"}', 404],
+  ])('%s with %j and %s gets %i', async (path, headers, body, status) => {
+    expect((await send(url + path, headers, body)).status).toBe(status);
+  });
+
+  test("it offers the reading tools of the server's toolsets", async () => {
+    const offer = JSON.parse((await send(`${url}/api/tools`, token)).body);
+    expect(Object.keys(offer).sort()).toEqual([
+      'list_directory',
+      'list_files',
+      'read_file',
+      'search_text',
+      'workspace_info',
+    ]);
+    expect(offer.search_text).toContain('changed');
+  });
+
+  test('a search gives data with its marks, and passes the gate', async () => {
+    const { data } = await call('search_text', { keyword: '(?i)GR[[:^ascii:]]+e', mode: 'regex' });
+    const [{ preview, marks }] = data.result;
+    expect(marks.map(([start, end]: number[]) => preview.slice(start, end))).toEqual(['Grüße', 'grüße']);
+    expect(await call('read_file', { file_path: '.env' })).toMatchObject({ isError: true });
+    await until(() => /page 127\.0\.0\.1.*read_file.*refused/.test(readFileSync(audit, 'utf8')));
+  });
+
+  test('a regex that backtracks does not hold the server while it is marked', async () => {
+    const { data } = await call('search_text', { keyword: '(a+)+b|!', mode: 'regex', glob: 'slow.txt' });
+    expect(data.result).toMatchObject([{ path: 'slow.txt' }]);
+  });
+
+  test("notes and errors name the page's controls", async () => {
+    const { data } = await call('search_text', { keyword: 'GREET', case_sensitive: true });
+    expect(data.notes.join()).toContain('Leave “Match case” out');
+    const { content } = await call('search_text', { keyword: 'a', subdir: 'nowhere' });
+    expect(content[0].text).toContain('“Folder” nowhere was not found');
+  });
+});
+
+test("beyond loopback, the page's own Origin passes and its neighbours do not", () => {
+  const guard = createGuard({ host: '0.0.0.0', allowedHosts: [], authHeader: 'x' }, true);
+  expect(() => guard({ host: '192.0.2.1:8000', origin: 'http://192.0.2.1:8000' })).not.toThrow();
+  expect(() => guard({ host: '192.0.2.1:8000', origin: 'http://192.0.2.1:9000' })).toThrow('Origin');
+});
+
+test.runIf(process.platform === 'linux')('`dowser ui` prints a loopback address and opens it', async () => {
+  const dowser = useDowser({
+    'bin/browser': '#!/bin/sh\necho "$1" > "$0.opened"\n',
+    'bin/browser.opened': '',
+  });
+  const browser = dowser.sandbox.path('bin/browser');
+  chmodSync(browser, 0o755);
+  const env = { BROWSER: browser, MCP_HOST: '0.0.0.0', MCP_PORT: '1' };
+  const { output, child, done } = dowser.spawn(['ui'], { env });
+  expect(await until(() => readFileSync(`${browser}.opened`, 'utf8'))).toBe(await until(() => output.stdout));
+  expect(output.stdout).toMatch(/^http:\/\/127\.0\.0\.1:\d{4,5}\/\n$/);
+  expect(output.stderr).not.toContain('NO TOKEN');
+  expect((await send(output.stdout.trim())).body).toContain('<title>Dowser');
+  child.kill('SIGINT');
+  expect((await done).code).toBe(0);
+});
