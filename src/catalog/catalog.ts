@@ -3,18 +3,21 @@ import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Logger } from '../base/log.js';
 import { parentOf } from '../base/sorted-paths.js';
+import { workspaceFolder } from '../config/workspace-key.js';
 import { RULE_NAMES } from './ignore-rules.js';
 import { HardLinks } from './hard-links.js';
 import { ownFolders } from '../workspace/own-folders.js';
 import { attempt } from '../workspace/real-path.js';
 import { walk, type Walk } from './walk.js';
-import { NO_WATCHER, startWatcher, type Watcher } from './watcher.js';
+import { BackgroundSweep } from './background-sweep.js';
+import { startWatcher } from './start-watcher.js';
+import { NO_WATCHER, type Watcher } from './watcher.js';
 import { FileSet, type Change } from './file-set.js';
 import { Folders, namesByFolder } from './folders.js';
 
 export interface CatalogOptions {
   root: string;
-  cacheDir?: string;
+  cacheDir: string;
   dataDir?: string;
   maxFiles: number;
   watch: boolean;
@@ -26,7 +29,12 @@ export interface CatalogOptions {
 const SETTLE_MS = 150;
 /** With more dirty paths than this, their folders are listed by the pool instead. */
 const MAX_INSPECTED = 2000;
-/** Where events trail the writes, a workspace up to this size is swept before each answer instead. */
+/** Unasked, the whole tree is walked for at most a fifth of the time, however long events go on being lost. */
+const REST_PER_WALK = 4;
+const MAX_REST_MS = 10_000;
+/** The entries that the background sweep looks at in one go, which a search may have to wait for. */
+const SLICE_ENTRIES = 300;
+/** Where events can be dropped, a workspace up to this size is swept before each answer instead. */
 const MAX_FILES_SWEPT = 2000;
 
 export class Catalog {
@@ -36,38 +44,44 @@ export class Catalog {
   readonly watcher: Watcher;
   /** The cache and data folders, where they lie inside the root. They are no part of the workspace. */
   readonly ownFolders: readonly string[];
+  readonly backgroundSweep = new BackgroundSweep();
   /** Whether the first walk is still to end. */
   firstWalk = true;
   readonly #listeners: ((changes: Change[]) => void)[] = [];
   readonly #links: HardLinks;
   readonly #stop = new AbortController();
   #dirtyPaths = new Set<string>();
+  /** To be listed again, but not the folders in them. */
+  readonly #dirtyFolders = new Set<string>();
   #dirtyTrees = new Set(['']);
   /** Paths inside ignored folders that had an event. They may be other names of the catalog's files. */
   readonly #ignoredPaths = new Set<string>();
   #rootIdentity?: string;
+  #lastWalkMs = 0;
   #running?: Promise<void>;
   #next?: Promise<void>;
   #timer?: NodeJS.Timeout;
 
   constructor(readonly options: CatalogOptions) {
-    const { root, watch, maxFiles } = options;
+    const { root, cacheDir, watch, maxFiles } = options;
     this.root = root;
     const events = {
       changed: (path: string) => this.touch(path),
+      modified: (path: string) => (this.folders.has(path) ? this.#relistSoon(path) : this.touch(path)),
       lost: (folder: string) => this.distrust(folder),
     };
-    this.watcher = watch ? startWatcher(root, events) : NO_WATCHER;
+    this.watcher = watch ? startWatcher(root, workspaceFolder(cacheDir, root), events) : NO_WATCHER;
     this.ownFolders = ownFolders({ ...options, workspace: root });
     this.#links = new HardLinks(root, this.files, this.watcher);
     const folderOptions = { root, maxFiles, ownFolders: this.ownFolders };
     this.folders = new Folders(folderOptions, this.files, this.watcher, this.#links);
+    if (watch && this.watcher.events !== 'ordered') this.#sweepInBackground();
   }
 
   /** Whether each answer is preceded by a look at every file. */
   get sweeps(): boolean {
     const { events } = this.watcher;
-    return events === 'none' || (events === 'late' && this.files.size <= MAX_FILES_SWEPT);
+    return events === 'none' || (events === 'lossy' && this.files.size <= MAX_FILES_SWEPT);
   }
 
   get rootExists(): boolean {
@@ -101,15 +115,16 @@ export class Catalog {
   }
 
   async fresh(): Promise<void> {
-    await this.watcher.drain();
+    if (!this.sweeps) await this.watcher.drain();
     // No event tells that the root, or a folder above it, was swapped for another.
     const root = attempt(() => statSync(this.root));
     const identity =
       root && `${root.dev} ${root.ino} ${root.birthtimeMs === root.ctimeMs ? '' : root.birthtimeMs}`;
-    if (this.sweeps || identity !== this.#rootIdentity) this.#dirtyTrees.add('');
+    const swapped = identity !== this.#rootIdentity;
+    if (swapped && !this.firstWalk) this.watcher.restart?.();
+    if (swapped || this.sweeps) this.#dirtyTrees.add('');
     this.#rootIdentity = identity;
-    if (this.#running) this.#next ??= this.#afterRunning();
-    await (this.#next ?? this.#start());
+    await this.#catchUp();
   }
 
   async close(): Promise<void> {
@@ -121,18 +136,44 @@ export class Catalog {
   }
 
   get #dirty(): boolean {
-    return this.#dirtyPaths.size + this.#dirtyTrees.size + this.#ignoredPaths.size > 0;
+    return (
+      this.#dirtyPaths.size + this.#dirtyFolders.size + this.#dirtyTrees.size + this.#ignoredPaths.size > 0
+    );
+  }
+
+  #relistSoon(folder: string): void {
+    this.#dirtyFolders.add(folder);
+    this.#settleSoon();
   }
 
   #settleSoon(): void {
     if (this.#timer || this.#stop.signal.aborted) return;
+    const rest = this.#dirtyTrees.has('') ? Math.min(this.#lastWalkMs * REST_PER_WALK, MAX_REST_MS) : 0;
     this.#timer = setTimeout(() => {
       this.#timer = undefined;
-      if (!this.#dirty) return;
-      this.fresh().catch((error: unknown) => {
-        if (!this.#stop.signal.aborted) this.options.log.warn({ err: error }, 'Updating the catalog failed');
-      });
-    }, SETTLE_MS).unref();
+      if (this.#dirty) this.#catchUp()?.catch(this.#failed);
+    }, SETTLE_MS + rest).unref();
+  }
+
+  #sweepInBackground(): void {
+    const target = {
+      slices: () => (this.sweeps ? [] : this.folders.slices(SLICE_ENTRIES)),
+      relist: async (folders: string[]) => {
+        for (const folder of folders) this.#dirtyFolders.add(folder);
+        await this.#catchUp()?.catch(this.#failed);
+      },
+    };
+    this.backgroundSweep.run(target, this.#stop.signal).catch(this.#failed);
+  }
+
+  readonly #failed = (error: unknown): void => {
+    if (!this.#stop.signal.aborted) this.options.log.warn({ err: error }, 'Updating the catalog failed');
+  };
+
+  /** Looks at all that is marked. */
+  #catchUp(): Promise<void> | undefined {
+    if (this.#running) this.#next ??= this.#afterRunning();
+    return this.#next ?? this.#start();
   }
 
   /** A round that is under way may have passed a file before its last write, so later callers share the next. */
@@ -151,11 +192,15 @@ export class Catalog {
   async #round(relisted: Set<string>): Promise<void> {
     const [paths, trees] = [this.#dirtyPaths, this.#dirtyTrees];
     [this.#dirtyPaths, this.#dirtyTrees] = [new Set(), new Set()];
+    for (const folder of this.#dirtyFolders) relisted.add(folder);
+    this.#dirtyFolders.clear();
     for (const path of this.#ignoredPaths) this.#links.sawEvent(path);
     this.#ignoredPaths.clear();
     try {
       if (trees.has('')) {
+        const began = performance.now();
         await this.#walk([''], true);
+        this.#lastWalkMs = performance.now() - began;
         this.firstWalk = false;
       } else {
         await this.#update(paths, relisted, trees);

@@ -55,6 +55,18 @@ export class Folders {
     return this.#folders.get(folder)?.rules;
   }
 
+  /** Every folder, in groups of about so many entries. Those that come or go meanwhile are taken into account. */
+  *slices(entries: number): Generator<string[]> {
+    let [slice, size] = [[] as string[], 0];
+    for (const [path, { children }] of this.#folders) {
+      slice.push(path);
+      if ((size += children.length + 1) < entries) continue;
+      yield slice;
+      [slice, size] = [[], 0];
+    }
+    yield slice;
+  }
+
   /** A sentence for each ignore file whose rules are not all in use. */
   ruleProblems(): string[] {
     return [...new Set([...this.#sources.values()].flatMap(({ problems }) => problems))];

@@ -1,26 +1,21 @@
-// Turns chokidar's raw events into paths that need a look, and knows when events cannot be trusted.
+// What the catalog asks of a watcher: the paths that need a look, and when events cannot be trusted.
 //
 // chokidar's `add` and `change` events come after its own stat calls, too late for a search that follows a write.
 // Only `raw` is used, and the catalog keeps the one record of the tree.
-import { readFileSync, statfsSync, watch, type WatchListener } from 'node:fs';
-import nativePath, { join, sep } from 'node:path';
-import { setImmediate as nextTurn } from 'node:timers/promises';
-import { FSWatcher } from 'chokidar';
 import { messageOf, systemCode } from '../base/errors.js';
-import { childOf } from '../base/sorted-paths.js';
-import { pathInside } from '../workspace/path-rules.js';
-import { attempt } from '../workspace/real-path.js';
 
 export interface WatchEvents {
   /** Something happened to this entry. */
   changed(path: string): void;
+  /** The same, but it is still the entry that it was, so what lies deep in a folder needs no look. */
+  modified(path: string): void;
   /** Events may be missing for anything in or below this folder. */
   lost(folder: string): void;
 }
 
 export interface Watcher {
-  /** `ordered`: every finished write has its event by the end of `drain`. `late`: soon after. `none`: maybe never. */
-  readonly events: 'ordered' | 'late' | 'none';
+  /** By the end of `drain`, a finished write has its event: always, unless the system dropped it, or maybe never. */
+  readonly events: 'ordered' | 'lossy' | 'none';
   /** Why a watch last failed, and what to do about it. */
   readonly advice?: string;
   /** Watches a folder anew, before it is listed. Gives false when that cannot be done. */
@@ -28,192 +23,23 @@ export interface Watcher {
   unwatch(folder: string): void;
   /** Watches one file, through all its names, where the system can. */
   watchFile?(path: string): Watch | undefined;
+  /** Told that the root is now another folder. */
+  restart?(): void;
   drain(): Promise<void>;
   close(): Promise<void>;
 }
-
-/** NFS, SMB, CIFS, SMB2, 9p (WSL's Windows drives), FUSE, VirtualBox and Ceph: others' writes raise no event. */
-const REMOTE_FILE_SYSTEMS = [
-  0x6969, 0x517b, 0xff534d42, 0xfe534d42, 0x1021997, 0x65735546, 0x786f4256, 0xc36400,
-];
-
-/** chokidar keeps 2 KB more for a folder than the plain watch beneath it, so further folders get that alone. */
-const MAX_CHOKIDAR_FOLDERS = 500;
 
 export interface Watch {
   close(): void;
 }
 
-function adviceFor(error: unknown): string {
+export function adviceFor(error: unknown): string {
   const limit = { ENOSPC: 'max_user_watches=1048576', EMFILE: 'max_user_instances=1024' }[
     systemCode(error) ?? ''
   ];
   return limit
     ? `The system has no more watches to give. Raise the limit with: sudo sysctl fs.inotify.${limit}`
     : `Watching failed: ${messageOf(error)}`;
-}
-
-/** Linux: one inotify watch for each folder, and one ordered queue for them all. */
-class FolderWatcher implements Watcher {
-  /** The watchers of all this process's roots share that queue, so one's flood may cost another its events. */
-  static readonly #all = new Set<FolderWatcher>();
-  static #eventsThisTurn = 0;
-
-  readonly events: Watcher['events'];
-  advice?: string;
-  readonly #chokidar = new FSWatcher({ followSymlinks: false, backend: 'native' });
-  readonly #watches = new Map<string, Watch>();
-  /** By absolute path, the folders that chokidar watches. */
-  readonly #folders = new Map<string, string>();
-  readonly #burst: number;
-
-  constructor(
-    private readonly root: string,
-    private readonly listener: WatchEvents,
-  ) {
-    const remote = REMOTE_FILE_SYSTEMS.includes(attempt(() => statfsSync(root).type) ?? 0);
-    this.events = remote || this.#chokidar.options.usePolling ? 'none' : 'ordered';
-    const queue =
-      attempt(() => Number(readFileSync('/proc/sys/fs/inotify/max_queued_events', 'utf8'))) ?? 16384;
-    this.#burst = queue / 4;
-    FolderWatcher.#all.add(this);
-    this.#chokidar.on('error', (error) => this.#failed(error));
-    this.#chokidar.on('raw', (_, name, details) => {
-      this.#changedIn(this.#folders.get((details as { watchedPath: string }).watchedPath), name);
-    });
-  }
-
-  watch(folder: string): boolean {
-    this.unwatch(folder);
-    if (this.events === 'none') return true;
-    const begun =
-      this.#folders.size < MAX_CHOKIDAR_FOLDERS
-        ? this.#subscribe(folder)
-        : this.#watchPlainly(folder, (_, name) => this.#changedIn(folder, name));
-    if (begun) this.#watches.set(folder, begun);
-    return begun !== undefined;
-  }
-
-  unwatch(folder: string): void {
-    const begun = this.#watches.get(folder);
-    if (!begun) return;
-    this.#end(begun);
-    this.#watches.delete(folder);
-    this.#folders.delete(join(this.root, folder));
-  }
-
-  watchFile(path: string): Watch | undefined {
-    if (this.events === 'none') return undefined;
-    const begun = this.#watchPlainly(path, () => this.#changedIn('', path));
-    return begun && { close: () => this.#end(begun) };
-  }
-
-  /**
-   * The kernel queues an event before the write returns, and each turn of the loop empties that queue. The
-   * second turn from now certainly began after the request arrived.
-   */
-  async drain(): Promise<void> {
-    await nextTurn();
-    await nextTurn();
-  }
-
-  async close(): Promise<void> {
-    FolderWatcher.#all.delete(this);
-    for (const begun of this.#watches.values()) this.#end(begun);
-    this.#watches.clear();
-    await this.#chokidar.close();
-  }
-
-  // `add()` would stat and remember every file (190 MB on the Linux kernel), and could not say when a watch
-  // has begun. `subscribePath` is the step beneath it; the pinned version and the freshness tests hold it.
-  #subscribe(folder: string): Watch | undefined {
-    const absolute = join(this.root, folder);
-    const close = this.#chokidar.handler.subscribePath(
-      absolute,
-      (_, __, trigger) => {
-        // An event without a name is chokidar's word that it had to start the watch again.
-        if (trigger.kind === 'native' && trigger.relativePath === null) this.listener.lost(folder);
-      },
-      undefined,
-      true,
-    );
-    if (close) this.#folders.set(absolute, folder);
-    return close && { close: () => void close() };
-  }
-
-  #watchPlainly(path: string, listener: WatchListener<string>): Watch | undefined {
-    try {
-      return watch(join(this.root, path), listener).on('error', this.#lostAll);
-    } catch (error) {
-      this.#failed(error);
-      return undefined;
-    }
-  }
-
-  readonly #lostAll = (): void => this.listener.lost('');
-
-  #failed(error: unknown): void {
-    if (!['ENOENT', 'ENOTDIR', 'EACCES'].includes(systemCode(error) ?? '')) this.advice = adviceFor(error);
-  }
-
-  #changedIn(folder: string | undefined, name: string | null): void {
-    this.#count();
-    if (folder !== undefined && name) this.listener.changed(childOf(folder, name));
-  }
-
-  #end(begun: Watch): void {
-    begun.close();
-    // Ending a watch queues an event that Node never shows.
-    this.#count();
-  }
-
-  /** Node drops the kernel's overflow event. But a queue that overflowed was full, and is read in one turn. */
-  #count(): void {
-    if (FolderWatcher.#eventsThisTurn++ === 0) setImmediate(() => (FolderWatcher.#eventsThisTurn = 0));
-    if (FolderWatcher.#eventsThisTurn >= this.#burst) for (const each of FolderWatcher.#all) each.#lostAll();
-  }
-}
-
-/** macOS and Windows: one recursive watch, whose events trail the writes. */
-class TreeWatcher implements Watcher {
-  events: Watcher['events'] = 'none';
-  advice?: string;
-  readonly #chokidar: FSWatcher;
-
-  constructor(root: string, listener: WatchEvents) {
-    const ignored = (path: string): boolean => pathInside(nativePath, root, path) !== '';
-    this.#chokidar = new FSWatcher({
-      ignored,
-      ignoreInitial: true,
-      followSymlinks: false,
-      backend: 'native-recursive',
-    })
-      .on('ready', () => {
-        if (!this.advice && !this.#chokidar.options.usePolling) this.events = 'late';
-        listener.lost('');
-      })
-      .on('error', (error) => {
-        this.events = 'none';
-        this.advice = adviceFor(error);
-      })
-      // Windows gives no name when its buffer overflows.
-      .on('raw', (_, name) => (name ? listener.changed(name.split(sep).join('/')) : listener.lost('')))
-      .add(root);
-  }
-
-  watch(): boolean {
-    return true;
-  }
-
-  unwatch(): void {}
-
-  drain(): Promise<void> {
-    return nextTurn();
-  }
-
-  close(): Promise<void> {
-    return this.#chokidar.close();
-  }
 }
 
 export const NO_WATCHER: Watcher = {
@@ -223,8 +49,3 @@ export const NO_WATCHER: Watcher = {
   drain: () => Promise.resolve(),
   close: () => Promise.resolve(),
 };
-
-export function startWatcher(root: string, listener: WatchEvents): Watcher {
-  const inotify = process.platform === 'linux' || process.platform === 'android';
-  return inotify ? new FolderWatcher(root, listener) : new TreeWatcher(root, listener);
-}

@@ -24,7 +24,7 @@ function commonest(files: readonly FileEntry[], keyOf: (path: string) => string)
   return [...counts].sort((a, b) => b[1] - a[1]).slice(0, MAX_LISTED);
 }
 
-function watcherHealth({ sweeps, watcher, folders }: Catalog): WorkspaceInfo['watcher'] {
+function watcherHealth({ sweeps, watcher, folders, backgroundSweep }: Catalog): WorkspaceInfo['watcher'] {
   const { advice } = watcher;
   if (sweeps)
     return {
@@ -36,11 +36,12 @@ function watcherHealth({ sweeps, watcher, folders }: Catalog): WorkspaceInfo['wa
     const freshness = `Every finished write is seen: ${folders.unwatched.size} folders have no watch, and are checked before each answer.`;
     return { state: 'sweeping', freshness, advice };
   }
-  const late =
-    "Dowser's own changes are seen at once, and others as soon as the system reports them, usually within 100 ms.";
+  const lossy =
+    'Writes are seen as soon as the system reports them, and each answer waits for the reports on their way. ' +
+    `A background sweep finds any that it drops, about every ${Math.round(backgroundSweep.periodMs / 1000)} s.`;
   return {
     state: 'watching',
-    freshness: watcher.events === 'ordered' ? 'Every finished write is seen.' : late,
+    freshness: watcher.events === 'ordered' ? 'Every finished write is seen.' : lossy,
   };
 }
 

@@ -1,0 +1,29 @@
+// Whether a folder is on a drive where the writes of other machines raise no event.
+import { spawnSync } from 'node:child_process';
+import { statfsSync } from 'node:fs';
+import { attempt } from '../workspace/real-path.js';
+
+/** NFS, SMB, CIFS, SMB2, 9p (WSL's Windows drives), FUSE, VirtualBox and Ceph, as Linux numbers them. */
+const REMOTE_FILE_SYSTEMS = [
+  0x6969, 0x517b, 0xff534d42, 0xfe534d42, 0x1021997, 0x65735546, 0x786f4256, 0xc36400,
+];
+
+/** `root` is a real path, in which Windows spells a mapped drive as its share, and WSL's files as one too. */
+export function isOnRemoteDrive(root: string): boolean {
+  if (root.startsWith('\\\\')) return true;
+  if (REMOTE_FILE_SYSTEMS.includes(attempt(() => statfsSync(root).type) ?? 0)) return true;
+  // macOS numbers its file systems in the order in which they were loaded.
+  if (process.platform !== 'darwin') return false;
+  return isRemoteMount(spawnSync('/sbin/mount', { encoding: 'utf8', timeout: 2000 }).stdout ?? '', root);
+}
+
+/** Reads macOS's table of mounts, whose lines are like `//ann@nas/src on /Volumes/src (smbfs, nodev, nosuid)`. */
+export function isRemoteMount(table: string, root: string): boolean {
+  const mount = [...table.matchAll(/^.*? on (\/.*) \(([^()]*)\)$/gm)]
+    .map(([, point, flags]) => ({ point: point.replace(/\/?$/, '/'), flags: flags.split(', ') }))
+    .filter(({ point }) => `${root}/`.startsWith(point))
+    .sort((a, b) => a.point.length - b.point.length)
+    .at(-1);
+  // A FUSE drive may call itself local.
+  return mount !== undefined && (!mount.flags.includes('local') || /fuse|virt/i.test(mount.flags[0]));
+}
