@@ -62,7 +62,7 @@ async function pack(name, paths) {
     platform: 'node',
     external: isShared,
     plugins: [entries],
-    checks: { eval: false },
+    checks: { eval: false, bundlerTimings: false },
     output: { dir, keepNames: true },
   });
   const packages = new Set(output.flatMap(({ moduleIds }) => moduleIds.flatMap((id) => packageOf(id) ?? [])));

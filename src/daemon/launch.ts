@@ -1,12 +1,13 @@
 // Starting a daemon's process, with none of this process's keys or permissions.
 import { spawn } from 'node:child_process';
-import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { parse } from 'node:path';
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { basename, parse } from 'node:path';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { systemCode } from '../base/errors.js';
 import type { DaemonSettings } from '../config/settings.js';
+import { attempt } from '../workspace/real-path.js';
 import { daemonFiles, isRunning } from './address.js';
 
 /** A start takes a fraction of a second; this allows for a machine that is swapping. */
@@ -29,13 +30,17 @@ export function daemonEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
  */
 export async function withStartLock(settings: DaemonSettings, start: () => Promise<void>): Promise<boolean> {
   const { folder, startLock } = daemonFiles(settings);
+  // One that cannot be removed counts as abandoned before long.
+  const release = (): void => attempt(() => rmSync(startLock, { force: true }));
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   try {
     writeFileSync(startLock, String(process.pid), { flag: 'wx' });
   } catch (error) {
+    // On Windows a lock that was deleted while someone read it is listed for a moment more, and cannot be opened.
+    if (systemCode(error) === 'EPERM' && readdirSync(folder).includes(basename(startLock))) return false;
     const taken = systemCode(error) === 'EEXIST';
     // A full disk leaves an empty lock behind.
-    if (!taken || isAbandoned(startLock)) rmSync(startLock, { force: true });
+    if (!taken || isAbandoned(startLock)) release();
     if (taken) return false;
     throw error;
   }
@@ -43,7 +48,7 @@ export async function withStartLock(settings: DaemonSettings, start: () => Promi
     await start();
     return true;
   } finally {
-    rmSync(startLock, { force: true });
+    release();
   }
 }
 
@@ -54,7 +59,7 @@ function isAbandoned(lock: string): boolean {
     // An empty lock is about to get its number.
     return holder > 0 ? age > START_MS || !isRunning(holder) : age > 1000;
   } catch (error) {
-    if (systemCode(error) === 'ENOENT') return false;
+    if (['ENOENT', 'EPERM', 'EBUSY'].includes(systemCode(error) ?? '')) return false;
     throw error;
   }
 }

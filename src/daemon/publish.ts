@@ -1,9 +1,10 @@
 // A daemon's socket and the file that points to it.
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import type { Server } from 'node:net';
 import { tmpdir } from 'node:os';
+import { renamePatiently } from '../base/rename.js';
 import type { EngineSettings } from '../config/settings.js';
 import { daemonFiles, readAddress, removeDeadSocket, socketChoices, type Address } from './address.js';
 
@@ -25,7 +26,7 @@ export async function publish(server: Server, settings: EngineSettings): Promise
   const draft = `${file}.${process.pid}`;
   try {
     writeFileSync(draft, JSON.stringify(address));
-    renameSync(draft, file);
+    await renamePatiently(draft, file);
   } catch (error) {
     server.close();
     rmSync(draft, { force: true });

@@ -13,7 +13,6 @@ import {
   mkdirSync,
   openSync,
   readSync,
-  renameSync,
   rmSync,
   statSync,
   writeFileSync,
@@ -22,6 +21,7 @@ import { dirname } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { crc32 } from 'node:zlib';
 import { messageOf } from '../base/errors.js';
+import { renamePatientlySync } from '../base/rename.js';
 import { attempt } from '../workspace/real-path.js';
 import { PageCache } from './page-cache.js';
 
@@ -85,7 +85,7 @@ export function writeSegment(
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     writeFileSync(temporary, bytes, { mode: 0o600 });
-    renameSync(temporary, path);
+    renamePatientlySync(temporary, path);
     return undefined;
   } catch (error) {
     attempt(() => rmSync(temporary, { force: true }));

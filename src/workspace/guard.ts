@@ -5,7 +5,7 @@ import paths from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { DowserError } from '../base/errors.js';
 import { isOwn, ownFolderRefusal, ownFolders, type OwnFolderSettings } from './own-folders.js';
-import { isForeignShare, isInGit, loosely, nameFault, pathInside } from './path-rules.js';
+import { isForeignShare, isInGit, loosely, nameFault, pathInside, usualForm } from './path-rules.js';
 import { attempt, realPath } from './real-path.js';
 import { hasRoots, named, rootEntered, rootsOf, splitTop, underName, type Root } from './roots.js';
 import { isSecret } from './secrets.js';
@@ -127,7 +127,7 @@ function checkLength(path: string): void {
 /** The absolute path that the client meant in one root, before any link is followed. */
 export function spell(workspace: string, path: string): string {
   checkLength(path);
-  path = anchored(workspace, path);
+  path = anchored(workspace, usualForm(paths, path));
   const literal = paths.resolve(workspace, path);
   const fault = nameFault(paths, literal);
   if (fault)

@@ -46,6 +46,17 @@ export function nameFault(paths: PlatformPath, absolute: string): string | undef
   return undefined;
 }
 
+/**
+ * The usual form of what other programs on Windows give for a whole path: `\\?\C:\a`, `\\?\UNC\nas\a`, an editor's
+ * `/C:/a`, and Git Bash's `/c/a`.
+ */
+export function usualForm(paths: PlatformPath, path: string): string {
+  if (paths.sep === '/') return path;
+  return path
+    .replace(/^\\\\\?\\UNC\\/i, '\\\\')
+    .replace(/^(?:\\\\\?\\([a-z]):|\/([a-z]):?)(?=[\\/])/i, '$1$2:');
+}
+
 /** Whether the path is on a network share other than the root's. Even a look would send that host a login. */
 export function isForeignShare(paths: PlatformPath, root: string, absolute: string): boolean {
   const share = (path: string): string => paths.parse(path).root.toLowerCase().replace(/\\$/, '');

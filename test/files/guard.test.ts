@@ -12,7 +12,7 @@ import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
 import { DowserError } from '../../src/base/errors.js';
 import { guardEntry, guardPath, protection } from '../../src/workspace/guard.js';
-import { isForeignShare, nameFault, pathInside } from '../../src/workspace/path-rules.js';
+import { isForeignShare, nameFault, pathInside, usualForm } from '../../src/workspace/path-rules.js';
 import { isSecret } from '../../src/workspace/secrets.js';
 import { runs } from '../support/engine.js';
 import { Sandbox } from '../support/workspace.js';
@@ -224,6 +224,17 @@ describe('paths on Windows and macOS', () => {
     ['console\\中文 1.txt', /^none$/],
   ])('%j has the fault %s', (path, fault) => {
     expect(nameFault(win32, win32.resolve('C:\\ws', path)) ?? 'none').toMatch(fault);
+  });
+
+  test.each([
+    ['\\\\?\\C:\\ws\\a', 'C:\\ws\\a'],
+    ['\\\\?\\UNC\\nas\\src\\a', '\\\\nas\\src\\a'],
+    ['/C:/ws/a', 'C:/ws/a'],
+    ['/c/ws/a', 'c:/ws/a'],
+    ['/src/a', '/src/a'],
+    ['\\\\?\\GLOBALROOT\\a', '\\\\?\\GLOBALROOT\\a'],
+  ])('%j is read as %j', (path, usual) => {
+    expect(usualForm(win32, path)).toBe(usual);
   });
 
   test("only the root's own share may be looked at", () => {

@@ -12,7 +12,7 @@ const FOLDERS = ['d0', 'd1', 'd2'];
 const LATENCY_MS = 50;
 
 /** What the system delivers for an event: its name, null for an overflow, or undefined for nothing. */
-let deliver: (name: string) => string | null | undefined;
+let deliver: (name: string) => string | null | undefined = (name) => name;
 
 beforeEach(() => void (deliver = (name) => name));
 

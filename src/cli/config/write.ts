@@ -1,8 +1,9 @@
 // Merges an entry into a client's file. A file that is not understood is left as it is.
-import { mkdir, readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, realpath, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { DowserError, messageOf } from '../../base/errors.js';
+import { renamePatiently } from '../../base/rename.js';
 import { unlessMissing } from '../../workspace/failures.js';
 import { mergeEntry, type Entry } from './clients.js';
 import { formatOf } from './formats.js';
@@ -52,7 +53,7 @@ async function replace(file: string, text: string): Promise<void> {
   await mkdir(dirname(file), { recursive: true });
   try {
     await writeFile(draft, text, { flag: 'wx', mode: (await unlessMissing(stat(file)))?.mode });
-    await rename(draft, file);
+    await renamePatiently(draft, file);
   } finally {
     await rm(draft, { force: true });
   }

@@ -13,8 +13,8 @@ export interface Host {
   piped: boolean;
   /** Whether the output goes to a terminal. */
   terminal: boolean;
-  /** The file that the output goes to, which must not be searched while it grows. */
-  outputFile?: { dev: number; ino: number };
+  /** The file that the output goes to, which must not be searched while it grows. Windows' ids overflow a number. */
+  outputFile?: { dev: bigint; ino: bigint };
   /** Returns once the bytes are written. Throws `ReaderGone` when nobody takes them. */
   write: (bytes: Buffer) => void;
   warn: (message: string) => void;
@@ -50,7 +50,7 @@ function writeOut(bytes: Buffer): void {
 }
 
 export function processHost(): Host {
-  const [input, output] = [fstatSync(0), fstatSync(1)];
+  const [input, output] = [fstatSync(0), fstatSync(1, { bigint: true })];
   const terminal = isatty(1);
   const windows = process.platform === 'win32';
   return {

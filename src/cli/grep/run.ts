@@ -142,7 +142,7 @@ class Run {
     const fd = openSync(diskPath(path), 'r');
     try {
       if (parts?.length && searcher.searchParts(fd, parts, file)) return true;
-      const stats = outputFile && !named ? fstatSync(fd) : undefined;
+      const stats = outputFile && !named ? fstatSync(fd, { bigint: true }) : undefined;
       if (stats && stats.ino === outputFile?.ino && stats.dev === outputFile.dev) return false;
       searcher.searchAll(readerOf(fd), file);
       return true;

@@ -1,10 +1,10 @@
 // Builds a file or folder under a scratch name and renames it into place, so that it is wholly old or wholly new.
 // (write-file-atomic takes a short write for a whole one, so a full disk would leave half a file.)
-import type { Stats } from 'node:fs';
-import { mkdir, open, rename, rm, rmdir } from 'node:fs/promises';
+import { existsSync, type Stats } from 'node:fs';
+import { mkdir, open, rm, rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { systemCode } from '../../base/errors.js';
+import { renamePatiently } from '../../base/rename.js';
 import { newScratchName } from '../../workspace/scratch-name.js';
 import { withScratchNote, type Folders } from './litter.js';
 
@@ -23,7 +23,7 @@ export function putInPlace(
         await renamePatiently(scratch, target);
       } catch (error) {
         // The first failure is the one to report.
-        await rm(scratch, { recursive: true, force: true }).catch(() => undefined);
+        await rm(scratch, { recursive: true, force: true, maxRetries: 5 }).catch(() => undefined);
         throw error;
       }
     }),
@@ -32,13 +32,14 @@ export function putInPlace(
 
 /** Makes the folders above `target`, and takes them back if `work` fails. */
 export async function withParents(target: string, work: () => Promise<void>): Promise<void> {
-  const firstMade = await mkdir(dirname(target), { recursive: true });
+  // `mkdir` would tell, but on Windows it spells its answer otherwise, and refuses the root of a drive.
+  const missing: string[] = [];
+  for (let at = dirname(target); at !== dirname(at) && !existsSync(at); at = dirname(at)) missing.push(at);
   try {
+    if (missing.length > 0) await mkdir(missing[0], { recursive: true });
     await work();
   } catch (error) {
-    for (let made = dirname(target); firstMade && made.length >= firstMade.length; made = dirname(made)) {
-      await rmdir(made).catch(() => undefined);
-    }
+    for (const made of missing) await rmdir(made).catch(() => undefined);
     throw error;
   }
 }
@@ -64,18 +65,4 @@ export async function writeNew(path: string, bytes: Buffer, like: Stats | undefi
 
 function unlessUnsupported(error: unknown): void {
   if (!['EPERM', 'EINVAL', 'ENOSYS', 'ENOTSUP'].includes(systemCode(error) ?? '')) throw error;
-}
-
-/** On Windows a virus scanner or an indexer often holds a file for a moment after it is written. */
-export async function renamePatiently(from: string, to: string): Promise<void> {
-  for (let pause = 10; ; pause *= 2) {
-    try {
-      return await rename(from, to);
-    } catch (error) {
-      const held =
-        process.platform === 'win32' && ['EPERM', 'EACCES', 'EBUSY'].includes(systemCode(error) ?? '');
-      if (!held || pause > 1000) throw error;
-      await sleep(pause);
-    }
-  }
 }

@@ -1,12 +1,13 @@
 // The changes to whole files and folders: `copy`, `move` and `delete`.
-import { chmod, constants, copyFile, mkdir, open, readlink, rm, symlink } from 'node:fs/promises';
-import { basename, dirname, join, posix } from 'node:path';
+import { chmod, constants, copyFile, mkdir, open, readlink, rm, stat, symlink } from 'node:fs/promises';
+import { basename, dirname, isAbsolute, join, posix } from 'node:path';
 import { DowserError, systemCode } from '../../base/errors.js';
+import { renamePatiently } from '../../base/rename.js';
 import { byteSize } from '../../text/amounts.js';
 import { guardEntry, guardPath, type GuardedPath } from '../../workspace/guard.js';
 import { asTyped } from '../../workspace/path-rules.js';
 import { assertRegular } from '../../workspace/open-file.js';
-import { putInPlace, renamePatiently, withParents } from './atomic.js';
+import { putInPlace, withParents } from './atomic.js';
 import {
   exclusively,
   hardLinkNote,
@@ -20,6 +21,8 @@ import { survey, type Entry } from './survey.js';
 
 /** About what a slow disk copies while other edits are willing to wait. */
 const MAX_COPIED_BYTES = 2 ** 31;
+/** On Windows a deleted file stays in its folder until its last reader has closed it. */
+const WHOLE = { recursive: true, maxRetries: process.platform === 'win32' ? 5 : 0 };
 
 export function copyEntry(
   rules: EditRules,
@@ -59,7 +62,7 @@ export function moveEntry(
       if (systemCode(error) !== 'EXDEV') throw error;
       checkCopyable(source, entries);
       await copyInPlace(rules, source, destination, entries, options.signal);
-      await rm(source.absolute, { recursive: true });
+      await rm(source.absolute, WHOLE);
     }
     return report(entries, source, destination);
   });
@@ -74,7 +77,7 @@ export function deleteEntry(rules: EditRules, path: string, options: ChangeOptio
       await checkExpected(target, options);
       const entries = await survey(rules, target, undefined, options);
       options.signal?.throwIfAborted();
-      if (!options.dry_run) await rm(target.absolute, { recursive: true });
+      if (!options.dry_run) await rm(target.absolute, WHOLE);
       return report(entries, target);
     },
   );
@@ -159,7 +162,7 @@ function copyInPlace(
       const [from, to] = [join(source.absolute, below), join(scratch, below)];
       // A folder stays writable for its owner, or it could be neither filled nor taken back.
       if (stats.isDirectory()) await mkdir(to).then(() => chmod(to, stats.mode | 0o700));
-      else if (stats.isSymbolicLink()) await symlink(await readlink(from), to);
+      else if (stats.isSymbolicLink()) await copyLink(from, to);
       else await copyFile(from, to, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
       signal?.throwIfAborted();
     }
@@ -169,6 +172,13 @@ function copyInPlace(
       await handle.sync().finally(() => handle.close());
     }
   });
+}
+
+/** Windows lets anyone make a junction, an absolute link to a folder, but other links take a privilege. */
+async function copyLink(from: string, to: string): Promise<void> {
+  const target = await readlink(from);
+  const toFolder = (await stat(from).catch(() => undefined))?.isDirectory();
+  await symlink(target, to, toFolder ? (isAbsolute(target) ? 'junction' : 'dir') : 'file');
 }
 
 function report(entries: Entry[], source: GuardedPath, destination?: GuardedPath): Change {

@@ -4,11 +4,12 @@ import { lstat, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { takeWithin } from '../../base/budget.js';
 import { DowserError, messageOf } from '../../base/errors.js';
+import { renamePatiently } from '../../base/rename.js';
 import { counted } from '../../text/amounts.js';
 import { explained } from '../../workspace/failures.js';
 import type { GuardedPath } from '../../workspace/guard.js';
 import { newScratchName } from '../../workspace/scratch-name.js';
-import { renamePatiently, writeNew } from './atomic.js';
+import { writeNew } from './atomic.js';
 import { checkUntouched } from './checks.js';
 import { withScratchNote, type Folders } from './litter.js';
 
