@@ -1,6 +1,7 @@
 // What must work in a folder where Dowser has just been installed.
 import assert from 'node:assert/strict';
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { cpSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
@@ -11,6 +12,21 @@ function write(folder, files) {
   for (const [name, text] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), text);
+  }
+}
+
+async function usePage(main, flags) {
+  const stdio = ['ignore', 'pipe', 'inherit'];
+  const server = spawn(process.execPath, [main, ...flags, 'ui', '--no-open'], { stdio });
+  try {
+    const [url] = await once(server.stdout, 'data', { signal: AbortSignal.timeout(60_000) });
+    const get = async (path) => (await fetch(new URL(path, String(url)))).text();
+    const [, script] = /<script [^>]*src="(.*?)"/.exec(await get('./'));
+    assert.match(await get(script), /api\/tools/);
+    assert.match(await get('page/language-c.js'), /Prism\.languages\.c=/);
+    assert.match(await get('page/licenses.txt'), /^preact\n.*\nprismjs\n/s);
+  } finally {
+    server.kill();
   }
 }
 
@@ -51,6 +67,7 @@ export async function useInstalled(folder) {
       assert.ok(!isError, `${name}: ${content[0].text}`);
       assert.match(content[0].text, expected);
     }
+    await usePage(args[0], flags);
   } finally {
     await client.close();
     dowser('stop');

@@ -38,8 +38,8 @@ interface BlockProps {
 
 function Block({ first, top, chunk, colours, find, current }: BlockProps): VNode {
   // Drawing a block bare again would lose a selection that starts in it.
-  const kept = useRef(colours);
-  const pieces = (kept.current = colours ?? kept.current);
+  const kept = useMemo(() => ({ colours }), [chunk]);
+  const pieces = (kept.colours = colours ?? kept.colours);
   return useMemo(() => {
     const offset = (first - 1) % CHUNK_LINES;
     const lookUp = takes('find_symbol', 'name');

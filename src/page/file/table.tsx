@@ -1,6 +1,6 @@
 // A table file's profile and its first rows.
 import type { ComponentChildren, VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { ColumnProfile } from '../../tables/csv/column-profile.js';
 import type { QueryResult } from '../../tables/sql/protocol.js';
 import { useTask } from '../hooks.js';
@@ -99,12 +99,14 @@ export function TableView({ here: { path, encoding } }: { here: Place }): VNode 
     };
     setRows(await ask<QueryResult>('csv_query', query, signal));
   }, []);
+  const scroller = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => scroller.current!.focus(), []);
   const profile = pages.at(0);
   const columns = pages.reduce((sum, page) => sum + Object.keys(page.column_stats).length, 0);
   // A page's first warning only says how to get the next page.
   const warnings = pages.flatMap((page) => page.warnings.slice(page.next_column ? 1 : 0));
   return (
-    <div class="scroll table" tabIndex={-1}>
+    <div class="scroll table" ref={scroller} tabIndex={-1}>
       {profile && (
         <>
           <p class="summary">

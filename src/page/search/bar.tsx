@@ -91,9 +91,8 @@ export function Bar({
                 title={`${label} (Alt+${code.at(-1)})`}
                 aria-pressed={here[key] !== ''}
                 onClick={() => flip(key)}
-              >
-                {sign}
-              </button>
+                data-sign={sign}
+              />
             ))}
         </form>
         <div class="corner">
@@ -134,7 +133,7 @@ export function Bar({
         </nav>
         <button
           class="quiet reveal"
-          aria-label="Filters"
+          aria-label={`Filters, ${filters} set`}
           aria-expanded={filtering}
           onClick={() => setFiltering(!filtering)}
         >

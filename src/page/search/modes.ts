@@ -120,6 +120,13 @@ async function findSymbols(...asked: Parameters<Mode['find']>): Promise<Found> {
   return { result: near, total: near.length, total_exact: false, partial: exact.partial, notes };
 }
 
+/** Roughly the words that a question is answered by, only for marking them. */
+function stemsOf(question: string): string[] {
+  return (question.match(/\p{sc=Han}{2}|\w{4,}/gu) ?? [])
+    .filter((word) => !/^(?:wh(?:at|en|ere|ich)|does|th(?:at|is)|with|from)$/i.test(word))
+    .map((word) => word.replace(/(?<=\w{4})(?:ie[sd]|ing|e[sd]|s)$/, ''));
+}
+
 export const MODES = {
   text: {
     label: 'Text',
@@ -166,7 +173,7 @@ export const MODES = {
     noun: 'passage',
     restMs: 300,
     find(...asked) {
-      const find = finderOf(asked[0].q.match(/\p{sc=Han}{2}|\w{4,}/gu) ?? []);
+      const find = finderOf(stemsOf(asked[0].q));
       return list<Passage>(
         'find_code',
         { question: asked[0].q },

@@ -1,0 +1,200 @@
+// The page under the ways a server is run, with hostile files, and for people with other eyes and screens.
+import { once } from 'node:events';
+import { createServer, request } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import axe from 'axe-core';
+import type { Page } from 'playwright-core';
+import { expect, onTestFinished, test } from 'vitest';
+import { until, useDowser } from '../support/server.js';
+import { address, SHOP, text, texts, useBrowser } from './support.js';
+
+const open = useBrowser();
+
+/** Holds a view to axe's rules and to the screen's width, in both looks and on a phone. */
+async function inspect(page: Page, view: string) {
+  await page.evaluate(`window.axe || (() => {${axe.source}})(), 0`);
+  for (const [colorScheme, width] of [
+    ['light', 1280],
+    ['dark', 1280],
+    ['light', 375],
+  ] as const) {
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize({ width, height: 720 });
+    const faults = await page.evaluate(async () => {
+      const { violations } = await (window as any).axe.run({ preload: false, resultTypes: ['violations'] });
+      const wide = [...document.querySelectorAll('html, header, .view, .path-bar')].filter(
+        (each) => each.scrollWidth > each.clientWidth,
+      );
+      return [
+        ...violations.map(({ id, nodes }: any) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
+        ...wide.map((each) => `too wide: ${each.tagName} ${each.className}`),
+      ];
+    });
+    expect.soft(faults, `${view}, ${colorScheme}, ${width} px`).toEqual([]);
+    const folder = process.env.SCREENSHOTS;
+    if (folder) await page.screenshot({ path: join(folder, `${view}-${colorScheme}-${width}.png`) });
+  }
+  await page.setViewportSize({ width: 1280, height: 720 });
+}
+
+test('every view is accessible and fits a phone', { timeout: 180_000 }, async () => {
+  const { url } = await useDowser(SHOP).listen();
+  const page = await open(url);
+  for (const [view, query, ready] of [
+    ['home', '', '.entry'],
+    ['text', 'q=net_price&glob=*.*', '.keyword'],
+    ['question', 'q=discount+off+a+price&mode=questions', '.keyword'],
+    ['empty', 'q=CART&case=1&folder=shop', '.note'],
+    ['folder', 'path=shop/', '.entry'],
+    ['file', 'q=item&path=shop/cart.py&line=6-8', '.panes:has(.outline a) .keyword'],
+    ['name', 'path=shop/cart.py&line=8&name=net_price', '.names .tag:text("call")'],
+    ['table', 'path=sales.csv', '[aria-label="First rows"]'],
+  ]) {
+    await page.goto(`${url}/?${query}`);
+    await page.waitForSelector(ready);
+    await inspect(page, view);
+  }
+
+  const ground = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+  const light = await ground();
+  await page.getByRole('button', { name: 'light and dark' }).click();
+  await page.reload();
+  await expect.poll(ground).not.toBe(light);
+
+  await page.setViewportSize({ width: 375, height: 720 });
+  await page.goto(`${url}/?path=shop/cart.py`);
+  await page.getByRole('button', { name: 'outline' }).click();
+  await page.getByRole('link', { name: 'total' }).click();
+  await address(page).toMatchObject({ line: '6' });
+  expect(await page.isVisible('.outline')).toBe(false);
+});
+
+// Windows allows none of these names.
+test.skipIf(process.platform === 'win32')('hostile names, contents and queries stay text', async () => {
+  const tag = '<img src=x onerror=alert(1)>';
+  const script = `</script><script>alert(2)</script> ${tag}`;
+  const names = [
+    `${tag}.html`,
+    'javascript:alert(3)',
+    'a&path=b#c?d%41 +.txt',
+    `"'><b>/x.md`,
+    'line\nbreak.txt',
+    'gpj\u202e.exe',
+  ];
+  const { url } = await useDowser({
+    ...Object.fromEntries(names.map((name) => [name, `${script}\n`])),
+    'bidi.js': 'if (admin /* \u202e } \u2066 */) run();\n',
+    'cells.csv': `__proto__,${tag}\n${tag},constructor\n`,
+  }).listen();
+  const page = await open(url, { q: script });
+  const strays = () => page.locator('main :is(img, script, b)').count();
+  await texts(page, 'mark').toEqual(names.map(() => script));
+  const spelled = (name: string) => name.replace('\n', 'U+000A').replace('\u202e', 'U+202E');
+  for (const name of names) {
+    await page
+      .locator('.card', { has: page.getByRole('heading', { name: spelled(name).replace(/U\+.*/, '') }) })
+      .locator('.row')
+      .click();
+    await texts(page, '.line').toEqual([script]);
+    await address(page).toEqual({ q: script, path: name, line: '1' });
+    expect(await page.textContent('[aria-label=Path]')).toContain(spelled(name));
+    expect(await strays()).toBe(0);
+    await page.goBack();
+  }
+  for (const [query, selector, expected] of [
+    [{}, '.entry', 'gpjU+202E.exe'],
+    [{ path: 'bidi.js' }, '.line', '/* U+202E } U+2066 */'],
+    [{ path: 'cells.csv' }, 'table', `__proto__${tag}${tag}constructor`],
+    [{ q: 'a', folder: tag, mode: 'constructor' }, '[role=alert]', tag],
+    [{ path: 'bidi.js', name: tag, line: tag }, '.names', tag],
+  ] as const) {
+    await page.goto(`${url}/?${new URLSearchParams(query)}`);
+    await text(page, selector).toContain(expected);
+    expect(await strays()).toBe(0);
+  }
+});
+
+test('with a token the page shows nothing until it has it, asks once, and keeps it out of addresses', async () => {
+  const { url } = await useDowser(SHOP).listen({ flags: ['--auth-token', 's3cret'] });
+  const page = await open(url, { q: 'class Cart' });
+  const seen: string[] = [];
+  page.on('request', (each) => seen.push(each.url()));
+  const enter = async (token: string) => {
+    await page.fill('#token', token);
+    await page.keyboard.press('Enter');
+  };
+  await enter('wrong');
+  await text(page, '[role=alert]').toContain('not accepted');
+  expect(await page.content()).not.toMatch(/shop|cart\.py/);
+  await inspect(page, 'token');
+  await enter('s3cret');
+  await texts(page, 'h2').toEqual(['shop/cart.py']);
+
+  const second = await page.context().newPage();
+  await second.goto(page.url());
+  await texts(second, 'h2').toEqual(['shop/cart.py']);
+  expect([...seen, page.url()].join()).not.toContain('s3cret');
+  await second.getByRole('button', { name: 'Forget the token' }).click();
+  await second.waitForSelector('#token');
+  expect(await second.content()).not.toContain('cart.py');
+});
+
+test('when the server is down the page says so, and answers the waiting query when it is back', async () => {
+  const dowser = useDowser(SHOP);
+  const { url, child, done } = await dowser.listen();
+  const page = await open(url, { q: 'class Cart' });
+  await texts(page, 'h2').toEqual(['shop/cart.py']);
+  child.kill('SIGKILL');
+  await done;
+  await page.fill('#query', 'def net_price');
+  await text(page, '.banner').toContain('not answering');
+  const again = dowser.spawn(['--transport', 'sse', '--port', new URL(url).port]);
+  await until(() => again.output.stderr.includes('Listening'));
+  await texts(page, 'h2').toEqual(['shop/prices.py']);
+  await texts(page, '.banner').toEqual([]);
+});
+
+test('several roots, behind a proxy with a path prefix, with a partial answer and an index being built', async () => {
+  const dowser = useDowser({
+    'api/a.py': 'def shared(): pass\n',
+    'web/b.py': 'shared()\n',
+    'web/slow.txt': `${'a'.repeat(60)}!\n`,
+  });
+  const flags = ['--root', 'api', '--root', 'web'];
+  const { url } = await dowser.listen({ flags, env: { DOWSER_SEARCH_TIMEOUT: '3' } });
+  const proxy = createServer((from, to) => {
+    const { method, headers } = from;
+    const onward = request(url + from.url!.replace('/tools/code', ''), { method, headers }, (reply) =>
+      reply.pipe(to.writeHead(reply.statusCode!, reply.headers)),
+    );
+    from.pipe(onward.on('error', () => to.destroy()));
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => proxy.close().closeAllConnections());
+
+  const page = await open(`http://127.0.0.1:${(proxy.address() as AddressInfo).port}/tools/code`);
+  await texts(page, '.entry').toEqual(['api', 'web']);
+  await page.fill('#query', 'shared');
+  await texts(page, 'h2').toEqual(['api/a.py', 'web/b.py']);
+  await page.getByLabel('Repository').selectOption('web');
+  await texts(page, 'h2').toEqual(['web/b.py']);
+  await page.click('.row');
+  await page.click('.name');
+  await texts(page, '.names h2').toEqual(['api/a.py', 'web/b.py']);
+
+  // A workspace this small is indexed before anyone could look, so the reply is set back to halfway.
+  await page.route('**/workspace_info', async (route) => {
+    const { data } = await (await route.fetch()).json();
+    await route.fulfill({
+      json: {
+        data: { ...data, file_count: 4, index: { ...data.index, state: 'building', files_indexed: 2 } },
+      },
+    });
+  });
+  await page.goto(page.url().replace(/\?.*/, `?${new URLSearchParams({ q: '^(a+)+\\1$', regex: '1' })}`));
+  await text(page, '.index').toBe('Indexing 50%');
+  await page.unrouteAll({ behavior: 'wait' });
+  await text(page, '.index').toBe('3 files indexed');
+  await text(page, '.results').toMatch(/^No matching lines so farPartial answer.*timed out/);
+});
