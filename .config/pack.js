@@ -58,7 +58,9 @@ export async function pack() {
   rmSync(FOLDER, { recursive: true, force: true });
   mkdirSync(FOLDER);
   for (const { fileName, code } of output) {
-    const source = `(function (exports, require, loader) {${code}\n})`;
+    // The flag says that a required package is CommonJS, which would hide an ES module's default export.
+    const mended = code.replace(/(__toESM\(\w+), 1\)/g, '$1)');
+    const source = `(function (exports, require, loader) {${mended}\n})`;
     const path = join(FOLDER, fileName);
     writeFileSync(path, source);
     writeFileSync(`${path}.cache`, bytecodeOf(source, path));
