@@ -170,3 +170,14 @@ function merge(old: FileEntry[], added: FileEntry[]): FileEntry[] {
   }
   return merged.concat(old.slice(next));
 }
+
+/** The commonest keys, each with its number of files. */
+export function commonest(files: readonly FileEntry[], keyOf: (path: string) => string, most = 15): [string, number][] {
+  const counts = new Map<string, number>();
+  for (const { path } of files) {
+    const key = keyOf(path);
+    if (key) counts.set(key, (counts.get(key) ?? 0) + 1);
+  }
+  return [...counts].sort((a, b) => b[1] - a[1]).slice(0, most);
+}
+

@@ -170,12 +170,32 @@ export function globTest(
     (wanted.length === 0 || wanted.some((test) => test(path))) && !unwanted.some((test) => test(path));
 }
 
-export function extensionTest(extensions: string | undefined): PathTest | undefined {
+/**
+ * Sets of texts, such that a path that passes the globs holds all of one set. A line feed stands for its end.
+ * Undefined when nothing is known.
+ */
+export function textsOfGlobs(globs: string | string[] | undefined): string[][] | undefined {
+  const wanted = [globs ?? []].flat().flatMap((list) => splitList('', list).filter((glob) => !glob.startsWith('!')));
+  if (wanted.length === 0 || wanted.some((glob) => /(?:^|[|{,])(?:~|[a-z]:)?\//i.test(glob))) return undefined;
+  return wanted
+    .flatMap((glob) => parseReadings('/', glob))
+    .flatMap(({ tokens }) => {
+      const { texts, ending } = literalsOf(tokens);
+      return suffixesOf(tokens)?.map((suffix) => [`${suffix}\n`]) ?? [[...texts.slice(0, -1), `${ending}\n`]];
+    });
+}
+
+/** In lower case, each with its dot. Undefined when any will do. */
+export function endingsOf(extensions: string | undefined): string[] | undefined {
   const endings = (extensions ?? '')
     .toLowerCase()
     .split(/[\s,;|，；、]+/)
     .map((extension) => extension.replace(/^\*?\.?/, '.'))
     .filter((ending) => ending !== '.');
-  if (endings.length === 0 || endings.includes('.*')) return undefined;
-  return (path) => endings.some((ending) => path.slice(-ending.length).toLowerCase() === ending);
+  return endings.length === 0 || endings.includes('.*') ? undefined : endings;
+}
+
+export function extensionTest(extensions: string | undefined): PathTest | undefined {
+  const endings = endingsOf(extensions);
+  return endings && ((path) => endings.some((ending) => path.slice(-ending.length).toLowerCase() === ending));
 }

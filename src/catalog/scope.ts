@@ -78,7 +78,7 @@ export class Scope {
   #tally?: Tally;
 
   private constructor(
-    private readonly catalog: Catalog,
+    private readonly catalog: Pick<Catalog, 'root' | 'files'>,
     private readonly request: ScopeRequest,
     /** Relative to the root. A link to a folder keeps its own name. */
     readonly subdir: string,
@@ -91,6 +91,11 @@ export class Scope {
     const byExtension = extensionTest(request.extensions);
     this.#test = this.#byName =
       byGlob && byExtension ? (path) => byExtension(path) && byGlob(path) : (byGlob ?? byExtension);
+  }
+
+  /** A folder or a file among files that are not on this disk. */
+  static over(catalog: Pick<Catalog, 'root' | 'files'>, subdir: string): Scope {
+    return new Scope(catalog, {}, subdir, catalog.files.get(subdir) !== undefined);
   }
 
   /** Waits until the catalog reflects every finished write. */
@@ -123,7 +128,7 @@ export class Scope {
     }
     const unfiltered = { ...request, glob: undefined, extensions: undefined };
     const behindLink = spelled === real ? undefined : new Scope(catalog, unfiltered, real, isFile);
-    await (behindLink ?? scope).#findLiveFiles(signal);
+    await (behindLink ?? scope).#findLiveFiles(catalog, signal);
     if (behindLink) {
       scope.#live = respell(
         { files: [...behindLink.files()], leftOut: behindLink.#leftOut() },
@@ -248,8 +253,8 @@ export class Scope {
     );
   }
 
-  async #findLiveFiles(signal?: AbortSignal): Promise<void> {
-    const { files, folders } = this.catalog;
+  async #findLiveFiles(catalog: Catalog, signal?: AbortSignal): Promise<void> {
+    const { files, folders } = catalog;
     const { include_ignored: includeIgnored = false, allow_secrets: allowSecrets = false } = this.request;
     const { subdir } = this;
     const file = files.get(subdir);
@@ -262,7 +267,7 @@ export class Scope {
       }
     }
     if (paths.length > 0)
-      this.#live = await walkLive(this.catalog, { paths, includeIgnored, allowSecrets, signal });
+      this.#live = await walkLive(catalog, { paths, includeIgnored, allowSecrets, signal });
   }
 
   /** What the catalog says of a named subdir itself gives way to the live look at it. */

@@ -16,10 +16,10 @@ const FAILED = 2;
 
 /** These commands use so few settings that a warning about the rest, on every run, would be noise. */
 const ENGINE_COMMANDS = ['search', 'symbol', 'refs', 'outline', 'ask', 'reindex', 'status', 'stop'];
-const ENGINE_SETTINGS: (keyof Settings)[] = ['workspace', 'roots', 'cacheDir', 'daemon', 'allowSecrets'];
+const ENGINE_SETTINGS: (keyof Settings)[] = ['workspace', 'roots', 'clusterUrls', 'cacheDir', 'daemon', 'allowSecrets'];
 
 /** These may have no need of the current folder, and refuse it themselves where they have. */
-const ANY_FOLDER_COMMANDS = ['serve', 'config'];
+const ANY_FOLDER_COMMANDS = ['serve', 'config', 'unpublish', 'repos'];
 
 const CHANGED = [
   '--changed <revision>',
@@ -125,6 +125,15 @@ export async function runProgram(argv: string[]): Promise<number> {
     'Only print its address',
   );
   command('stop', "End this workspace's daemon", async () => (await import('./stop.js')).stop);
+  const loadPublish = () => import('./publish.js');
+  command('publish', 'Put this workspace on the cluster', async () => (await loadPublish()).publish)
+    .option('--name <name>', "Its top folder there; by default its own folder's name")
+    .option('--watch', 'Keep publishing as files change');
+  command('unpublish <name>', 'Take a repository off the cluster', async () => (await loadPublish()).unpublish);
+  command('repos', "List the cluster's repositories", async () => (await import('./repos.js')).repos).option(
+    '--json',
+    'Print one JSON object',
+  );
   command(
     'config <client>',
     'Print an entry for claude, cursor, vscode, codex, gemini or claude-desktop',

@@ -2,6 +2,7 @@
 import type { Command } from 'commander';
 import { say } from '../base/stderr.js';
 import { DECLARATIONS, ENV_FILE, SETTINGS, describeDefault, spell } from '../config/declarations.js';
+import { withoutCredentials } from '../config/kinds.js';
 import type { Resolved } from '../config/resolve.js';
 
 /** Adds every flag to `program`. Parsing fills the returned record, under the names of the variables. */
@@ -43,7 +44,7 @@ export function variablesHelp(): string {
 export function showConfig({ settings, origins, envFile }: Resolved): string {
   const rows = DECLARATIONS.map(([key, { variable, secret }]) => {
     const value = spell(settings[key]);
-    const masked = secret && value ? '********' : value.replace(/(?<=:\/\/)[^/]*(?=@)/, '********');
+    const masked = secret && value ? '********' : value.includes('://') ? withoutCredentials(value) : value;
     return `${`${variable}=${masked}`.padEnd(56)} # ${origins[key]}\n`;
   });
   return `${ENV_FILE.variable}=${envFile?.path ?? ''}\n${rows.join('')}`;

@@ -3,6 +3,7 @@ import { daemonFiles } from '../daemon/address.js';
 import { daemonAround } from '../daemon/enclosing.js';
 import type { RootInfo, WorkspaceInfo } from '../search/api.js';
 import { count, size } from './figures.js';
+import { ago } from '../text/notes/cluster.js';
 import { worded } from '../text/notes/note.js';
 import type { Invocation } from './invocation.js';
 import { print, shown } from './terminal.js';
@@ -15,7 +16,8 @@ export async function status({ settings, options }: Invocation<{ json?: boolean 
   return 0;
 }
 
-function rootRow({ name, path, file_count = 0, state, pid }: RootInfo): string {
+function rootRow({ name, path, file_count = 0, state, pid, published_at }: RootInfo): string {
+  if (published_at) return `${name} was published ${ago(published_at)}: ${count(file_count, 'file')}`;
   return `${name} is ${path}: ${state === 'failed' ? state : `${count(file_count, 'file')}, ${state}, process ${pid}`}`;
 }
 

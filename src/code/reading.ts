@@ -7,7 +7,7 @@ import { symbolLanguageOf } from '../index/symbols/languages.js';
 import { SymbolPage } from '../index/symbols/page.js';
 import { bytesOf, type Limit } from '../index/symbols/parser-pool.js';
 import { screenFiles, type ScreenTask, type Sighting } from '../index/symbols/screen.js';
-import type { SymbolIndex } from '../index/symbols/symbol-index.js';
+import type { SymbolSource } from '../index/symbols/symbol-index.js';
 import { patternOf } from '../search/plan/pattern-of.js';
 import { Query } from '../search/verify/query.js';
 import type { SearchRun } from '../search/verify/run.js';
@@ -41,7 +41,7 @@ export class Reading {
   readonly limit: Limit;
 
   constructor(
-    readonly index: SymbolIndex,
+    readonly index: SymbolSource,
     readonly run: SearchRun,
   ) {
     this.limit = { signal: run.options.signal, deadline: run.deadline };

@@ -1,6 +1,7 @@
 // The engine's methods for symbols.
 import type { CallOptions, Handlers } from '../base/call.js';
 import type { Catalog } from '../catalog/catalog.js';
+import type { FileEntry } from '../catalog/file-entry.js';
 import type { Indexes } from '../index/indexes.js';
 import type { Account } from '../search/page/coverage.js';
 import type { Search } from '../search/search.js';
@@ -13,21 +14,27 @@ import { findCode } from './questions/find-code.js';
 import { parseQuestion } from './questions/question.js';
 import { Reading } from './reading.js';
 
-export function createCodeHandlers(
-  catalog: Catalog,
-  indexes: Indexes,
-  search: Search,
-): Handlers<CodeMethods> {
-  async function read<Result>(
-    request: CodeRequest,
-    { signal }: CallOptions,
-    work: (reading: Reading) => Promise<Result>,
-  ): Promise<Result> {
-    await indexes.loadSymbols();
-    return indexes.scheduler.during(
-      search.run(request, signal, (run) => work(new Reading(indexes.symbols, run))),
-    );
-  }
+/** Where the files come from: a workspace, or some that a cluster offered. */
+export interface CodeSource {
+  read: <Result>(request: CodeRequest, call: CallOptions, work: (reading: Reading) => Promise<Result>) => Promise<Result>;
+  account: Search['account'];
+  /** All of them, whatever the scope. */
+  files: (reading: Reading) => readonly FileEntry[];
+}
+
+export function createCodeHandlers(catalog: Catalog, indexes: Indexes, search: Search): Handlers<CodeMethods> {
+  return codeHandlersOver({
+    async read(request, { signal }, work) {
+      await indexes.loadSymbols();
+      return indexes.scheduler.during(search.run(request, signal, (run) => work(new Reading(indexes.symbols, run))));
+    },
+    account: (run, request) => search.account(run, request),
+    files: () => catalog.files.sorted(),
+  });
+}
+
+export function codeHandlersOver(source: CodeSource): Handlers<CodeMethods> {
+  const { read } = source;
   return {
     findSymbol: (request, call) => read(request, call, (reading) => findSymbol(reading, request)),
     async findReferences(request, call) {
@@ -39,12 +46,12 @@ export function createCodeHandlers(
     async findCode(request, call) {
       const question = parseQuestion(request.question);
       const account = (run: SearchRun): Account =>
-        search.account(run, { ...request, keyword: request.question });
+        source.account(run, { ...request, keyword: request.question });
       return read(request, call, (reading) =>
         findCode(reading, question, request, () => account(reading.run)),
       );
     },
     outline: (request, call) =>
-      read(request, call, (reading) => outline(reading, () => catalog.files.sorted(), request)),
+      read(request, call, (reading) => outline(reading, () => source.files(reading), request)),
   };
 }

@@ -87,6 +87,32 @@ export const SETTINGS: { [Key in keyof Settings]-?: Declaration<NonNullable<Sett
     default: {},
     about: 'Several folders to serve, each as a top folder that bears its name',
   },
+  clusterUrls: {
+    variable: 'DOWSER_CLUSTER_URL',
+    flag: '--cluster <url>',
+    kind: kinds.listOf(kinds.nodeUrl),
+    default: [],
+    about: 'Nodes of an OpenSearch cluster, whose published repositories are served as top folders',
+  },
+  clusterUser: { variable: 'DOWSER_CLUSTER_USER', kind: kinds.text, about: "The cluster's user", secret: true },
+  clusterPassword: serviceKey('DOWSER_CLUSTER_PASSWORD', "That user's password"),
+  clusterCaFile: {
+    variable: 'DOWSER_CLUSTER_CA_FILE',
+    kind: kinds.path,
+    about: "A PEM file with the authority that signed the cluster's certificate",
+  },
+  clusterPrefix: {
+    variable: 'DOWSER_CLUSTER_PREFIX',
+    kind: kinds.matching(/^[a-z\d][a-z\d_.-]{0,99}$/, 'lower-case letters, digits, ".", "_" and "-"'),
+    default: 'dowser',
+    about: "What the names of the cluster's indexes start with",
+  },
+  clusterShards: {
+    variable: 'DOWSER_CLUSTER_SHARDS',
+    kind: kinds.integer(1, 1024),
+    default: 4,
+    about: 'How many shards the first publish creates: one for each 20 GB of text to come',
+  },
   serverName: {
     variable: 'MCP_SERVER_NAME',
     kind: kinds.text,

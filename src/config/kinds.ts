@@ -32,6 +32,17 @@ export const webUrl: Kind<string> = {
   parse: (value) => (/^https?:\/\//i.test(value) && URL.canParse(value) ? value : undefined),
 };
 
+/** With a `/`, `?` or `#` in it, a password would be read as a host and a path, and so be sent elsewhere and shown. */
+export const nodeUrl: Kind<string> = {
+  expects: 'an http or https URL, with any password percent-encoded',
+  parse: (value) => (/^\w+:\/\/(?:[^/\\?#]*@)?[^@?#]+$/.test(value) ? webUrl.parse(value) : undefined),
+};
+
+/** Hides the user and password of each URL in a text, even where they are badly written. */
+export function withoutCredentials(text: string): string {
+  return text.replace(/(?<=^|,)(\s*\w+:\/\/)?(?:(?!,\s*https?:\/\/).)*@/gs, '$1********@');
+}
+
 /** A day at most, which keeps every timer far below the 24 days at which Node's overflow. */
 export const seconds: Kind<number> = {
   expects: 'a number of seconds above 0, at most 86400',

@@ -2,6 +2,7 @@
 import { DowserError } from '../base/errors.js';
 import { DECLARATIONS, ENV_FILE, spell, type Declaration } from './declarations.js';
 import { readEnvFile } from './env-file.js';
+import { withoutCredentials } from './kinds.js';
 import { withWorkspace } from './roots.js';
 import type { Settings } from './settings.js';
 import { realFolder, refusalUnlessNamed } from './workspace-folder.js';
@@ -61,7 +62,8 @@ export async function resolveSettings({ flags = {}, env = {}, given = {} }: Sour
     !(firstRoot && origins.roots === 'flag' && origins.workspace !== 'flag');
   settings.workspace = realWorkspace(named ? settings.workspace : (firstRoot ?? settings.workspace));
   if (firstRoot) settings.roots = withWorkspace(settings.roots, settings.workspace);
-  const refusal = named || firstRoot ? undefined : refusalUnlessNamed(settings.workspace);
+  const servesOthers = firstRoot !== undefined || settings.clusterUrls.length > 0;
+  const refusal = named || servesOthers ? undefined : refusalUnlessNamed(settings.workspace);
   return { settings, origins, envFile: file && { path: file.path, named: file.named }, passedOver, refusal };
 }
 
@@ -74,7 +76,7 @@ function parse({ variable, flag, kind, secret }: Declaration, text: string, orig
   if (value !== undefined) return value;
   const name = origin === 'flag' && flag ? `${flag.split(' ')[0]} (${variable})` : variable;
   const where = origin === 'flag' ? '' : ` in the ${origin}`;
-  const shown = secret && trimmed ? 'wrong' : JSON.stringify(text);
+  const shown = secret && trimmed ? 'wrong' : JSON.stringify(withoutCredentials(text));
   throw new DowserError('invalid_input', `${name}${where} is ${shown}. It must be ${kind.expects}.`);
 }
 

@@ -13,6 +13,8 @@ export const MAX_ROOTS = 64;
 const SEPARATOR = new RegExp(`(?=[,，;${delimiter}])`);
 /** What would end a name in a list of roots, in a path or in a list of globs. */
 const NOT_IN_NAME = /[,，;:=/\\]/g;
+const RESERVED = /^(?:\.\.?|~|\.git)$/i;
+const MAX_NAME_CHARS = 100;
 
 /** Names are typed, so two that differ only in letter case or Unicode form are one. */
 export function sameName(a: string, b: string): boolean {
@@ -20,6 +22,17 @@ export function sameName(a: string, b: string): boolean {
 }
 
 const nameFor = (folder: string): string => basename(folder).replace(NOT_IN_NAME, '-') || 'root';
+
+/** The name under which a folder is published, which is a top folder's as a root's is. */
+export function repositoryName(folder: string, given = nameFor(folder)): string {
+  const name = given.trim().normalize();
+  const fits = name !== '' && name.length <= MAX_NAME_CHARS && !RESERVED.test(name);
+  if (fits && name.search(NOT_IN_NAME) < 0 && !/\p{Cc}/u.test(name)) return name;
+  throw new DowserError(
+    'invalid_input',
+    `${JSON.stringify(given)} cannot name a repository. A name is one folder's, of at most ${MAX_NAME_CHARS} characters, without , ; : = / or \\. Give one as --name.`,
+  );
+}
 
 /** Undefined unless `text` names a folder. One that really has `=` in its name comes first. */
 function rootIn(text: string): Root | undefined {
@@ -50,7 +63,7 @@ function checked(roots: Root[]): Roots {
   if (roots.length > MAX_ROOTS)
     throw invalid(`There may be ${MAX_ROOTS} roots. Serve a folder that holds several of them`);
   for (const [at, [name, folder]] of roots.entries()) {
-    if (/^(?:\.\.?|~|\.git)$/i.test(name))
+    if (RESERVED.test(name))
       throw invalid(
         `"${name}" cannot be the name of a root, as a path that starts so means something else. Give NAME=${folder}`,
       );

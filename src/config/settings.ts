@@ -24,7 +24,17 @@ export interface DaemonSettings extends EngineSettings {
 /** By name, the real path of each root. */
 export type Roots = Record<string, string>;
 
-export interface Settings extends DaemonSettings {
+export interface ClusterSettings {
+  /** Nodes of one cluster. Empty when there is none. */
+  clusterUrls: string[];
+  clusterUser?: string;
+  clusterPassword?: string;
+  clusterCaFile?: string;
+  clusterPrefix: string;
+  clusterShards: number;
+}
+
+export interface Settings extends DaemonSettings, ClusterSettings {
   /** Empty when `workspace` is served alone. Otherwise `workspace` only says where tasks are kept. */
   roots: Roots;
   serverName: string;

@@ -26,11 +26,15 @@ const SLACK_SECONDS = 3;
 /** Returns at once; the first calls wait for the engine. */
 export function openEngine(settings: Settings, options: OpenOptions): Engine {
   const reach = (workspace: string): Engine =>
-    new ReachedEngine({ ...settings, workspace, roots: {} }, options);
+    new ReachedEngine({ ...settings, workspace, roots: {}, clusterUrls: [] }, options);
   if (hasRoots(settings)) {
     // Without daemons, every root's threads listen to these, and Node warns of more than ten.
     if (!settings.daemon) setMaxListeners(0, process.stdout, process.stderr);
     const members = rootsOf(settings).map((root) => ({ ...root, engine: reach(root.folder) }));
+    if (settings.clusterUrls.length > 0) {
+      const loading = import('../engine/roots/published.js');
+      return onceLoaded(loading.then(({ createPublishedEngine }) => createPublishedEngine(members, settings)));
+    }
     return onceLoaded(
       import('../engine/roots/engine.js').then(({ createRootsEngine }) =>
         createRootsEngine(members, settings),

@@ -1,5 +1,6 @@
 // The engine as a front sees it. Requests and replies are plain JSON data, so a socket can carry them.
 import type { CallOptions } from '../base/call.js';
+import type { ClusterMethods } from '../cluster/api.js';
 import type { CodeMethods } from '../code/api.js';
 import type { FileMethods } from '../files/api.js';
 import type { LogMethods } from '../logs/api.js';
@@ -8,8 +9,10 @@ import type { GrepMethods } from '../search/grep/api.js';
 import type { TableMethods } from '../tables/api.js';
 
 /** Every method may be repeated without harm: none changes a user's files. */
-export interface EngineMethods
+export interface LocalMethods
   extends SearchMethods, GrepMethods, CodeMethods, TableMethods, FileMethods, LogMethods {}
+
+export interface EngineMethods extends LocalMethods, ClusterMethods {}
 
 export type Method = keyof EngineMethods;
 export type RequestOf<M extends Method> = Parameters<EngineMethods[M]>[0];

@@ -3,26 +3,15 @@ import { join } from 'node:path';
 import { extname } from 'node:path/posix';
 import { clip } from '../text/clip.js';
 import type { Catalog } from '../catalog/catalog.js';
+import { commonest } from '../catalog/file-set.js';
 import { gitState } from '../catalog/git-changes.js';
 import type { Indexes } from '../index/indexes.js';
 import type { WorkspaceInfo } from '../search/api.js';
 import { note, type Noted } from '../text/notes/note.js';
-import type { FileEntry } from '../catalog/file-entry.js';
 import type { EngineSettings } from '../config/settings.js';
 
-const MAX_LISTED = 15;
 const MAX_IGNORED = 40;
 const MAX_RULE_PROBLEMS = 5;
-
-/** The commonest keys, each with its number of files. */
-function commonest(files: readonly FileEntry[], keyOf: (path: string) => string): [string, number][] {
-  const counts = new Map<string, number>();
-  for (const { path } of files) {
-    const key = keyOf(path);
-    if (key) counts.set(key, (counts.get(key) ?? 0) + 1);
-  }
-  return [...counts].sort((a, b) => b[1] - a[1]).slice(0, MAX_LISTED);
-}
 
 function watcherHealth({ sweeps, watcher, folders, backgroundSweep }: Catalog): WorkspaceInfo['watcher'] {
   const { advice } = watcher;

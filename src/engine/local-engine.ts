@@ -5,7 +5,7 @@ import type { EngineSettings } from '../config/settings.js';
 import { workspaceFolder } from '../config/workspace-key.js';
 import { Indexes } from '../index/indexes.js';
 import { Search } from '../search/search.js';
-import type { Engine, EngineMethods, Method, ReplyOf, RequestOf } from './api.js';
+import type { Engine, LocalMethods, Method, ReplyOf, RequestOf } from './api.js';
 import { Catalog } from '../catalog/catalog.js';
 import { createCodeHandlers } from '../code/service.js';
 import { createLogService } from '../logs/service.js';
@@ -57,7 +57,7 @@ export function createLocalEngine(
     cacheBytes: settings.csvCacheBytes,
   });
 
-  const handlers: Handlers<EngineMethods> = {
+  const handlers: Handlers<LocalMethods> = {
     ...files.handlers,
     ...logs.handlers,
     ...tables.handlers,
@@ -76,7 +76,7 @@ export function createLocalEngine(
 
   return {
     call<M extends Method>(method: M, request: RequestOf<M>, options: CallOptions = {}): Promise<ReplyOf<M>> {
-      return (handlers[method] as (request: RequestOf<M>, options: CallOptions) => Promise<ReplyOf<M>>)(
+      return (handlers[method as keyof LocalMethods] as (request: RequestOf<M>, options: CallOptions) => Promise<ReplyOf<M>>)(
         request,
         options,
       );

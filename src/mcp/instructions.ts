@@ -23,7 +23,9 @@ export function instructionsFor({ registry, settings }: Front): string {
   const roots = Object.keys(settings.roots);
   const lines = Object.keys(ADVICE).filter((tool) => registry.has(tool));
   return [
-    roots.length > 0
+    settings.clusterUrls.length > 0
+      ? `Dowser serves ${roots.length > 0 ? `the local folders ${roots.join(', ')}, and ` : ''}published repositories, which list_directory lists. Each path starts with the name of one. Published ones are read-only copies.`
+      : roots.length > 0
       ? `Dowser serves these folders, and each path starts with one: ${roots.join(', ')}.`
       : 'Dowser serves one workspace. Paths are relative to its root.',
     ...lines.map((tool) => ADVICE[tool]),

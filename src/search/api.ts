@@ -87,7 +87,10 @@ export interface ListReply extends Mergeable {
 
 export interface RootInfo {
   name: string;
-  path: string;
+  /** A local root's folder. */
+  path?: string;
+  /** When a published repository was. */
+  published_at?: string;
   file_count?: number;
   /** Its index's, or `failed`. */
   state: IndexState | 'failed';
@@ -118,7 +121,7 @@ export interface WorkspaceInfo {
     ranked_bytes: number;
     ranked_lines: number;
   };
-  watcher: { state: 'watching' | 'sweeping'; freshness: string; advice?: string };
+  watcher: { state: 'watching' | 'sweeping' | 'none'; freshness: string; advice?: string };
   settings: Record<string, number | string>;
   /** `shared` is false when the engine runs inside the front's own process. */
   daemon: { pid: number; clients: number; rss_bytes: number; shared: boolean };

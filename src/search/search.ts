@@ -1,5 +1,4 @@
 // Search, from a request to its reply. `run` is also the way in for whatever else reads files through the index.
-import { DowserError } from '../base/errors.js';
 import type { Catalog } from '../catalog/catalog.js';
 import { Scope, type ScopeRequest } from '../catalog/scope.js';
 import type { Indexes } from '../index/indexes.js';
@@ -11,19 +10,13 @@ import { accountOf, type Account } from './page/coverage.js';
 import { pageOf } from './page/pager.js';
 import { applyConditions, conditionsOf } from './verify/conditions.js';
 import { patternOf } from './plan/pattern-of.js';
-import { parseQuery } from './plan/ranked-query.js';
-import { orderFiles } from './rank/file-order.js';
-import { orderLines } from './rank/line-order.js';
-import type { Ordered, PageRequest } from './rank/order.js';
-import { orderRanked } from './rank/ranked-order.js';
+import { orderFor } from './rank/order-for.js';
 import type { Lanes } from './verify/lanes.js';
-import { Query } from './verify/query.js';
 import { FileChanged, SearchRun } from './verify/run.js';
 
 export type RunRequest = ScopeRequest & Pick<SearchRequest, 'encoding' | 'timeout_ms'>;
 
 const DEFAULT_TIMEOUT_MS = 10_000;
-const MAX_CONTEXT = 100;
 
 export class Search {
   constructor(
@@ -73,10 +66,7 @@ export class Search {
   }
 
   async text(request: SearchRequest, signal?: AbortSignal): Promise<Noted<SearchReply>> {
-    if ((request.context ?? 0) > MAX_CONTEXT) {
-      throw new DowserError('limit', `context is at most ${MAX_CONTEXT} lines. Read the file to see more.`);
-    }
-    const order = this.#orderFor(request);
+    const order = orderFor(request, this.indexes.words);
     const conditions = conditionsOf(request);
     return this.run(request, signal, async (run) => {
       if (conditions)
@@ -99,21 +89,5 @@ export class Search {
         notes,
       };
     });
-  }
-
-  /** Refuses a bad keyword before any file is looked at. */
-  #orderFor(request: SearchRequest): (run: SearchRun, page: PageRequest) => Promise<Ordered> {
-    const { mode, output } = request;
-    if (mode === 'ranked') {
-      const query = parseQuery(request);
-      return (run, page) => orderRanked(run, query, this.indexes.words, page, output);
-    }
-    const pattern = patternOf(request);
-    return async (run, page) => {
-      const query = new Query(run, pattern);
-      if (output === 'count')
-        return { items: [], total: await query.count(), complete: true, resumeAfter: () => undefined };
-      return output === 'files' ? orderFiles(query, page) : orderLines(query, page);
-    };
   }
 }

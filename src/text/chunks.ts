@@ -3,6 +3,7 @@ import { isAscii, isUtf8 } from 'node:buffer';
 import { closeSync, constants, fstatSync, openSync, readFileSync, readSync } from 'node:fs';
 import { legacyHookDecode } from '@exodus/bytes/encoding.js';
 import { hasUtf16Bom, hasUtf8Bom, isBinary } from './binary.js';
+import { heldFile } from './held-files.js';
 import { threadKernel } from './kernel.js';
 
 /** What a file turned out to hold. `legacy` is text that is not valid UTF-8, and `stray_nul` is UTF-8 with a NUL. */
@@ -55,6 +56,15 @@ function withFile<T>(path: string, use: (fd: number) => T): T {
   } finally {
     closeCurrentFile();
   }
+}
+
+function withSource<T>(path: string, use: (source: number | Buffer) => T): T {
+  const held = heldFile(path);
+  return held ? use(held) : withFile(path, use);
+}
+
+function allOf(source: number | Buffer): Buffer {
+  return typeof source === 'number' ? readFileSync(source) : source;
 }
 
 /** Whether ASCII bytes mean the same in an encoding, given by its standard name. */
@@ -114,17 +124,20 @@ export function readChunks(
   { size, encoding }: { size: number; encoding?: string },
   visit: ChunkVisitor,
 ): Content | undefined {
-  return withFile(path, (fd) => {
+  return withSource(path, (fd) => {
     const kernel = threadKernel();
     kernel.reserve(CHUNK_BYTES);
-    const loaded = readSync(fd, kernel.bytes, kernel.text, CHUNK_BYTES, 0);
+    const loaded =
+      typeof fd === 'number'
+        ? readSync(fd, kernel.bytes, kernel.text, CHUNK_BYTES, 0)
+        : fd.copy(kernel.bytes, kernel.text, 0, CHUNK_BYTES);
     const head = kernel.bytes.subarray(kernel.text, kernel.text + loaded);
     if ((!encoding || extendsAscii(encoding)) && isBinary(head)) return 'binary';
 
     const utf16 = hasUtf16Bom(head);
     if (utf16 || encoding) {
       if (size > MAX_DECODED_BYTES) return 'too_large';
-      const decoded = Buffer.from(legacyHookDecode(readFileSync(fd), encoding));
+      const decoded = Buffer.from(legacyHookDecode(allOf(fd), encoding));
       const ending = pump(decoded, { from: 0, to: decoded.length }, visit);
       return ending === 'too_large' ? ending : utf16 ? 'utf16' : undefined;
     }
@@ -172,5 +185,5 @@ export function readRanges(
 }
 
 export function readText(path: string, encoding?: string): string {
-  return withFile(path, (fd) => legacyHookDecode(readFileSync(fd), encoding));
+  return withSource(path, (fd) => legacyHookDecode(allOf(fd), encoding));
 }

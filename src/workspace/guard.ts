@@ -7,7 +7,7 @@ import { DowserError } from '../base/errors.js';
 import { isOwn, ownFolderRefusal, ownFolders, type OwnFolderSettings } from './own-folders.js';
 import { isForeignShare, isInGit, loosely, nameFault, pathInside, usualForm } from './path-rules.js';
 import { attempt, realPath } from './real-path.js';
-import { hasRoots, named, rootEntered, rootsOf, splitTop, underName, type Root } from './roots.js';
+import { ANCHOR, hasRoots, named, rootEntered, rootsOf, splitTop, underName, type Root } from './roots.js';
 import { isSecret } from './secrets.js';
 
 export interface GuardedPath {
@@ -23,7 +23,6 @@ export interface GuardRules extends OwnFolderSettings {
 
 /** Linux's PATH_MAX. */
 const MAX_PATH_CHARS = 4096;
-const ANCHOR = /^(?:~|[a-z]:|file:)(?=[\\/])/i;
 
 /**
  * Resolves `path` inside the workspace, or throws a refusal that says why not.
@@ -50,7 +49,7 @@ export function locate(rules: GuardRules, path: string): { root: Root; typed: st
   const roots = rootsOf(rules);
   if (!hasRoots(rules)) return { root: roots[0], typed: spell(rules.workspace, path) };
   checkLength(path);
-  const names = roots.map(({ name }) => name).join(', ');
+  const names = roots.map(({ name }) => name).join(', ') || 'list_directory lists them';
   const [name, rest] = splitTop(path);
   if (paths.isAbsolute(path) || ANCHOR.test(path) || name === '..') {
     const typed = name === '..' ? undefined : spell(paths.parse(rules.workspace).root, path);
@@ -72,6 +71,13 @@ export function locate(rules: GuardRules, path: string): { root: Root; typed: st
     existsSync(paths.join(each.folder, name)) ? [`${each.name}/${path}`] : [],
   );
   const guess = meant.length > 0 ? ` Did you mean ${meant.slice(0, 3).join(' or ')}?` : '';
+  if (rules.clusterUrls?.length) {
+    const local = roots.length > 0 ? `The local roots are: ${names}.` : 'Give a folder as --root.';
+    throw new DowserError(
+      'invalid_input',
+      `${path} is in no local root, and this tool needs a local root: a published repository can only be searched, listed and read. ${local}${guess}`,
+    );
+  }
   throw new DowserError(
     'not_found',
     `${path} was not found. A path starts with the name of a root: ${names}.${guess}`,
@@ -94,7 +100,7 @@ function guard(rules: GuardRules, path: string, keepLink: boolean): GuardedPath 
   if (absolute === undefined || relative === undefined)
     throw outside(path, typedRelative !== undefined, root.name);
 
-  if (isOwn(ownFolders({ ...rules, workspace, roots: {} }), relative)) throw ownFolderRefusal(path);
+  if (isOwn(ownFolders({ ...rules, workspace, roots: {}, clusterUrls: [] }), relative)) throw ownFolderRefusal(path);
 
   // A link named `.env` holds secrets wherever it points, so both spellings are judged.
   const rule = protection(relative, allowSecrets) ?? protection(typedRelative ?? '', allowSecrets);

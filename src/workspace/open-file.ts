@@ -10,13 +10,22 @@ import type { GuardedPath } from './guard.js';
 
 export type Kind = 'file' | 'directory' | 'symlink' | 'special';
 
-export interface OpenFile {
+/** What reading takes of a file, wherever its bytes are. */
+export interface ReadableFile {
   /** For messages. */
   path: string;
-  handle: FileHandle;
-  stats: Stats;
+  handle: {
+    read(buffer: Buffer, offset: number, length: number, position: number): Promise<{ bytesRead: number }>;
+    readFile(): Promise<Buffer>;
+  };
+  stats: { size: number };
   /** Enough of the first bytes to tell the file's type. */
   head: Buffer;
+}
+
+export interface OpenFile extends ReadableFile {
+  handle: FileHandle;
+  stats: Stats;
 }
 
 /** Against a swap after the checks: a pipe then opens without waiting, and a link does not open. Windows has neither. */
@@ -53,9 +62,18 @@ export function withFile<T>(file: GuardedPath, use: (file: OpenFile) => Promise<
   });
 }
 
+export function fileInMemory(path: string, bytes: Buffer): ReadableFile {
+  const handle: ReadableFile['handle'] = {
+    read: (buffer, offset, length, position) =>
+      Promise.resolve({ bytesRead: bytes.copy(buffer, offset, position, position + length) }),
+    readFile: () => Promise.resolve(bytes),
+  };
+  return { path, handle, stats: { size: bytes.length }, head: bytes.subarray(0, SNIFF_BYTES) };
+}
+
 /** The file from `start` to the size it had when opened. Each chunk is overwritten by the next. */
 export async function* chunksOf(
-  { handle, stats }: OpenFile,
+  { handle, stats }: ReadableFile,
   { start = 0, size = 1 << 20, signal }: { start?: number; size?: number; signal?: AbortSignal },
 ): AsyncGenerator<Buffer> {
   const buffer = Buffer.allocUnsafe(Math.max(0, Math.min(size, stats.size - start)));
@@ -77,7 +95,7 @@ export function readWhole(file: OpenFile, maxBytes: number, instead: string): Pr
   );
 }
 
-export function binaryFile({ path, stats }: OpenFile): DowserError {
+export function binaryFile({ path, stats }: ReadableFile): DowserError {
   return new DowserError(
     'invalid_input',
     `${path} is a binary file (${byteSize(stats.size)}), not text. If it is UTF-16 without a BOM, pass encoding: "utf-16le".`,

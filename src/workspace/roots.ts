@@ -9,6 +9,7 @@ export interface RootSettings {
   /** The real path of the root, where there is only one. */
   workspace: string;
   roots?: Roots;
+  clusterUrls?: string[];
 }
 
 export interface Root {
@@ -17,9 +18,13 @@ export interface Root {
   folder: string;
 }
 
-export function rootsOf({ workspace, roots = {} }: RootSettings): Root[] {
+/** What makes a path start elsewhere than in the workspace, though it is not absolute. */
+export const ANCHOR = /^(?:~|[a-z]:|file:)(?=[\\/])/i;
+
+/** The local ones. Beside a cluster there may be none. */
+export function rootsOf({ workspace, roots = {}, clusterUrls = [] }: RootSettings): Root[] {
   const named = Object.entries(roots).map(([name, folder]) => ({ name, folder }));
-  return named.length > 0 ? named : [{ name: '', folder: workspace }];
+  return named.length + clusterUrls.length > 0 ? named : [{ name: '', folder: workspace }];
 }
 
 export function foldersOf(settings: RootSettings): string[] {
@@ -27,7 +32,7 @@ export function foldersOf(settings: RootSettings): string[] {
 }
 
 export function hasRoots(settings: RootSettings): boolean {
-  return rootsOf(settings)[0].name !== '';
+  return rootsOf(settings).at(0)?.name !== '';
 }
 
 /** The first name of a relative path, and the rest. Both are empty for the top itself. */
@@ -39,6 +44,13 @@ export function splitTop(path: string): [name: string, rest: string] {
 /** Whether a path names the list of roots, which is no folder on the disk. */
 export function isTop(settings: RootSettings, path: string): boolean {
   return hasRoots(settings) && splitTop(path.trim()).join('') === '';
+}
+
+/** Whether a path can only be a published repository's: it is relative, and starts with no local root's name. */
+export function isPublished(settings: RootSettings, path: string): boolean {
+  const [name] = splitTop(path);
+  const relative = !paths.isAbsolute(path) && !ANCHOR.test(path) && name.trim() !== '' && name !== '..';
+  return Boolean(settings.clusterUrls?.length) && relative && !named(rootsOf(settings), name);
 }
 
 export function named<Item extends { name: string }>(items: readonly Item[], name: string): Item | undefined {

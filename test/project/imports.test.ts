@@ -12,6 +12,7 @@ const FLOORS = [
   ['index'],
   ['search', 'tables', 'files', 'logs', 'tasks', 'web'],
   ['code'],
+  ['cluster'],
   ['engine'],
   ['tools'],
   ['mcp', 'client', 'daemon'],
@@ -20,6 +21,7 @@ const FLOORS = [
 
 /** The same inside a folder. `*` stands for its other files. */
 const INNER_FLOORS: Record<string, string[][]> = {
+  cluster: [['api.ts', 'store'], ['publish', 'slice'], ['query'], ['*']],
   index: [['*'], ['ngram', 'words', 'symbols'], ['indexes.ts']],
   search: [['api.ts'], ['plan'], ['verify'], ['rank'], ['page', 'hints', 'paths'], ['*']],
 };
@@ -31,6 +33,7 @@ const OWNERS: Record<string, string> = {
   '@modelcontextprotocol/node': 'mcp',
   '@modelcontextprotocol/sdk': 'mcp',
   '@modelcontextprotocol/server': 'mcp',
+  '@opensearch-project/opensearch': 'cluster',
   'better-sqlite3': 'base',
   chokidar: 'catalog',
   commander: 'cli',

@@ -1,22 +1,48 @@
-// Every tool, over one root and over three.
+// Every tool, over one root and over three. Under `check:cluster`, over the same folders when they are published.
 import { existsSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { openSqlite } from '../../dist/src/base/sqlite.js';
+import { NODES, TestCluster } from '../cluster/support.js';
 import { Dowser, type Server } from '../support/server.js';
-import { FILES, places, rootFlags } from './support.js';
+import { FILES, NAMES, places, rootFlags } from './support.js';
 
-describe.each(['one root', 'three roots'])('over %s', (layout) => {
+const published = NODES.length > 0;
+const LAYOUTS: [name: string, roots: string[]][] = published
+  ? [
+      ['three published repositories', []],
+      ['a root that hides one of three published repositories', ['web']],
+    ]
+  : [
+      ['one root', []],
+      ['three roots', NAMES],
+    ];
+/** For what takes a disk: absolute paths, ignored files, tables, logs and writes. */
+const onDisk = test.skipIf(published);
+const ifOnDisk = <Case>(...cases: Case[]) => (published ? [] : cases);
+
+describe.each(LAYOUTS)('over %s', (_, roots) => {
   const dowser = new Dowser(FILES);
   const box = dowser.sandbox;
   const called = new Set<string>();
   let server: Server;
   beforeAll(async () => {
     openSqlite(box.path('web/shop.db')).exec('CREATE TABLE t (n); INSERT INTO t VALUES (7)').close();
-    server = await dowser.serve({
-      flags: ['--allow-write', ...(layout === 'one root' ? [] : rootFlags(dowser))],
-    });
+    const flags = ['--allow-write', ...rootFlags(dowser, roots)];
+    const cluster = new TestCluster(dowser);
+    if (published) await Promise.all(NAMES.map((name) => cluster.publish(name)));
+    server = await dowser.serve(published ? cluster.options({}, flags) : { flags });
     const call = server.call.bind(server);
-    server.call = (name, args) => (called.add(name), call(name, args));
+    server.call = async (name, args) => {
+      called.add(name);
+      const { data, text, ...reply } = await call(name, args);
+      // The age of a copy is all that its replies may add.
+      const notes = data?.notes?.filter((note: string) => !note.startsWith('Published: '));
+      return {
+        ...reply,
+        data: notes ? { ...data, notes } : data,
+        text: text.replace(/\nNote: Published: .*/, ''),
+      };
+    };
   });
   afterAll(() => dowser.close());
 
@@ -69,7 +95,7 @@ describe.each(['one root', 'three roots'])('over %s', (layout) => {
     expect(pages.map(({ result }) => result.length)).toEqual([3, 3, 3]);
   });
 
-  test('a cursor belongs to its search, and is stale once its line is gone', async () => {
+  onDisk('a cursor belongs to its search, and is stale once its line is gone', async () => {
     box.write({ 'api/a.txt': 'fleeting 1\nfleeting 2\nfleeting 3\n' });
     const { next_cursor: cursor } = await server.data('search_text', { keyword: 'fleeting', max_results: 2 });
     expect(await server.error('search_text', { keyword: 'common', cursor })).toContain('another search');
@@ -90,10 +116,10 @@ describe.each(['one root', 'three roots'])('over %s', (layout) => {
     [{ pattern: '*/*.csv' }, ['web/customers.csv']],
     [{ pattern: '{api/test,文档/src}/**' }, ['api/test/server.test.ts', '文档/src/order.ts']],
     [{ pattern: '*.ts,!api,!web/src/**' }, ['文档/src/order.ts']],
-    [{ pattern: box.path('web/src/*.ts') }, ['web/src/page.ts']],
+    ...ifOnDisk<[object, any]>([{ pattern: box.path('web/src/*.ts') }, ['web/src/page.ts']]),
     [{ subdir: 'web', pattern: 'api/*' }, ['web/api/client.ts']],
     [{ subdir: 'web', pattern: 'web/src/*.ts' }, ['web/src/page.ts']],
-    [{ subdir: box.path('api/build') }, ['api/build/out.js']],
+    ...ifOnDisk<[object, any]>([{ subdir: box.path('api/build') }, ['api/build/out.js']]),
     [{ pattern: '*.txt,*.csv', sort: 'size', max_results: 2 }, ['api/src/rows.txt', 'web/src/rows.txt']],
     [{ query: 'order.ts', max_results: 1 }, ['文档/src/order.ts']],
     [{ query: 'web rows', max_results: 1 }, ['web/src/rows.txt']],
@@ -115,7 +141,7 @@ describe.each(['one root', 'three roots'])('over %s', (layout) => {
   test.each([
     [{ keyword: 'parseOrdr' }, /^Did you mean parseOrder \((api|文档)\/src\/\w+\.ts:\d\)\?$/],
     [{ keyword: 'backoff', subdir: 'api' }, /^There is a match outside the filter, at web\/api\/client.ts:1/],
-    [{ keyword: 'minified' }, /^Ignored folders were not searched: api\/build\./],
+    ...ifOnDisk<[object, any]>([{ keyword: 'minified' }, /^Ignored folders were not searched: api\/build\./]),
     [{ keyword: 'nowhere', glob: 'api/*.go' }, /^No file in the workspace matches glob "api\/\*.go"/],
   ])('with no match, %j gets a hint', async (args, hint) => {
     expect((await server.data('search_text', args)).notes[0]).toMatch(hint);
@@ -128,13 +154,15 @@ describe.each(['one root', 'three roots'])('over %s', (layout) => {
     ['read_file', { file_path: 'web/src/pag.ts' }, /closest.*web\/src\/page.ts/],
     ['read_file', { file_path: 'web/src/order.ts' }, /closest.*文档\/src\/order.ts/],
     ['read_file', { file_path: 'src/order.ts' }, /文档\/src\/order.ts/],
-    ['csv_profile', { file_path: 'api/data' }, /^api\/data is not a regular file/],
-    [
-      'csv_query',
-      { file_paths: ['web/customers.csv', 'api/data'], sql: 'SELECT 1' },
-      /^api\/data is not a regular/,
-    ],
-    ['search_log_error', { log_path: 'api/data' }, /^api\/data is not a regular file/],
+    ...ifOnDisk<[string, object, RegExp]>(
+      ['csv_profile', { file_path: 'api/data' }, /^api\/data is not a regular file/],
+      [
+        'csv_query',
+        { file_paths: ['web/customers.csv', 'api/data'], sql: 'SELECT 1' },
+        /^api\/data is not a regular/,
+      ],
+      ['search_log_error', { log_path: 'api/data' }, /^api\/data is not a regular file/],
+    ),
   ])('%s refuses %j in the paths that the client knows', async (tool, args, message) => {
     expect(await server.error(tool, args)).toMatch(message);
   });
@@ -150,6 +178,7 @@ describe.each(['one root', 'three roots'])('over %s', (layout) => {
       'web/api/client.ts:1',
       'api/test/server.test.ts:1',
     ]);
+    expect((await found('find_code', { question: 'where is an order read?' }))[0]).toBe('文档/src/order.ts:1');
     expect(await found('outline', { path: 'web/src/page.ts' })).toEqual(['web/src/page.ts:1']);
     expect(await found('outline', {})).toEqual(
       expect.arrayContaining(['api/src/server.ts:2', '文档/src/order.ts:2']),
@@ -159,8 +188,12 @@ describe.each(['one root', 'three roots'])('over %s', (layout) => {
     );
   });
 
-  test('the top, and what lies in it', async () => {
+  test('the top has one folder for each', async () => {
     expect(await server.text('list_directory')).toBe('./ has 3 items\napi/\nweb/\n文档/');
+    expect((await server.data('workspace_info')).file_count).toBe(13);
+  });
+
+  onDisk('the top, and what lies in it', async () => {
     expect(await server.text('list_directory', { path: 'api' })).toMatch(/^api\/ has.*\.env\tprotected/s);
     expect(await server.text('project_tree', { max_depth: 1 })).toBe(
       './ (13)\n  api/ (6)\n  web/ (5)\n  文档/ (2)\n(n) counts the files at any depth. Ignored, so left out: api/build.',
@@ -190,7 +223,7 @@ describe.each(['one root', 'three roots'])('over %s', (layout) => {
     });
   });
 
-  test('files, logs and tables are read', async () => {
+  onDisk('files, logs and tables are read', async () => {
     expect(await server.text('read_file', { file_path: 'api\\app.log:3' })).toMatch(/^3\tERROR disk 2/);
     expect(await server.text('read_markdown', { file_path: '文档/README.md', section: 'More' })).toContain(
       'common',
@@ -216,7 +249,7 @@ describe.each(['one root', 'three roots'])('over %s', (layout) => {
     ).toEqual([[7]]);
   });
 
-  test('a glob stacks the tables of several roots', async () => {
+  onDisk('a glob stacks the tables of several roots', async () => {
     const stacked = { file_paths: ['t=**/*.csv'], sql: 'SELECT _file, COUNT(*) FROM t GROUP BY 1' };
     expect((await server.data('csv_query', stacked)).result).toEqual([
       ['api/data/orders.csv', 3],
@@ -224,7 +257,7 @@ describe.each(['one root', 'three roots'])('over %s', (layout) => {
     ]);
   });
 
-  test('resources and prompts', async () => {
+  onDisk('resources and prompts', async () => {
     const { client } = server;
     expect((await client.readResource({ uri: 'dowser://file/web/customers.csv' })).contents).toMatchObject([
       { text: FILES['web/customers.csv'] },
@@ -236,7 +269,7 @@ describe.each(['one root', 'three roots'])('over %s', (layout) => {
     expect(JSON.stringify(prompt)).toContain('文档/src/order.ts');
   });
 
-  test('files are written, and copied and moved from one root to another', async () => {
+  onDisk('files are written, and copied and moved from one root to another', async () => {
     const change = (args: object) => server.data('file_operation', args);
     await change({ action: 'write', path: 'api/new/note.txt', content: 'wandering one\n' });
     await change({ action: 'replace', path: 'api/new/note.txt', old_text: 'one', new_text: 'two' });
@@ -266,7 +299,7 @@ describe.each(['one root', 'three roots'])('over %s', (layout) => {
     expect((await server.data('get_host_info')).cpu_count).toBeGreaterThan(0);
   });
 
-  test('no tool was left out', async () => {
+  onDisk('no tool was left out', async () => {
     const { tools } = await server.client.listTools();
     expect(tools.map(({ name }) => name).filter((name) => !called.has(name))).toEqual([]);
   });

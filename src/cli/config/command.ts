@@ -57,7 +57,7 @@ function localEntry(client: Client, { settings, origins, envFile }: Resolved, wo
   for (const [key, { flag, switches, secret }] of DECLARATIONS) {
     if (origins[key] !== 'flag' || key === 'workspace' || secret) continue;
     const words = flag
-      ? [flag.split(' ')[0], spell(settings[key])]
+      ? [flag.split(' ')[0], key === 'clusterUrls' ? bareUrls(settings) : spell(settings[key])]
       : [switches?.[settings[key] ? 'on' : 'off']];
     args.push(...(words as string[]));
   }
@@ -65,6 +65,14 @@ function localEntry(client: Client, { settings, origins, envFile }: Resolved, wo
     .split(delimiter)
     .map((folder) => resolve(folder, basename(process.execPath)));
   return { command: stablePath(process.execPath, onPath), args, ...client.local };
+}
+
+/** The entry may be committed, so it never holds a password. */
+function bareUrls({ clusterUrls }: Settings): string {
+  const bare = clusterUrls.map((url) => url.replace(/(?<=:\/\/).*@/, '')).join();
+  if (bare !== clusterUrls.join())
+    say("The cluster's credentials are left out. Give the client DOWSER_CLUSTER_USER and DOWSER_CLUSTER_PASSWORD.");
+  return bare;
 }
 
 function remoteEntry({ file, remote }: Client, settings: Settings): Entry {

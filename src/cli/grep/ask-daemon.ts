@@ -21,7 +21,7 @@ export async function askDaemon(
 ): Promise<GrepFiles | null> {
   // A `.env` that is merely found cannot say where the daemon is, so none is looked for.
   const flags = { [ENV_FILE.variable]: env[ENV_FILE.variable] ?? '' };
-  const { settings } = await resolveSettings({ flags, env, given: { workspace: folder, roots: {} } });
+  const { settings } = await resolveSettings({ flags, env, given: { workspace: folder, roots: {}, clusterUrls: [] } });
   if (!settings.daemon) return null;
   const { workspace, subdir, running } = enclosingWorkspace(settings);
   if (!running && (!existsSync(join(workspace, '.git')) || refusalUnlessNamed(workspace))) return null;

@@ -92,16 +92,23 @@ function routed<M extends Method>(
   return members.ask(member, method, { ...request, ...place }, call, request);
 }
 
+export async function answer<M extends Method>(
+  members: Members,
+  method: M,
+  request: RequestOf<M>,
+  call: CallOptions,
+): Promise<ReplyOf<M>> {
+  // Each root's call listens, and Node warns of more than ten.
+  if (call.signal) setMaxListeners(0, call.signal);
+  const rule = RULES[method] as Rule<M> | undefined;
+  return rule ? rule(members, request, call) : routed(members, method, request, call);
+}
+
 /** Takes over the members' engines. */
 export function createRootsEngine(all: Member[], rules: GuardRules): Engine {
   const members = new Members(all, rules);
   return {
-    async call(method, request, call = {}) {
-      // Each root's call listens, and Node warns of more than ten.
-      if (call.signal) setMaxListeners(0, call.signal);
-      const rule = RULES[method] as Rule<typeof method> | undefined;
-      return rule ? rule(members, request, call) : routed(members, method, request, call);
-    },
+    call: (method, request, call = {}) => answer(members, method, request, call),
     async close() {
       await Promise.all(all.map(({ engine }) => engine.close()));
     },

@@ -12,6 +12,8 @@ export interface Page<Item = { path: string }> extends Mergeable {
   total_exact: boolean;
   partial?: true;
   next_cursor?: string;
+  /** Gives this very page again, where asking anew might give that of a later version. */
+  own_cursor?: string;
   notes: Note[];
 }
 
@@ -98,6 +100,6 @@ export class Feed<Reply extends Page> {
 
   async #add(cursor: string | undefined, max_results: number): Promise<void> {
     const reply = await this.fetch({ cursor, max_results });
-    this.at = { page: this.pages.push({ cursor, reply }) - 1, index: 0 };
+    this.at = { page: this.pages.push({ cursor: reply.own_cursor ?? cursor, reply }) - 1, index: 0 };
   }
 }

@@ -2,14 +2,14 @@
 import paths from 'node:path';
 import type { CallOptions } from '../../base/call.js';
 import { DowserError, messageOf } from '../../base/errors.js';
+import { globsFor } from '../../catalog/root-globs.js';
 import type { ScopeRequest } from '../../catalog/scope.js';
 import { note, type Note } from '../../text/notes/note.js';
 import { guardPath, locate, type GuardRules } from '../../workspace/guard.js';
 import { pathInside } from '../../workspace/path-rules.js';
-import { isTop, named, splitTop, underName, type Root } from '../../workspace/roots.js';
+import { isPublished, isTop, named, splitTop, underName, type Root } from '../../workspace/roots.js';
 import type { Engine, Method, ReplyOf, RequestOf } from '../api.js';
 import { respellError, respellReply } from '../respell.js';
-import { globsFor } from './globs.js';
 import { mergeNotes } from './notes.js';
 
 export interface Member extends Root {
@@ -35,6 +35,8 @@ export class Members {
   constructor(
     members: Member[],
     readonly rules: GuardRules,
+    /** The cluster has no name, as its paths are whole. `named` are its repositories that a glob starts with. */
+    readonly published?: { member: Member; named: Root[] },
   ) {
     this.all = members.toSorted((a, b) => (`${a.name}/` < `${b.name}/` ? -1 : 1));
   }
@@ -47,10 +49,14 @@ export class Members {
 
   /** A `subdir` is as the client typed it, so it meets the guard here, where a refusal can quote it. */
   sharesOf({ subdir = '.', glob, allow_secrets: allowSecrets = false }: ScopeRequest): Share[] {
+    const { all, published } = this;
+    const ofCluster = published ? [{ member: published.member, subdir, glob: [glob ?? []].flat() }] : [];
     if (isTop(this.rules, subdir)) {
-      const shares = this.all.map((member) => ({ member, glob: globsFor(member, this.all, glob, false) }));
-      return shares.filter((share) => share.glob !== undefined);
+      const roots = [...all, ...(published?.named ?? [])];
+      const shares = all.map((member) => ({ member, glob: globsFor(member, roots, glob, false) }));
+      return [...shares.filter((share) => share.glob !== undefined), ...ofCluster];
     }
+    if (published && isPublished(this.rules, subdir)) return ofCluster;
     guardPath({ ...this.rules, allowSecrets }, subdir);
     const { root, typed } = locate(this.rules, subdir);
     const member = named(this.all, root.name)!;

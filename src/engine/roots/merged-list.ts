@@ -3,6 +3,7 @@ import { jsonBytes, listRoom } from '../../base/budget.js';
 import type { CallOptions } from '../../base/call.js';
 import { openCursor, sealCursor } from '../../base/cursor.js';
 import { compareKeys } from '../../base/sort-keys.js';
+import { byPath } from '../../base/sorted-paths.js';
 import { note } from '../../text/notes/note.js';
 import { Feed, type Fetch, type Page } from './feed.js';
 import { failureNotes, settle, type Failure, type Share } from './members.js';
@@ -34,13 +35,14 @@ function bytesOf(item: { path: string; source?: string }): number {
   return jsonBytes(item) + 1 + NUMBER_BYTES * (item.source?.split('\n').length ?? 0);
 }
 
-/** The feed whose next result is best. Of equal ones, the first, which keeps path order. */
+/** The feed whose next result is best. Of equal ones, that with the first top folder, which keeps path order. */
 function best<Reply extends Page>(sources: Source<Reply>[]): Feed<Reply> | undefined {
-  let leader: { feed: Feed<Reply>; key: number[] } | undefined;
+  let leader: { feed: Feed<Reply>; key: number[]; path: string } | undefined;
   for (const { value: feed } of sources) {
-    const key = feed.next?.key;
+    const { key, item } = feed.next ?? {};
     if (key === null) return feed;
-    if (key && (!leader || compareKeys(key, leader.key) < 0)) leader = { feed, key };
+    if (key && item && (!leader || (compareKeys(key, leader.key) || byPath(item, leader)) < 0))
+      leader = { feed, key, path: item.path };
   }
   return leader?.feed;
 }

@@ -37,7 +37,7 @@ export async function info(members: Members, _: unknown, call: CallOptions): Pro
   const total = infos.reduce((sum, each) => sum + ignoredCount(each), 0);
   return {
     workspace: members.rules.workspace,
-    roots,
+    roots: [...roots, ...infos.flatMap((each) => each.roots ?? [])],
     file_count,
     total_bytes,
     ignored_dirs: ignored.slice(0, MAX_IGNORED).sort(),
@@ -46,10 +46,10 @@ export async function info(members: Members, _: unknown, call: CallOptions): Pro
       .sort((a, b) => b.files - a.files)
       .slice(0, MAX_LANGUAGES),
     top_folders: answers
-      .map(({ member, value }) => ({ path: member.name, files: value.file_count }))
+      .flatMap(({ member, value }) => (member.name ? { path: member.name, files: value.file_count } : value.top_folders))
       .sort((a, b) => b.files - a.files),
     index,
-    watcher: (infos.find(({ watcher }) => watcher.state !== 'watching') ?? infos[0]).watcher,
+    watcher: (infos.find(({ watcher }) => watcher.state === 'sweeping') ?? infos[0]).watcher,
     settings: infos[0].settings,
     daemon: { ...processes[0], rss_bytes: summed(processes).rss_bytes },
     notes: [

@@ -1,6 +1,6 @@
 // Counts a file's lines without keeping them. As in search, LF ends a line and a lone CR does not.
 import { encode } from '../../text/codec.js';
-import { chunksOf, type OpenFile } from '../../workspace/open-file.js';
+import { chunksOf, type ReadableFile } from '../../workspace/open-file.js';
 
 /** A place to start reading: the byte at `offset` belongs to line `line`. */
 export interface Mark {
@@ -25,7 +25,7 @@ export function lineFeeds(encoding: string): {
 
 /** One mark for each megabyte, and the number of lines unless the count stopped on reaching `untilLine`. */
 export async function mapLines(
-  file: OpenFile,
+  file: ReadableFile,
   encoding: string,
   { untilLine = Infinity, signal }: { untilLine?: number; signal?: AbortSignal },
 ): Promise<{ marks: Mark[]; total?: number }> {

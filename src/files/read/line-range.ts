@@ -4,7 +4,7 @@ import { counted } from '../../text/amounts.js';
 import { codePointBoundary, headWithin } from '../../text/clip.js';
 import { decoderFor, undecodable } from '../../text/codec.js';
 import { lineFeeds, mapLines, type Mark } from './line-map.js';
-import { chunksOf, type OpenFile } from '../../workspace/open-file.js';
+import { chunksOf, type ReadableFile } from '../../workspace/open-file.js';
 
 interface RangeRequest {
   /** From 1; a negative one counts from the end. */
@@ -42,7 +42,7 @@ const MARK_BYTES = 50;
 /** Up to this size the lines are always counted, which takes some tens of milliseconds. */
 const COUNTED_BYTES = 32 << 20;
 
-export async function readLineRange(file: OpenFile, request: RangeRequest): Promise<LineRange> {
+export async function readLineRange(file: ReadableFile, request: RangeRequest): Promise<LineRange> {
   const { startLine, lineCount, signal } = request;
   const untilLine = startLine > 0 && file.stats.size > COUNTED_BYTES ? startLine : Infinity;
   const { marks, total } = await mapLines(file, request.encoding, { untilLine, signal });
@@ -77,7 +77,7 @@ export async function readLineRange(file: OpenFile, request: RangeRequest): Prom
 
 /** The bytes of each line from `first` on, in one piece or several, without the LF. */
 async function* piecesOf(
-  file: OpenFile,
+  file: ReadableFile,
   from: Mark,
   first: number,
   { encoding, signal }: RangeRequest,

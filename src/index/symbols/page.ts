@@ -10,6 +10,9 @@
 import { crc32, deflateRawSync, inflateRawSync } from 'node:zlib';
 import type { ParsedFile, ParsedSymbol } from './symbol.js';
 
+/** Raise it with any change to the queries or to what is made of them. */
+export const PAGE_FORMAT = 3;
+
 const HEAD_WORDS = 5;
 const ROW = [
   'name',

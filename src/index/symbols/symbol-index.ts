@@ -15,12 +15,11 @@ import { SegmentedIndex } from '../segmented-index.js';
 import type { Store } from '../store.js';
 import { MAX_PARSED_BYTES, type Unparsed } from './jobs.js';
 import { symbolLanguageOf } from './languages.js';
-import { SymbolPage } from './page.js';
+import { PAGE_FORMAT, SymbolPage } from './page.js';
 import { ParserPool, THREADS, type Limit } from './parser-pool.js';
 
 const MB = 1024 * 1024;
-/** Raise the number with any change to the queries or to what is made of them. */
-const FORMAT = `3 ${VERSION}`;
+const FORMAT = `${PAGE_FORMAT} ${VERSION}`;
 /** About a minute of one core. Django has 20 MB of code, and the Linux kernel 1,100. */
 const AHEAD_BYTES = 48 * MB;
 const STEP_BYTES = (THREADS * MB) / 2;
@@ -30,6 +29,11 @@ const UNSAVED_BYTES = 4 * MB;
 /** Files that a search would have liked to label are parsed once searches have paused this long. */
 const LULL_MS = 2000;
 const MAX_WISHES = 40;
+
+/** What a request needs of the index. */
+export type SymbolSource = Pick<SymbolIndex, 'root' | 'has' | 'peek' | 'parsesAhead' | 'pages' | 'wish'> & {
+  pool: Pick<ParserPool, 'map'>;
+};
 
 export class SymbolIndex implements Index {
   readonly name = 'symbols';

@@ -19,7 +19,7 @@ function lowerWords(name: string): string[] {
 }
 
 /** What is left of the name on either side of each part. Parts overlap by a letter, for a swap across them. */
-function* aroundEachPart(name: string): Generator<string[]> {
+export function* aroundEachPart(name: string): Generator<string[]> {
   for (let part = 0; part < PARTS; part++) {
     const [start, end] = [part, part + 1].map((edge) => Math.floor((edge * name.length) / PARTS));
     const pieces = [name.slice(0, start), name.slice(end + 1)].filter((piece) => piece.length >= MIN_PIECE);
@@ -46,11 +46,16 @@ function nearest(keyword: string, lines: FoundLine[]): (FoundLine & { name: stri
   return best;
 }
 
+/** The name that a keyword is, if it is one. */
+export function identifierIn(keyword: string): string | undefined {
+  return IDENTIFIER.exec(keyword.trim().replace(/\(\)?$/, ''))?.[0];
+}
+
 /** A note such as `Did you mean readFile (src/io.ts:3)?` */
 export async function closeName(run: SearchRun, request: SearchRequest): Promise<Note | undefined> {
-  const keyword = request.keyword.trim().replace(/\(\)?$/, '');
+  const keyword = identifierIn(request.keyword) ?? '';
   // Ignored files have no index, so each lookup there would be a scan.
-  if (!IDENTIFIER.test(keyword) || run.scope.live) return undefined;
+  if (!keyword || run.scope.live) return undefined;
 
   function* lookups(): Generator<Pick<WordsRequest, 'words' | 'naming'>> {
     const words = lowerWords(keyword);

@@ -38,7 +38,7 @@ interface Relaxation {
   relaxed: Relaxed[];
 }
 
-function relaxations(request: SearchRequest): Relaxation[] {
+export function relaxations(request: SearchRequest): Relaxation[] {
   const { keyword, mode, subdir = '.', extensions, glob, changed } = request;
   const given = { subdir: subdir !== '.', extensions, glob: glob?.length, changed };
   const filters = (['subdir', 'extensions', 'glob', 'changed'] as const).filter((name) => given[name]);
@@ -74,7 +74,7 @@ function relaxations(request: SearchRequest): Relaxation[] {
 }
 
 /** The search itself succeeded, so a guess that cannot be checked is simply not made. */
-async function guess(
+export async function guess(
   check: () => Promise<Note | undefined>,
   signal?: AbortSignal,
 ): Promise<Note | undefined> {
@@ -87,7 +87,7 @@ async function guess(
   }
 }
 
-function otherSyntax({ keyword, mode = 'literal' }: SearchRequest): Note | undefined {
+export function otherSyntax({ keyword, mode = 'literal' }: SearchRequest): Note | undefined {
   if (mode !== 'ranked' && /\w\\\|\w/.test(keyword)) return note('grep_bar');
   if (mode !== 'literal') return undefined;
   if (REGEX_SIGNS.test(keyword)) return note('looks_like_regex');

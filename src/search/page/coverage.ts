@@ -23,6 +23,12 @@ export interface Account {
   notes: Note[];
 }
 
+/** Files that are not UTF-8 are searched as they are, which is right for ASCII. */
+export function mindsLegacyText({ keyword, mode, also = [], without = [], encoding }: Partial<SearchRequest>): boolean {
+  const texts = [keyword, ...also, ...without].join(' ');
+  return !encoding && (!isAsciiText(texts) || (mode === 'regex' && /\\[pPuUx]/.test(texts)));
+}
+
 export function accountOf(run: SearchRun, request: Partial<SearchRequest>, index: IndexState): Account {
   const { files_in_scope, skipped } = run.scope.tally();
   let example: string | undefined;
@@ -35,11 +41,7 @@ export function accountOf(run: SearchRun, request: Partial<SearchRequest>, index
     if (reason === 'unreadable') example ??= file.path;
     decoded ||= finding === 'oversized' || (finding === 'too_large' && run.options.encoding !== undefined);
   }
-  // Such files are searched as they are, which is right for ASCII.
-  const { mode, also = [], without = [] } = request;
-  const keyword = [request.keyword, ...also, ...without].join(' ');
-  if (run.options.encoding || (isAsciiText(keyword) && !(mode === 'regex' && /\\[pPuUx]/.test(keyword))))
-    delete skipped.not_utf8;
+  if (!mindsLegacyText({ ...request, encoding: run.options.encoding })) delete skipped.not_utf8;
 
   const { subdir, glob, extensions } = request;
   const someIgnored = Boolean(skipped.ignored_files || skipped.ignored_dirs);

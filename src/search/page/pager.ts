@@ -1,7 +1,7 @@
 // Cuts any order of results into a page: context added, fitted to the reply's budget, and sealed with a cursor.
 import { jsonBytes, listRoom, takeWithin } from '../../base/budget.js';
 import { openCursor, sealCursor } from '../../base/cursor.js';
-import type { SymbolIndex } from '../../index/symbols/symbol-index.js';
+import type { SymbolSource } from '../../index/symbols/symbol-index.js';
 import { endsLinesInCr } from '../../text/bare-cr.js';
 import { note, type Note, type Noted } from '../../text/notes/note.js';
 import type { LineResult, SearchReply, SearchRequest } from '../api.js';
@@ -27,7 +27,7 @@ export async function pageOf(
   run: SearchRun,
   request: SearchRequest,
   order: (page: PageRequest) => Promise<Ordered>,
-  symbols: SymbolIndex,
+  symbols: SymbolSource,
 ): Promise<Page> {
   const { cursor, context = 0, whole_lines: whole = false } = request;
   const ordered = await order({

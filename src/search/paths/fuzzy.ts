@@ -2,7 +2,8 @@
 import { DowserError } from '../../base/errors.js';
 import { fileClass } from '../../catalog/file-class.js';
 import { letterBits, NameScorer } from './name-score.js';
-import type { FileEntry } from '../../catalog/file-entry.js';
+
+type Named = { path: string; size: number };
 
 const MAX_QUERY_CHARS = 300;
 /** Points off for each class away from source, and for each letter of the path. They settle near ties only. */
@@ -10,13 +11,13 @@ const CLASS_PENALTY = 1;
 const LENGTH_PENALTY = 0.01;
 
 /** For each list of files, the `letterBits` of every path and of its last part. */
-const bitsOf = new WeakMap<readonly FileEntry[], Int32Array>();
+const bitsOf = new WeakMap<readonly Named[], Int32Array>();
 
 function composed(path: string): string {
   return /[\u0300-\uffff]/.test(path) ? path.normalize() : path;
 }
 
-function bitsFor(files: readonly FileEntry[]): Int32Array {
+function bitsFor(files: readonly Named[]): Int32Array {
   let bits = bitsOf.get(files);
   if (bits) return bits;
   bits = new Int32Array(2 * files.length);
@@ -29,7 +30,7 @@ function bitsFor(files: readonly FileEntry[]): Int32Array {
 }
 
 /** The files that match, best first. Equal ones keep their order. */
-export function matchNames(files: readonly FileEntry[], query: string): { file: FileEntry; score: number }[] {
+export function matchNames<File extends Named>(files: readonly File[], query: string): { file: File; score: number }[] {
   if (query.length > MAX_QUERY_CHARS) {
     throw new DowserError(
       'limit',
@@ -38,7 +39,7 @@ export function matchNames(files: readonly FileEntry[], query: string): { file: 
   }
   const scorer = new NameScorer(query);
   const bits = bitsFor(files);
-  const found: { file: FileEntry; score: number }[] = [];
+  const found: { file: File; score: number }[] = [];
   for (let index = 0; index < files.length; index++) {
     if (!scorer.admits(bits[2 * index])) continue;
     const file = files[index];

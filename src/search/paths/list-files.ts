@@ -18,6 +18,10 @@ function ordered(matching: readonly FileEntry[], sort: ListRequest['sort']): rea
   return sort === 'modified' ? matching.toSorted((a, b) => b.mtimeMs - a.mtimeMs) : matching;
 }
 
+export function listedFile({ path, size }: { path: string; size: number }): ListReply['result'][number] {
+  return { path, size_kb: Math.round((size / 1024) * 100) / 100, suffix: extname(path) };
+}
+
 export async function listFiles(
   catalog: Catalog,
   request: ListRequest,
@@ -38,12 +42,7 @@ export async function listFiles(
     if ((sort !== 'path' || query) && files[first - 1]?.path !== lastPath) throw staleCursor();
   }
   const result = takeWithin(
-    files.slice(first, first + (request.max_results ?? DEFAULT_RESULTS)).map(({ path, size }) => ({
-      path,
-      size_kb: Math.round((size / 1024) * 100) / 100,
-      suffix: extname(path),
-      status: scope.statusOf(path),
-    })),
+    files.slice(first, first + (request.max_results ?? DEFAULT_RESULTS)).map((file) => ({ ...listedFile(file), status: scope.statusOf(file.path) })),
     listRoom(request.max_results),
   );
   const { ignored_files, ignored_dirs, unreadable } = scope.tally().skipped;

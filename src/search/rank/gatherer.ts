@@ -6,6 +6,7 @@ import { languageOf } from '../../text/definitions.js';
 import type { SearchRun } from '../verify/run.js';
 import { linesWithWords, type FoundLine } from '../verify/word-lines.js';
 
+export type WordSource = Pick<LazyWordIndex, 'build' | 'search' | 'shortfall'>;
 export type ScoredLine = FoundLine & LineScore;
 
 export interface GatherLimits {
@@ -38,7 +39,7 @@ export class Gatherer {
   /** `words` is dropped once it fails to answer, so that all the gatherings of a search come from one source. */
   constructor(
     private readonly run: SearchRun,
-    public words: LazyWordIndex | undefined,
+    public words: WordSource | undefined,
   ) {}
 
   /** The lines with every word; or with `partial`, those that have the most. */

@@ -5,14 +5,14 @@
 // a cursor is a place in that order.
 import { staleCursor } from '../../base/cursor.js';
 import { byPath } from '../../base/sorted-paths.js';
-import type { LazyWordIndex, Shortfall } from '../../index/words/lazy-word-index.js';
+import type { Shortfall } from '../../index/words/lazy-word-index.js';
 import type { RankedQuery } from '../../index/words/line-score.js';
 import { note } from '../../text/notes/note.js';
 import { columnOf, previewOf } from '../../text/preview.js';
 import type { LineResult, SearchRequest } from '../api.js';
 import { withoutFillers } from '../plan/ranked-query.js';
 import type { SearchRun } from '../verify/run.js';
-import { Gatherer, placeOf, type Gathering, type GatherLimits, type ScoredLine } from './gatherer.js';
+import { Gatherer, placeOf, type Gathering, type GatherLimits, type ScoredLine, type WordSource } from './gatherer.js';
 import type { Ordered, PageRequest } from './order.js';
 
 const MB = 1024 * 1024;
@@ -33,7 +33,7 @@ function comparePlaces(a: Place, b: Place): number {
 export async function orderRanked(
   run: SearchRun,
   query: RankedQuery,
-  wordIndex: LazyWordIndex,
+  wordIndex: WordSource,
   page: PageRequest,
   output: SearchRequest['output'] = 'lines',
 ): Promise<Ordered> {

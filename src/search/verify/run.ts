@@ -12,7 +12,7 @@ import type { Lanes } from './lanes.js';
 import type { Finding } from './scan-job.js';
 
 export interface RunOptions {
-  lanes: Lanes;
+  lanes: Pick<Lanes, 'quick' | 'long'>;
   root: string;
   scope: Scope;
   snapshot: NgramSnapshot;

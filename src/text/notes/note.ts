@@ -1,5 +1,6 @@
 // The engine says what it has to say as data. A tool or a command words it, in the names of its own arguments.
 import { DowserError, type ErrorCode } from '../../base/errors.js';
+import { CLUSTER_NOTES } from './cluster.js';
 import { CODE_NOTES } from './code.js';
 import { GIT_NOTES } from './git.js';
 import { ROOT_NOTES } from './roots.js';
@@ -8,7 +9,7 @@ import { SEARCH_NOTES } from './search.js';
 import { TOOL_SPELLING, type Spelling } from './spelling.js';
 
 /** Each capability adds its table here. */
-const WORDINGS = { ...ROOT_NOTES, ...SEARCH_NOTES, ...GIT_NOTES, ...QUESTION_NOTES, ...CODE_NOTES };
+const WORDINGS = { ...ROOT_NOTES, ...SEARCH_NOTES, ...GIT_NOTES, ...QUESTION_NOTES, ...CODE_NOTES, ...CLUSTER_NOTES };
 
 type Code = keyof typeof WORDINGS;
 type Params<C extends Code> = Parameters<(typeof WORDINGS)[C]> extends [Spelling, ...infer Rest] ? Rest : [];
@@ -29,7 +30,7 @@ export function note<C extends Code>(code: C, ...[params]: Params<C>): Note {
 }
 
 export function wordNote({ code, params, roots }: Note, spelling = TOOL_SPELLING): string {
-  return (roots ? `In ${roots.join(', ')}: ` : '') + WORDINGS[code](spelling, params as never);
+  return (roots ? `In ${roots.map((name) => name || 'the cluster').join(', ')}: ` : '') + WORDINGS[code](spelling, params as never);
 }
 
 export function worded<Reply extends { notes: Note[] }>(

@@ -6,10 +6,16 @@ const MAX_REASONS = 3;
 
 export const ROOT_NOTES = {
   roots_failed(_: Spelling, { causes }: { causes: { roots: string[]; reason: string }[] }) {
-    const names = causes.flatMap(({ roots }) => roots);
+    const all = causes.flatMap(({ roots }) => roots);
+    // The cluster is the one member without a name.
+    const names = all.filter(Boolean);
+    const silent = [
+      ...(names.length > 0 ? [`the root${names.length > 1 ? 's' : ''} ${names.join(', ')}`] : []),
+      ...(all.includes('') ? ['the cluster'] : []),
+    ];
     const reasons = causes
       .slice(0, MAX_REASONS)
-      .map(({ roots, reason }) => `${causes.length > 1 ? `${roots[0]}: ` : ''}${clip(reason, 300)}`);
-    return `Partial results: the root${names.length > 1 ? 's' : ''} ${names.join(', ')} did not answer. ${reasons.join(' ')}`;
+      .map(({ roots, reason }) => `${causes.length > 1 && roots[0] ? `${roots[0]}: ` : ''}${clip(reason, 300)}`);
+    return `Partial results: ${silent.join(' and ')} did not answer. ${reasons.join(' ')}`;
   },
 };

@@ -1,8 +1,11 @@
 // Which lines `read_file` was asked for: by number, or by the name of a symbol.
 import { DowserError } from '../../base/errors.js';
 import { worded } from '../../text/notes/note.js';
+import { fileInMemory, withFile, type ReadableFile } from '../../workspace/open-file.js';
+import { isPublished } from '../../workspace/roots.js';
 import { limitsOf } from '../code/reply.js';
 import type { ToolContext } from '../tool.js';
+import { existingPath } from './existing.js';
 
 interface Asked {
   file_path: string;
@@ -40,7 +43,7 @@ async function linesOfSymbol(
 }
 
 /** With a symbol, `start_line` goes on inside it, and the other bounds may shorten it. */
-export async function linesToRead(asked: Asked, context: ToolContext): Promise<Lines> {
+async function linesToRead(asked: Asked, context: ToolContext): Promise<Lines> {
   const { start_line, line_count = Infinity, end_line = Infinity, symbol } = asked;
   if (end_line < start_line || (start_line < 0 && (symbol || end_line < Infinity))) {
     throw new DowserError(
@@ -55,4 +58,24 @@ export async function linesToRead(asked: Asked, context: ToolContext): Promise<L
   const startLine = start_line > whole.startLine && start_line < end ? start_line : whole.startLine;
   const lineCount = Math.max(1, Math.min(end - startLine, line_count, end_line - startLine + 1));
   return { startLine, lineCount, note: startLine + lineCount === end ? whole.note : undefined };
+}
+
+/** Opens the file, local or published, and works out its lines. `notes` say how old a published one is. */
+export async function withLines<Result>(
+  asked: Asked,
+  context: ToolContext,
+  use: (file: ReadableFile, lines: Lines, notes: string[]) => Promise<Result>,
+): Promise<Result> {
+  const { settings, engine, signal } = context;
+  if (!isPublished(settings, asked.file_path)) {
+    const path = await existingPath(context, asked.file_path);
+    const lines = await linesToRead(asked, context);
+    return withFile(path, (file) => use(file, lines, []));
+  }
+  const read = () => engine.call('readPublished', { path: asked.file_path }, { signal }).then(worded);
+  const { path, bytes, notes } = await read();
+  const lines = await linesToRead(asked, context);
+  // A publish in between would lay one version's line numbers on another's text.
+  if (asked.symbol && !bytes.equals((await read()).bytes)) return withLines(asked, context, use);
+  return use(fileInMemory(path, bytes), lines, notes);
 }

@@ -5,11 +5,12 @@ import { z } from 'zod';
 import { jsonBytes, PAGE_BYTES, REPLY_BYTES, takeWithin } from '../../base/budget.js';
 import { DowserError } from '../../base/errors.js';
 import { byteSize, counted } from '../../text/amounts.js';
+import { note, wordNote, type Note } from '../../text/notes/note.js';
 import { explained } from '../../workspace/failures.js';
 import { protection, type GuardedPath } from '../../workspace/guard.js';
 import { kindOf, type Kind } from '../../workspace/open-file.js';
 import { isOwn, ownFolders } from '../../workspace/own-folders.js';
-import { isTop, rootsOf } from '../../workspace/roots.js';
+import { isPublished, isTop, rootsOf } from '../../workspace/roots.js';
 import { isScratchName } from '../../workspace/scratch-name.js';
 import { defineTool, listReply, READ_ONLY, type ToolContext } from '../tool.js';
 import { existingFolder } from './existing.js';
@@ -30,12 +31,36 @@ const FRAME_BYTES = 1000;
 /** Folders sort first. A cursor is the last key of a page, so files that come and go do not shift the next one. */
 const keyOf = ({ name, kind }: Item): string => `${kind === 'directory' ? 'd' : 'f'}/${name}`;
 
-async function itemsIn(context: ToolContext, path: string): Promise<{ folder: GuardedPath; all: Item[] }> {
-  const { settings } = context;
-  if (isTop(settings, path)) {
-    const all = rootsOf(settings).map(({ name }): Item => ({ name, kind: 'directory' }));
-    return { folder: { absolute: '', relative: '' }, all };
+interface Contents {
+  /** A published folder has no `absolute`. */
+  folder: Partial<GuardedPath> & { relative: string };
+  all: Item[];
+  partial?: true;
+  notes?: Note[];
+}
+
+async function publishedIn({ engine, signal }: ToolContext, path: string): Promise<Contents> {
+  const { path: relative, items, partial, notes } = await engine.call('listPublished', { path }, { signal });
+  return { folder: { relative }, all: items, partial, notes };
+}
+
+async function atTop(context: ToolContext): Promise<Contents> {
+  const all = rootsOf(context.settings).map(({ name }): Item => ({ name, kind: 'directory' }));
+  const local = { folder: { relative: '' }, all };
+  if (context.settings.clusterUrls.length === 0) return local;
+  try {
+    const published = await publishedIn(context, '.');
+    return { ...published, all: [...all, ...published.all] };
+  } catch (error) {
+    if (all.length === 0 || !(error instanceof DowserError)) throw error;
+    return { ...local, partial: true, notes: [note('cluster_failed', { reason: error.message })] };
   }
+}
+
+async function itemsIn(context: ToolContext, path: string): Promise<Contents> {
+  const { settings } = context;
+  if (isTop(settings, path)) return atTop(context);
+  if (isPublished(settings, path)) return publishedIn(context, path);
   const folder = await existingFolder(context, path);
   const entries = await explained(`list ${path}`, () => readdir(folder.absolute, { withFileTypes: true }));
   const own = ownFolders(settings);
@@ -68,13 +93,14 @@ export const listDirectory = defineTool({
         'That cursor is not from list_directory. Pass its next_cursor, or none.',
       );
     }
-    const { folder, all } = await itemsIn(context, path);
+    const { folder, all, partial, notes = [] } = await itemsIn(context, path);
     const ahead = all
       .map((item) => ({ item, key: keyOf(item) }))
       .filter(({ key }) => key > cursor)
       .sort((a, b) => (a.key < b.key ? -1 : 1));
 
     const describe = async ({ item }: { item: Item }): Promise<Item> => {
+      if (folder.absolute === undefined) return item;
       const secretsPass = context.settings.allowSecrets || item.kind === 'directory';
       if (protection(posix.join(folder.relative, item.name), secretsPass))
         return { ...item, protected: true };
@@ -85,7 +111,8 @@ export const listDirectory = defineTool({
           : undefined;
       return { ...item, size: stats?.size };
     };
-    const room = (max_results ? REPLY_BYTES : PAGE_BYTES) - FRAME_BYTES - jsonBytes(folder.relative);
+    const said = notes.map((each) => wordNote(each));
+    const room = (max_results ? REPLY_BYTES : PAGE_BYTES) - FRAME_BYTES - jsonBytes([folder.relative, said]);
     const page = await Promise.all(ahead.slice(0, max_results ?? USUAL_ITEMS).map(describe));
     const result = takeWithin(page, room);
     const next_cursor = result.length < ahead.length ? ahead[result.length - 1].key : undefined;
@@ -93,15 +120,16 @@ export const listDirectory = defineTool({
       path: folder.relative || '.',
       result,
       total: all.length,
-      total_exact: true,
+      total_exact: !partial,
+      partial,
       next_cursor,
-      notes: [],
+      notes: said,
     };
   },
   render(listing) {
     const lines = [`${listing.path}/ has ${counted(listing.total, 'item')}`, ...listing.result.map(lineFor)];
     if (listing.next_cursor) lines.push(`[Go on with cursor=${JSON.stringify(listing.next_cursor)}]`);
-    return listReply(listing, lines.join('\n'));
+    return listReply(listing, [...lines, ...listing.notes.map((each) => `Note: ${each}`)].join('\n'));
   },
 });
 

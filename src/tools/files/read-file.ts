@@ -6,11 +6,12 @@ import { byteSize } from '../../text/amounts.js';
 import { BARE_CR_NOTE, endsLinesInCr } from '../../text/bare-cr.js';
 import { imageType } from '../../files/read/image-type.js';
 import type { LineRange } from '../../files/read/line-range.js';
-import { binaryFile, withFile } from '../../workspace/open-file.js';
+import { binaryFile } from '../../workspace/open-file.js';
 import { defineTool, READ_ONLY, textReply, type ToolReply } from '../tool.js';
 import { encoding, lineCount, startLine } from './arguments.js';
-import { existingPath } from './existing.js';
-import { linesToRead } from './lines-to-read.js';
+import { withLines } from './lines-to-read.js';
+
+type Page = LineRange & { note?: string; notes: string[] };
 
 interface Image {
   path: string;
@@ -21,7 +22,7 @@ interface Image {
 /** Model services take images of up to 5 MB, counted in base64. */
 const MAX_IMAGE_BYTES = 3_750_000;
 /** Leaves room for the closing line. */
-const LINES_BYTES = REPLY_BYTES - 500;
+const LINES_BYTES = REPLY_BYTES - 800;
 
 export const readFile = defineTool({
   name: 'read_file',
@@ -38,20 +39,18 @@ export const readFile = defineTool({
     start_column: z.int().min(1).default(1).describe('To go on inside a clipped first line.'),
     encoding,
   }),
-  async run(args, context): Promise<(LineRange & { note?: string }) | Image> {
+  async run(args, context): Promise<Page | Image> {
     if (args.start_line === 0) {
       throw new DowserError(
         'invalid_input',
         'start_line counts from 1, or from -1 for the last line. It is never 0.',
       );
     }
-    const [path, { fileEncoding }, { readLineRange }] = await Promise.all([
-      existingPath(context, args.file_path),
+    const [{ fileEncoding }, { readLineRange }] = await Promise.all([
       import('../../text/codec.js'),
       import('../../files/read/line-range.js'),
     ]);
-    const { note, ...lines } = await linesToRead(args, context);
-    return withFile(path, async (file) => {
+    return withLines(args, context, async (file, { note, ...lines }, notes) => {
       const mimeType = imageType(file.head);
       if (mimeType) {
         const limit = Math.min(context.settings.maxFileBytes, MAX_IMAGE_BYTES);
@@ -74,13 +73,13 @@ export const readFile = defineTool({
         label: args.encoding,
         signal: context.signal,
       });
-      return { ...range, note: range.lines.length === lines.lineCount ? note : undefined };
+      return { ...range, note: range.lines.length === lines.lineCount ? note : undefined, notes };
     });
   },
   render: (output) => ('lines' in output ? textReply(numbered(output)) : imageReply(output)),
 });
 
-function numbered({ lines, total, nextLine, note }: LineRange & { note?: string }): string {
+function numbered({ lines, total, nextLine, note, notes }: Page): string {
   if (lines.length === 0) return '[The file is empty.]';
   const shown = lines.map(
     ({ number, text, nextColumn }) =>
@@ -91,7 +90,7 @@ function numbered({ lines, total, nextLine, note }: LineRange & { note?: string 
   else if (nextLine)
     shown.push(`[${total ? `${total} lines in all; go` : 'Go'} on with start_line=${nextLine}]`);
   else if (lines[0].number > 1) shown.push('[End of file]');
-  return shown.join('\n');
+  return [...shown, ...notes.map((each) => `[${each}]`)].join('\n');
 }
 
 function imageReply({ path, mimeType, bytes }: Image): ToolReply {

@@ -6,10 +6,10 @@ import { worded } from '../../text/notes/note.js';
 import { defineTool, listReply, READ_ONLY } from '../tool.js';
 import { changed, cursor, includeIgnored, maxResults, subdir } from './arguments.js';
 
-function renderList({ result, total, next_cursor, notes }: ListReply): string {
+function renderList({ result, total, total_exact, next_cursor, notes }: ListReply): string {
   return [
     ...result.map(({ path, size_kb, status }) => `${path} (${size_kb} KB${status ? `, ${status}` : ''})`),
-    `${counted(total, 'file')}${result.length === total ? '' : `, ${result.length} shown`}.`,
+    `${total_exact ? '' : 'At least '}${counted(total, 'file')}${result.length === total ? '' : `, ${result.length} shown`}.`,
     ...(next_cursor ? [`For more, pass cursor: "${next_cursor}"`] : []),
     ...notes.map((note) => `Note: ${note}`),
   ].join('\n');

@@ -2,9 +2,9 @@
 // and any other is tried in every root: `api/**/*.ts` is `./**/*.ts` in api, and `src/*.ts` stays as it is.
 import { homedir } from 'node:os';
 import paths from 'node:path';
-import { globTest } from '../../catalog/filter.js';
-import { splitAt, splitList } from '../../catalog/typed-globs.js';
-import { named, rootEntered, type Root } from '../../workspace/roots.js';
+import { globTest } from './filter.js';
+import { splitAt, splitList } from './typed-globs.js';
+import { named, rootEntered, type Root } from '../workspace/roots.js';
 
 /** Whether one part of a glob's path matches a root's name. */
 function takes(part: string, root: Root): boolean {
@@ -58,4 +58,17 @@ export function globsFor(
     ...own,
     ...unwanted.flatMap((glob) => (dropsRoot(glob) ? ['./**'] : read(glob))).map((glob) => `!${glob}`),
   ];
+}
+
+/** Of very many roots, enough to stand for all in `globsFor`: one for each name that a glob starts with. */
+export function rootsNamedBy(globs: string | string[] | undefined, roots: readonly Root[]): Root[] {
+  const typed = [globs ?? []].flat().flatMap((list) => splitList('', list));
+  return typed
+    .flatMap((glob) => choicesOf(glob.replace(/^!/, '')))
+    .flatMap((choice) => {
+      const first = /^(?:\.?\/)?([^/]+)\//.exec(choice)?.[1];
+      if (first === undefined || first.split('{').length !== first.split('}').length) return [];
+      const test = globTest('/', first, '');
+      return named(roots, first) ?? roots.find(({ name }) => test?.(name) ?? true) ?? [];
+    });
 }

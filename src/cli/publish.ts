@@ -1,0 +1,96 @@
+// `dowser publish` and `dowser unpublish`.
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Progress } from '../base/call.js';
+import { DowserError, messageOf } from '../base/errors.js';
+import { say, terminalLog } from '../base/stderr.js';
+import { Publisher, unpublish as takeOff, type Publication } from '../cluster/publish/publisher.js';
+import { repositoryName } from '../config/roots.js';
+import { refusalUnlessNamed } from '../config/workspace-folder.js';
+import { describeCommit } from '../text/notes/cluster.js';
+import { count, size } from './figures.js';
+import type { Invocation } from './invocation.js';
+import { progressBar, type ProgressBar } from './progress.js';
+import { needCluster } from './repos.js';
+import { print, shown } from './terminal.js';
+
+/** A save or a checkout is given this long to end. */
+const SETTLE_MS = 1000;
+/** A commit changes no file that is watched, and a failed round has to be tried again. */
+const RECHECK_MS = 60_000;
+const LOG_EVERY_MS = 10_000;
+
+/** For a log, such as CI's. */
+function progressLines(): ProgressBar {
+  let saidAt = performance.now();
+  const show = ({ done, total = 0, message }: Progress): void => {
+    if (performance.now() - saidAt < LOG_EVERY_MS) return;
+    saidAt = performance.now();
+    say(`${size(done)} of ${size(total)}, ${message}`);
+  };
+  return { show, clear: () => undefined };
+}
+
+function onWait(reason: string, seconds: number): void {
+  say(`${reason} Trying again in ${Math.ceil(seconds)} s.`);
+}
+
+async function report({ version, sent }: Publication, seconds: number): Promise<void> {
+  if (!version) return;
+  const { name, files, bytes, unsent } = version;
+  const commit = describeCommit(version);
+  await print(
+    shown(
+      `Published ${name}${commit && ` (${commit})`}: ${count(files, 'file')}, ${size(bytes)}. ` +
+        `Sent ${count(sent.files, 'file')} (${size(sent.bytes)}) in ${seconds.toFixed(1)} s.\n`,
+    ),
+  );
+  for (const [path, reason] of unsent) {
+    const why = reason === 'too_large' ? 'text over 32 MB' : 'what cannot be read';
+    say(`Left out in ${path}: ${why}. Searches there say that they are partial, unless an ignore rule names it.`);
+  }
+}
+
+export async function publish({
+  settings,
+  origins,
+  options: { name: given, watch = false },
+}: Invocation<{ name?: string; watch?: boolean }>): Promise<number> {
+  needCluster(settings);
+  if (Object.keys(settings.roots).length > 0)
+    throw new DowserError('invalid_input', 'publish takes one folder, as --workspace. Leave out --root (DOWSER_ROOTS).');
+  const refusal = origins.workspace === 'default' && refusalUnlessNamed(settings.workspace);
+  if (refusal) throw refusal;
+  const name = repositoryName(settings.workspace, given);
+  const publisher = new Publisher(settings, { name, watch, log: terminalLog, onWait });
+  const round = async (): Promise<void> => {
+    const [started, bar] = [performance.now(), progressBar() ?? progressLines()];
+    const publication = await publisher.publish(bar.show).finally(bar.clear);
+    await report(publication, (performance.now() - started) / 1000);
+  };
+  let changed = new AbortController();
+  try {
+    await round();
+    for (const problem of publisher.catalog.ruleProblems) say(problem);
+    if (!watch) return 0;
+    publisher.catalog.onChange(() => changed.abort());
+    say('Watching for changes. Ctrl+C ends it.');
+    // The first turn takes in what was written during the first round.
+    for (changed.abort(); ;) {
+      await sleep(RECHECK_MS, undefined, { signal: changed.signal }).catch(() => sleep(SETTLE_MS));
+      changed = new AbortController();
+      await round().catch((error: unknown) => {
+        if (!(error instanceof DowserError)) throw error;
+        say(`${messageOf(error)} Trying again within a minute.`);
+      });
+    }
+  } finally {
+    await publisher.close();
+  }
+}
+
+export async function unpublish({ settings, args: [given] }: Invocation): Promise<number> {
+  needCluster(settings);
+  const { name, files } = await takeOff(settings, repositoryName('', given), { onWait });
+  await print(shown(`Took ${name} (${count(files, 'file')}) off the cluster.\n`));
+  return 0;
+}

@@ -1,0 +1,136 @@
+// The published repositories as one engine. It keeps nothing that the cluster does not, so any server can take any call.
+import type { CallOptions } from '../base/call.js';
+import { DowserError } from '../base/errors.js';
+import type { ClusterSettings } from '../config/settings.js';
+import { WorkerPool } from '../pool/worker-pool.js';
+import type { SearchReply, SearchRequest } from '../search/api.js';
+import { note, type Note, type Noted } from '../text/notes/note.js';
+import type { Root } from '../workspace/roots.js';
+import { findCode, findReferences, findSymbol, outline } from './query/code.js';
+import { listFiles, listPublished, readPublished } from './query/files.js';
+import { zeroResultHints } from './query/hints.js';
+import { info } from './query/info.js';
+import { rootOf } from './query/scope.js';
+import { search } from './query/search.js';
+import { cursorAt, readCursor } from './query/slices.js';
+import { View, type ViewParts } from './query/view.js';
+import type { Patience } from './store/connection.js';
+import { Registry, republished } from './store/registry.js';
+import { Store } from './store/store.js';
+
+const HANDLERS = { search, listFiles, findSymbol, findReferences, findCode, outline, info, listPublished, readPublished };
+export type PublishedMethod = keyof typeof HANDLERS;
+
+/** For the last look at the heads, which may come after the deadline. */
+const CONFIRM_MS = 3000;
+/** Its threads outlast a model's pause between two questions. */
+const IDLE_MS = 60_000;
+
+export class Cluster {
+  readonly store: Store;
+  readonly registry: Registry;
+  readonly pool: ViewParts['pool'] = new WorkerPool('cluster', { idleMs: IDLE_MS });
+
+  constructor(
+    settings: ClusterSettings,
+    readonly locals: Root[],
+  ) {
+    this.store = new Store(settings);
+    this.registry = new Registry(this.store);
+  }
+
+  answers(method: string): method is PublishedMethod {
+    return Object.hasOwn(HANDLERS, method);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.store.connection.close(), this.pool.close()]);
+  }
+}
+
+/** One call of a client, which may ask the cluster several times: all under one deadline, and of the same versions. */
+export class Visit {
+  readonly #patience: Patience;
+  readonly #views = new Map<number | undefined, Promise<View>>();
+  readonly #gaps: ViewParts['gaps'] = new Map();
+  /** The one that gave the last reply. */
+  #view?: View;
+  #fruitless?: Noted<SearchReply>;
+
+  constructor(
+    private readonly cluster: Cluster,
+    timeoutMs: number,
+    { signal }: CallOptions,
+  ) {
+    this.#patience = { signal, deadline: performance.now() + timeoutMs };
+  }
+
+  /** None if the cluster does not answer, which the call itself will report. */
+  roots(): Promise<Root[]> {
+    return this.#viewAt(undefined).then(
+      (view) => view.versions().map(rootOf),
+      () => [],
+    );
+  }
+
+  async call(method: PublishedMethod, request: { cursor?: string }): Promise<object> {
+    const view = await this.#viewAt(readCursor(request.cursor).sequence);
+    const reply = await (method === 'search'
+      ? this.#search(view, request as SearchRequest)
+      : HANDLERS[method](view, request as never));
+    this.#view = view;
+    return { ...reply, own_cursor: request.cursor ?? cursorAt(view) };
+  }
+
+  /** What the answer has to say of the copies that `paths` lie in. It throws if they were cleared away meanwhile. */
+  async account(paths: string[]): Promise<{ gaps: Note[]; notes: Note[] }> {
+    const view = this.#view;
+    if (!view) return { gaps: [], notes: [] };
+    await this.#confirm(view);
+    const inScope = view.seen ? [...view.seen].flatMap((id) => view.versionOf(id) ?? []) : view.versions();
+    const shown = new Set(paths.flatMap((path) => view.versionOf(path) ?? []));
+    const copies = (paths.length > 0 ? [...shown] : inScope).map(
+      ({ name, published_at, branch, commit, changed_files }) => ({ name, published_at, branch, commit, changed_files }),
+    );
+    const { versions, foreign } = view.parts.snapshot;
+    const notes = [
+      ...(copies.length > 0 ? [note('published', { copies })] : []),
+      ...(versions.size + foreign.length === 0 ? [note('nothing_published')] : []),
+    ];
+    return { gaps: [...this.#gaps.values()], notes };
+  }
+
+  /** A head drops a version before its documents go. So one that is still kept now was whole all along. */
+  async #confirm({ sequence, seen, parts }: View): Promise<void> {
+    const patience = { ...this.#patience, deadline: performance.now() + CONFIRM_MS };
+    const now = await this.cluster.registry.snapshot(patience, sequence).catch((error: unknown) => {
+      if (!(error instanceof DowserError) || error.code === 'conflict') throw error;
+      this.#gaps.set('cluster_failed', note('cluster_failed', { reason: error.message }));
+    });
+    if (!now || now === parts.snapshot) return;
+    for (const id of seen ?? parts.snapshot.versions.keys())
+      if (parts.snapshot.versions.has(id) && !now.versions.has(id)) throw republished();
+  }
+
+  /** The roots ask again for hints when none of them found anything, and the search need not run twice. */
+  async #search(view: View, request: SearchRequest): Promise<Noted<SearchReply>> {
+    const reply = this.#fruitless ?? (await search(view, request));
+    if (reply.total > 0 || request.cursor) return reply;
+    this.#fruitless = reply;
+    if (request.hints === false || view.late) return reply;
+    return { ...reply, notes: [...reply.notes, ...(await zeroResultHints(view, request))] };
+  }
+
+  #viewAt(sequence: number | undefined): Promise<View> {
+    const { store, registry, pool, locals } = this.cluster;
+    const patience = this.#patience;
+    if (!this.#views.has(sequence)) {
+      const opening = registry.snapshot(patience, sequence).then((snapshot) => {
+        this.#views.set(snapshot.sequence, opening);
+        return new View({ store, pool, locals, snapshot, patience, gaps: this.#gaps });
+      });
+      this.#views.set(sequence, opening);
+    }
+    return this.#views.get(sequence)!;
+  }
+}

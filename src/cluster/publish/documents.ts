@@ -1,0 +1,69 @@
+// A workspace's files and folders as documents.
+import { deflateRawSync } from 'node:zlib';
+import { legacyHookDecode } from '@exodus/bytes/encoding.js';
+import { parentOf } from '../../base/sorted-paths.js';
+import type { FileEntry } from '../../catalog/file-entry.js';
+import { nameKey, namingLanguage } from '../../index/ngram/names.js';
+import { PAGE_FORMAT, SymbolPage } from '../../index/symbols/page.js';
+import { hasUtf16Bom, isBinary, SNIFF_BYTES } from '../../text/binary.js';
+import { contentWith, type Content } from '../../text/chunks.js';
+import { forEachDefinition } from '../../text/definitions.js';
+import { faultOf } from '../../workspace/failures.js';
+import { withFileBytes } from '../../workspace/file-bytes.js';
+import { gramsOf } from '../store/grams.js';
+import { MAX_PUBLISHED_BYTES, type Document } from '../store/layout.js';
+import { hashOf } from '../store/manifest.js';
+
+export type Fields = Omit<Document, 'repository' | 'key'>;
+
+export interface Source {
+  hash: string;
+  size: number;
+  content: Content;
+  /** Absent for a file that is binary or too large. */
+  bytes?: Buffer;
+}
+
+/** `path` is the published one, and `absolute` where the file lies. */
+export function readFile(path: string, absolute: string): Source | 'gone' | 'unreadable' {
+  try {
+    return withFileBytes(absolute, undefined, ({ size, read }) => {
+      const unsent = isBinary(read(0, SNIFF_BYTES)) ? 'binary' : size > MAX_PUBLISHED_BYTES && 'too_large';
+      if (unsent) return { hash: hashOf(path, unsent, String(size)), size, content: unsent };
+      const bytes = read(0, size);
+      const content = hasUtf16Bom(bytes) ? 'utf16' : contentWith('ascii', bytes);
+      return { hash: hashOf(path, String(PAGE_FORMAT), bytes), size: bytes.length, content, bytes };
+    });
+  } catch (error) {
+    return faultOf(error) === 'gone' ? 'gone' : 'unreadable';
+  }
+}
+
+function placeOf(path: string): Fields {
+  return { path, parent: parentOf(path), path_grams: gramsOf(Buffer.from(path)), depth: path.split('/').length };
+}
+
+export function folderFields(path: string): Fields {
+  return { ...placeOf(path), content: 'folder' };
+}
+
+/** `parsed` was made from another read of the file, and is left out if that saw another text. */
+export function fileFields(path: string, file: FileEntry, source: Source, parsed?: Uint8Array): Fields {
+  const { size, content, bytes } = source;
+  const fields = { ...placeOf(path), content, size, rank: file.rank, modified: Math.round(file.mtimeMs) };
+  if (!bytes) return fields;
+  const language = namingLanguage(file.path, size);
+  const text = (language ?? parsed ?? content === 'utf16') ? legacyHookDecode(bytes) : '';
+  const page = parsed && new SymbolPage(parsed).describes(text) ? parsed : undefined;
+  const symbols = page ? [...new Set(new SymbolPage(page).symbols().map(({ name }) => name))] : [];
+  const defines = new Set<number>();
+  if (language) forEachDefinition(text, language, (name) => defines.add(nameKey(name)));
+  return {
+    ...fields,
+    grams: gramsOf(content === 'utf16' ? Buffer.from(text) : bytes),
+    defines: [...defines],
+    symbols,
+    body: deflateRawSync(bytes, { level: 3 }).toString('base64'),
+    page: page && Buffer.concat([Buffer.of(PAGE_FORMAT), deflateRawSync(page, { level: 3 })]).toString('base64'),
+  };
+}

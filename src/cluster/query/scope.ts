@@ -1,0 +1,129 @@
+// The published files that one request looks at. The cluster rules out what it can, and the usual tests decide.
+import { DowserError } from '../../base/errors.js';
+import { folderRange, inRange, parentOf } from '../../base/sorted-paths.js';
+import { endingsOf, extensionTest, globTest, textsOfGlobs, type PathTest } from '../../catalog/filter.js';
+import { globsFor, rootsNamedBy } from '../../catalog/root-globs.js';
+import type { ScopeRequest, Tally } from '../../catalog/scope.js';
+import { note } from '../../text/notes/note.js';
+import { splitTop, type Root } from '../../workspace/roots.js';
+import { clauseFor, type Clause } from '../store/grams.js';
+import type { Version } from '../store/layout.js';
+import { republished } from '../store/registry.js';
+import { placeOf, type Place } from './places.js';
+import { Stream, type Bounds } from './stream.js';
+import type { View } from './view.js';
+
+/** Up to this many files of a filtered scope are counted one by one. */
+const COUNTED = { files: 500, bytes: Infinity };
+
+/** Globs are read against a folder, and a published repository has none on this machine. */
+export function rootOf({ name }: { name: string }): Root {
+  return { name, folder: `/published/${name}` };
+}
+
+function pathClause({ glob, extensions }: ScopeRequest): Clause | undefined {
+  const anyOf = (choices: string[][] = [[]]): { any: { all: string[] }[] } => ({
+    any: choices.map((texts) => ({ all: texts.filter((text) => text.length > 2) })),
+  });
+  const endings = endingsOf(extensions)?.map((ending) => [`${ending}\n`]);
+  return clauseFor({ all: [anyOf(textsOfGlobs(glob)), anyOf(endings)] }, 'path_grams', 100);
+}
+
+export class PublishedScope implements Bounds {
+  readonly filter: Clause[] = [{ exists: { field: 'rank' } }];
+  readonly repositories?: string[];
+  /** `''` for all repositories. */
+  readonly subdir: string;
+  /** Whether it is anything but whole repositories. */
+  readonly filtered: boolean;
+  readonly #roots: Root[];
+  readonly #byExtension?: PathTest;
+  readonly #tests = new Map<string, PathTest>();
+
+  private constructor(
+    readonly view: View,
+    private readonly request: ScopeRequest,
+    readonly place?: Place,
+  ) {
+    this.subdir = place?.path ?? '';
+    const byPath = pathClause(request);
+    if (byPath) this.filter.push(byPath);
+    if (place) {
+      const { path, repository, file } = place;
+      this.repositories = [repository];
+      const whole = path.includes('/') ? { prefix: { path: `${path}/` } } : { term: { repository } };
+      this.filter.push(file ? { term: { path } } : whole);
+    }
+    const hasGlob = [request.glob ?? []].flat().some((glob) => !/^\**$/.test(glob));
+    this.#roots = hasGlob ? [...view.parts.locals, ...rootsNamedBy(request.glob, view.versions().map(rootOf))] : [];
+    this.#byExtension = extensionTest(request.extensions);
+    this.filtered = hasGlob || this.#byExtension !== undefined || this.subdir.includes('/');
+    // A glob that is not valid is refused even if no file comes to be tested.
+    if (hasGlob) this.#testFor(splitTop(this.subdir)[0] || '.');
+  }
+
+  static async resolve(view: View, request: ScopeRequest): Promise<PublishedScope> {
+    if (request.changed?.trim())
+      throw new DowserError('invalid_input', 'changed needs a local root: a published repository has no git history.');
+    const { subdir = '.' } = request;
+    if (splitTop(subdir.trim())[0] !== '') return new PublishedScope(view, request, await placeOf(view, subdir, true));
+    const { foreign, expired } = view.parts.snapshot;
+    if (expired.some((id) => !view.hides(id))) throw republished();
+    const names = foreign.filter((id) => !view.hides(id));
+    if (names.length > 0) view.gap(note('other_format', { names }));
+    view.seen = undefined;
+    return new PublishedScope(view, request);
+  }
+
+  versions(): Version[] {
+    return this.place ? [this.view.versionOf(this.subdir)!] : this.view.versions();
+  }
+
+  includes(path: string): boolean {
+    if (!this.filtered) return true;
+    const slash = path.indexOf('/');
+    return (this.#byExtension?.(path) ?? true) && this.#testFor(path.slice(0, slash))(path.slice(slash + 1));
+  }
+
+  /** Notes the files in scope whose text was not published. Of a folder, any file may be one. */
+  noteUnsent(): void {
+    const { subdir } = this;
+    const inScope = ([path, reason]: Version['unsent'][number]): boolean => {
+      if (inRange(folderRange(path), `${subdir}/`)) return true;
+      return inRange(folderRange(subdir), path) && (reason === 'unreadable' || !path.includes('/') || this.includes(path));
+    };
+    const paths = this.versions().flatMap(({ unsent }) => unsent.filter(inScope).map(([path]) => path));
+    if (paths.length > 0) this.view.gap(note('unsent', { paths }));
+  }
+
+  /** Where a filter passes very many files, the count is the cluster's own, which may be too high. */
+  async tally(): Promise<Tally> {
+    const tally: Tally = { files_in_scope: 0, skipped: {} };
+    const skip = (reason: keyof Tally['skipped'], count = 1): void =>
+      void (tally.skipped[reason] = (tally.skipped[reason] ?? 0) + count);
+    const stream = new Stream(this, { counted: true });
+    const entries = this.filtered ? await stream.take(COUNTED) : [];
+    if (this.filtered && !stream.next) {
+      for (const { content } of entries)
+        if (content === 'binary' || content === 'legacy') skip(content === 'legacy' ? 'not_utf8' : content);
+      return { ...tally, files_in_scope: entries.length };
+    }
+    for (const { files, skipped } of this.versions()) {
+      tally.files_in_scope += files;
+      for (const [reason, count] of Object.entries(skipped))
+        if (!this.filtered || reason === 'not_utf8') skip(reason as keyof Tally['skipped'], count);
+    }
+    return this.filtered ? { ...tally, files_in_scope: Math.min(tally.files_in_scope, stream.offered) } : tally;
+  }
+
+  #testFor(name: string): PathTest {
+    let test = this.#tests.get(name);
+    if (test) return test;
+    const root = rootOf({ name });
+    const globs = globsFor(root, this.#roots, this.request.glob, this.place !== undefined);
+    const folder = splitTop(this.place?.file ? parentOf(this.subdir) : this.subdir)[1];
+    test = globs ? (globTest(root.folder, globs, folder) ?? (() => true)) : () => false;
+    this.#tests.set(name, test);
+    return test;
+  }
+}

@@ -1,0 +1,133 @@
+// `search_text` on the published repositories. The cluster offers files, and our own matcher gives the lines.
+import { nameKey } from '../../index/ngram/names.js';
+import { planFor } from '../../index/ngram/plan.js';
+import type { FileResult, LineResult, SearchReply, SearchRequest } from '../../search/api.js';
+import { mindsLegacyText } from '../../search/page/coverage.js';
+import { namesSought } from '../../search/plan/names-sought.js';
+import { patternOf } from '../../search/plan/pattern-of.js';
+import { parseQuery, withoutFillers } from '../../search/plan/ranked-query.js';
+import { conditionsOf } from '../../search/verify/conditions.js';
+import { extendsAscii } from '../../text/chunks.js';
+import { namedEncoding } from '../../text/codec.js';
+import { note, type Noted } from '../../text/notes/note.js';
+import type { Pattern } from '../../text/pattern/pattern.js';
+import type { SlicePage } from '../slice/jobs.js';
+import { allOf, anyOf, clauseFor, holding, type Clause } from '../store/grams.js';
+import { PublishedScope } from './scope.js';
+import { readCursor, walkSlices, type Resume, type Walked } from './slices.js';
+import { Stream, worth, type Selection } from './stream.js';
+import { isTimeout, type Entry, type View } from './view.js';
+
+type Result = LineResult | FileResult;
+type Ask = (entries: Entry[], page?: Partial<SearchRequest>, everyWord?: boolean) => Promise<SlicePage>;
+
+const USUAL_RESULTS = 20;
+/** A count needs no cursor, so it takes larger slices, and several at once. */
+const COUNTING = { files: 1000, bytes: 16 * 1024 * 1024, atOnce: 3 };
+const PHRASES_OF_A_CONDITION = 10;
+
+function clauseOf(pattern: Pattern, room?: number): Clause | undefined {
+  const { regex, keyword } = pattern.spec;
+  // The planner leaves out what is shorter than a gram, which the cluster can still look up.
+  return clauseFor(planFor(pattern), 'grams', room) ?? (regex || /[\r\n]/.test(keyword) ? undefined : holding(keyword));
+}
+
+/** What a file with a match must satisfy, given what its text must. */
+function offering(request: SearchRequest, text: Clause | undefined): Clause {
+  const also = conditionsOf(request)?.also.map((pattern) => clauseOf(pattern, PHRASES_OF_A_CONDITION)) ?? [];
+  const encoding = namedEncoding(request.encoding) ?? 'utf-8';
+  const indexed = allOf([text, ...also]);
+  // The grams are of UTF-8, so under another encoding they speak for ASCII files only.
+  const others = extendsAscii(encoding) ? { bool: { must_not: { term: { content: 'ascii' } } } } : undefined;
+  const filter = (encoding === 'utf-8' ? indexed : anyOf([indexed, others])) ?? [];
+  return { bool: { filter, must_not: { terms: { content: ['binary', 'too_large'] } } } };
+}
+
+function selectionFor(request: SearchRequest): Selection & { scans: boolean } {
+  const pattern = request.mode === 'ranked' ? undefined : patternOf(request);
+  const words = pattern ? [] : parseQuery(request).words;
+  const text = pattern ? clauseOf(pattern) : allOf(words.map((word) => holding(word)));
+  const selection = { must: offering(request, text), scans: text === undefined };
+  if (request.order === 'path' || request.output === 'count') return selection;
+  const keys = pattern ? namesSought(pattern) : [nameKey(words.join(''))];
+  return { ...selection, scored: keys.length > 0 ? worth(1, { terms: { defines: keys } }) : [], sort: ['rank'] };
+}
+
+/** For a ranked search whose words share no line: the files that have most of them. */
+function someWords(request: SearchRequest): Selection {
+  const clauses = withoutFillers(parseQuery(request)).words.map((word) => holding(word));
+  return { must: offering(request, anyOf(clauses)), scored: clauses.flatMap((each) => worth(1, each)), sort: ['rank'] };
+}
+
+async function countAll(scope: PublishedScope, selection: Selection, ask: Ask): Promise<Walked<Result>> {
+  const stream = new Stream(scope, selection);
+  const list = { result: [], total: 0, total_exact: true, notes: [] };
+  const walked: Walked<Result> = { list, read: 0, timedOut: false };
+  let taking = Promise.resolve<Entry[]>([]);
+  const count = async (): Promise<void> => {
+    for (let entries; !walked.timedOut && (entries = await (taking = taking.then(() => stream.take(COUNTING)))).length;) {
+      const { total, total_exact, timedOut = false } = await ask(entries);
+      list.total += total;
+      list.total_exact &&= total_exact;
+      walked.timedOut ||= timedOut;
+      if (!walked.timedOut) [walked.read, walked.last] = [walked.read + entries.length, entries.at(-1)!.path];
+    }
+  };
+  for (const outcome of await Promise.allSettled(Array.from({ length: COUNTING.atOnce }, count))) {
+    if (outcome.status === 'fulfilled') continue;
+    if (!isTimeout(outcome.reason) || walked.read === 0) throw outcome.reason;
+    walked.timedOut = true;
+  }
+  return walked;
+}
+
+/** The results alone, with no account of the scope. */
+export async function findMatches(scope: PublishedScope, request: SearchRequest): Promise<Walked<Result>> {
+  const { view } = scope;
+  const { output = 'lines', max_results: size = USUAL_RESULTS } = request;
+  const labelled = output === 'lines' && !request.whole_lines;
+  const ask: Ask = async (entries, page = {}, everyWord = true) => {
+    const slice = { entries, fields: labelled ? ['body' as const, 'page' as const] : ['body' as const] };
+    const reply = await view.work('search', slice, { request: { ...request, cursor: undefined, ...page }, everyWord });
+    const { timedOut, stuckOn, failed } = reply;
+    if (timedOut && stuckOn) view.gap(note('timed_out', { seconds: (request.timeout_ms ?? 0) / 1000, stuckOn }));
+    if (failed) view.gap(note('unreadable', { count: failed }));
+    return reply;
+  };
+  const from: Resume = readCursor(request.cursor);
+  if (!from.fallback) {
+    const selection = selectionFor(request);
+    const walked = await (output === 'count'
+      ? countAll(scope, selection, ask)
+      : walkSlices<Result>(scope, selection, { size, from }, ask));
+    const hasOthers = request.mode === 'ranked' && parseQuery(request).words.length > 1;
+    if (walked.list.total > 0 || walked.timedOut || !hasOthers) return walked;
+  }
+  const page = { size, from: { ...from, fallback: true }, once: true };
+  return walkSlices<Result>(scope, someWords(request), page, (entries, own) => ask(entries, own, false));
+}
+
+export async function search(view: View, request: SearchRequest): Promise<Noted<SearchReply>> {
+  const { scans } = selectionFor(request);
+  const scope = await PublishedScope.resolve(view, request);
+  const [{ list, read, last, timedOut }, { files_in_scope, skipped }] = await Promise.all([
+    findMatches(scope, request),
+    scope.tally(),
+  ]);
+  scope.noteUnsent();
+  if (timedOut) view.gap(note('cluster_stopped', { read, last, files: files_in_scope, scans }));
+  if (!mindsLegacyText(request)) delete skipped.not_utf8;
+  const { subdir, glob, extensions } = request;
+  const notes = [
+    files_in_scope === 0 && note('empty_scope', { subdir, glob, extensions, someIgnored: false }),
+    skipped.not_utf8 && note('not_utf8', { count: skipped.not_utf8 }),
+    request.include_ignored && note('ignored_unpublished'),
+    ...list.notes,
+  ];
+  return {
+    ...list,
+    result: list.result as SearchReply['result'],
+    coverage: { files_in_scope, files_read: read, skipped, index: 'ready' },
+    notes: notes.filter((each) => typeof each === 'object'),
+  };
+}

@@ -1,0 +1,74 @@
+// What is asked of a slice.
+import type { CodeMethods, CodeRequest } from '../../code/api.js';
+import type { SearchRequest } from '../../search/api.js';
+import { closeName } from '../../search/hints/close-name.js';
+import { accountOf } from '../../search/page/coverage.js';
+import { pageOf, type Page } from '../../search/page/pager.js';
+import { patternOf } from '../../search/plan/pattern-of.js';
+import { parseQuery } from '../../search/plan/ranked-query.js';
+import { orderFor } from '../../search/rank/order-for.js';
+import type { WordSource } from '../../search/rank/gatherer.js';
+import { applyConditions, conditionsOf } from '../../search/verify/conditions.js';
+import { linesWithWords } from '../../search/verify/word-lines.js';
+import type { Note } from '../../text/notes/note.js';
+import { openSlice, type Slice } from './slice.js';
+
+export type SlicePage = Page & {
+  timedOut?: boolean;
+  stuckOn?: string;
+  /** Files on which the regex outgrew its stack. */
+  failed?: number;
+};
+
+const NO_WORD_INDEX: WordSource = {
+  build: () => Promise.resolve(),
+  search: () => Promise.resolve(undefined),
+  shortfall: () => ({ reason: 'absent' }),
+};
+
+/** With `everyWord`, a ranked search gives no lines that have only some: another slice may have better. */
+async function search(task: { slice: Slice; request: SearchRequest; everyWord: boolean }): Promise<SlicePage> {
+  const { slice, request, everyWord } = task;
+  const { run, symbols } = openSlice(slice, request.encoding);
+  const ranked = request.mode === 'ranked';
+  const conditions = conditionsOf(request);
+  if (conditions) await applyConditions(run, conditions, ranked ? undefined : patternOf(request));
+  const order = orderFor(request, NO_WORD_INDEX);
+  const probe = ranked && everyWord && { words: parseQuery(request).words, limit: 1, maxBytes: Infinity };
+  const hopeless = probe && (await linesWithWords(run, probe)).lines.length === 0;
+  let page = hopeless ? undefined : await pageOf(run, request, (wanted) => order(run, wanted), symbols);
+  if (everyWord && page?.notes.some(({ code }) => code === 'some_words')) page = undefined;
+  return {
+    ...(page ?? { result: [], total: 0, total_exact: true, notes: [] }),
+    timedOut: run.timedOut,
+    stuckOn: run.stuckOn,
+    failed: [...run.findings.values()].filter((finding) => finding === 'failed').length,
+  };
+}
+
+function nearName({ slice, request }: { slice: Slice; request: SearchRequest }): Promise<Note | undefined> {
+  return closeName(openSlice(slice).run, request);
+}
+
+async function code(task: {
+  slice: Slice;
+  method: keyof CodeMethods;
+  request: CodeRequest;
+}): Promise<ReturnType<CodeMethods[keyof CodeMethods]>> {
+  // A search for text needs none of this.
+  const [{ codeHandlersOver }, { Reading }] = await Promise.all([
+    import('../../code/service.js'),
+    import('../../code/reading.js'),
+  ]);
+  const handlers = codeHandlersOver({
+    read(_request, _call, work) {
+      const { run, symbols } = openSlice(task.slice);
+      return work(new Reading(symbols, run));
+    },
+    account: (run, request) => accountOf(run, request, 'ready'),
+    files: ({ run }) => run.options.snapshot.pending,
+  });
+  return handlers[task.method](task.request as never, {});
+}
+
+export const sliceJobs = { search, nearName, code };

@@ -1,0 +1,121 @@
+// A slice is some files that the cluster offered, held in a thread's memory as a small workspace with no index.
+// So the matcher, the ranking and the code tools that serve a local root serve it too.
+import { join } from 'node:path';
+import { FileEntry } from '../../catalog/file-entry.js';
+import { FileSet } from '../../catalog/file-set.js';
+import { Scope } from '../../catalog/scope.js';
+import { symbolJobs, type Unparsed } from '../../index/symbols/jobs.js';
+import { PAGE_FORMAT, SymbolPage } from '../../index/symbols/page.js';
+import { bytesOf } from '../../index/symbols/parser-pool.js';
+import type { SymbolSource } from '../../index/symbols/symbol-index.js';
+import { readLines } from '../../search/verify/context-job.js';
+import { SearchRun, type RunOptions } from '../../search/verify/run.js';
+import { scanCandidates } from '../../search/verify/scan-job.js';
+import type { Content } from '../../text/chunks.js';
+import { namedEncoding } from '../../text/codec.js';
+import { holdFiles } from '../../text/held-files.js';
+import { inflated } from '../store/blobs.js';
+
+export interface SliceFile {
+  path: string;
+  content: Content | 'folder';
+  rank: number;
+  size: number;
+  /** As the cluster keeps them. */
+  body?: Uint8Array;
+  page?: Uint8Array;
+}
+
+export interface Slice {
+  files: SliceFile[];
+  /** The folder or the file that was asked about. */
+  subdir: string;
+  timeoutMs: number;
+}
+
+const ROOT = join('/published/');
+/** Up to this much code that came without symbols is simply parsed. */
+const PARSED_AT_ONCE = 512 * 1024;
+
+/** Its class was judged without the repository's name, which may well be `docs`. */
+class PublishedEntry extends FileEntry {
+  constructor(readonly own: SliceFile) {
+    super(own.path, { size: own.size, mtimeMs: 0, ctimeMs: 0, ino: 0, racy: false, linked: false });
+    if (own.content === 'binary' || own.content === 'too_large') this.content = own.content;
+  }
+
+  override get rank(): number {
+    return this.own.rank;
+  }
+}
+
+/** The slice has a thread to itself, so its jobs run where they are. */
+function runHere(jobs: object, job: string, input: unknown): Promise<never> {
+  return Promise.resolve((jobs as Record<string, (input: unknown) => never>)[job](input));
+}
+
+const LANES: RunOptions['lanes'] = {
+  quick: (_, job, input) => runHere({ scanCandidates, readLines }, job, input()),
+  long: (_, task) => Promise.resolve(scanCandidates(task)),
+};
+
+function symbolsOf(files: readonly FileEntry[]): SymbolSource {
+  const blobOf = (file: FileEntry): Uint8Array | undefined => {
+    const { page } = (file as PublishedEntry).own;
+    return page?.[0] === PAGE_FORMAT ? page.subarray(1) : undefined;
+  };
+  const peek = (file: FileEntry): SymbolPage | undefined => {
+    const blob = blobOf(file);
+    return blob && new SymbolPage(inflated(blob));
+  };
+  const has = (file: FileEntry): boolean => blobOf(file) !== undefined;
+  const fewLack = bytesOf(files.filter((file) => !has(file))) <= PARSED_AT_ONCE;
+  return {
+    root: ROOT,
+    has,
+    peek,
+    parsesAhead: (file) => fewLack || has(file),
+    wish: () => undefined,
+    async pages(wanted, { deadline = Infinity }) {
+      const pages = new Map<FileEntry, SymbolPage | Unparsed>();
+      for (const file of wanted) {
+        if (has(file)) pages.set(file, peek(file)!);
+        else if (file.content === 'too_large') pages.set(file, 'too_large');
+        else if (performance.now() < deadline) {
+          const [parsed] = await symbolJobs.parseFiles({ root: ROOT, paths: [file.path] });
+          pages.set(file, typeof parsed === 'string' ? parsed : new SymbolPage(parsed.page));
+        }
+      }
+      return pages;
+    },
+    pool: {
+      async map(job, batch, task) {
+        const results: never[] = await runHere(symbolJobs, job, task([...batch]));
+        return new Map(batch.map((file, at) => [file, results[at]]));
+      },
+    },
+  };
+}
+
+export function openSlice(slice: Slice, label?: string): { run: SearchRun; symbols: SymbolSource } {
+  const bodies = new Map(slice.files.map(({ path, body }) => [ROOT + path, body]));
+  let last: { path?: string; bytes: Buffer } = { bytes: Buffer.alloc(0) };
+  holdFiles((path) => {
+    const body = bodies.get(path);
+    if (last.path !== path) last = { path, bytes: body?.length ? inflated(body) : Buffer.alloc(0) };
+    return last.bytes;
+  });
+  const files = new FileSet();
+  for (const file of slice.files) files.add(new PublishedEntry(file));
+  const encoding = namedEncoding(label);
+  const run = new SearchRun({
+    lanes: LANES,
+    root: ROOT,
+    scope: Scope.over({ root: ROOT, files }, slice.subdir),
+    snapshot: { segments: [], pending: files.sorted(), epoch: 0 },
+    encoding: encoding === 'utf-8' ? undefined : encoding,
+    timeoutMs: slice.timeoutMs,
+    wholeFiles: true,
+  });
+  return { run, symbols: symbolsOf(files.sorted()) };
+}
