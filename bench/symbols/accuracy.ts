@@ -1,5 +1,6 @@
 // How many of Ctags' functions, methods and types Dowser has in `outline`, and puts first in `find_symbol`.
 import type { CodeSymbol } from '../../src/code/api.js';
+import type { LineResult } from '../../src/search/api.js';
 import type { BenchClient } from '../support/dowser.js';
 import type { Tag } from './ctags.js';
 import { sample } from './packages.js';
@@ -67,4 +68,12 @@ export async function firstShare(find: FindFirst, tags: Tag[], qualified: boolea
 export function dowserFirst(client: BenchClient): FindFirst {
   return async (name) =>
     (await client.call<{ result: CodeSymbol[] }>('find_symbol', { name, max_results: 1 })).result[0];
+}
+
+/** The first line of a plain search, if it also names the symbol that it defines. */
+export function searchFirst(client: BenchClient): FindFirst {
+  return async (keyword) => {
+    const [first] = (await client.call<{ result: LineResult[] }>('search_text', { keyword, max_results: 1 })).result;
+    return first?.symbol?.endsWith(keyword) ? first : first && { path: `${first.path} (no label)`, line: first.line };
+  };
 }

@@ -3,7 +3,7 @@
 import { parseArgs } from 'node:util';
 import { BenchDowser } from '../support/dowser.js';
 import { markdownTable } from '../support/figures.js';
-import { dowserFirst, firstShare, outlineShare, type Share } from './accuracy.js';
+import { dowserFirst, firstShare, outlineShare, searchFirst, type Share } from './accuracy.js';
 import { countCharacters } from './characters.js';
 import { ctags } from './ctags.js';
 import { fetchPackage, PACKAGES } from './packages.js';
@@ -35,6 +35,7 @@ for (const language of positionals.length > 0 ? positionals : Object.keys(PACKAG
         await outlineShare(client, tags),
         await firstShare(dowserFirst(client), tags, false),
         await firstShare(dowserFirst(client), tags, true),
+        await firstShare(searchFirst(client), tags, false),
       ];
       const characters = await countCharacters(client, folder, tags);
       rows.push([
@@ -53,7 +54,7 @@ for (const language of positionals.length > 0 ? positionals : Object.keys(PACKAG
   }
 }
 console.log(
-  markdownTable(['Language', 'Package', 'Tags', 'Outline %', 'Bare %', 'Qualified %', 'Characters'], rows),
+  markdownTable(['Language', 'Package', 'Tags', 'Outline %', 'Bare %', 'Qualified %', 'Search %', 'Characters'], rows),
 );
 if (referenceRows.length > 0)
   console.log(`\n${markdownTable(['Package', 'Uses', 'Recall %', 'Precision %'], referenceRows)}`);
