@@ -1,4 +1,4 @@
-// Scores find_code on labelled questions, and times it. See docs/questions.md.
+// Scores find_code on labelled questions, and times it. See docs/performance.md.
 //
 //   npm run bench:questions -- FOLDER [--signals] [--only NAME,...]
 import { parseArgs } from 'node:util';

@@ -53,7 +53,7 @@ const NO_STATEMENT = not(
 const C_ATTRIBUTE = r`__(?:attribute__|attribute|declspec|printf|scanf|aligned|section)\b`;
 const C_TYPE = r`${NO_STATEMENT}(?:(?:[A-Za-z_][\w:]*(?:${ANGLES}[\w:]*)?|${C_ATTRIBUTE}\s?${PARENS})[ \t*&]+)+`;
 const C_CALLABLE = r`(?:\w+(?:${ANGLES})?::)*(?!${C_ATTRIBUTE}|(?:void|int|char|long|bool|if|for|while|switch)\b)NAME\s*`;
-const C_TAG = r`${words('typedef static const export')}(?:struct|union|enum(?:\s+class)?|class|namespace)\s+(?:(?:[A-Z_]+|__\w+)\s+(?!final\b))?`;
+const C_TAG = r`${words('typedef static const export')}(?:struct|union|enum(?:\s+class)?|class|namespace)\s+(?:(?:[A-Z_]+|__\w+)\s+(?!final\b))?(?:\w+::)*`;
 const C_PROTOTYPE = r`^[^{]*;`;
 const C_WHOLE_SIGNATURE = r`^[^(]*${PARENS}`;
 
@@ -124,6 +124,8 @@ const JAVASCRIPT = [
   def(4, r`\s*${JS_MODIFIER}*(?:[\w$]+\.)*#?NAME\s*=\s*${JS_CLOSURE}`),
   decl(2, r`\s+${JS_MODIFIER}*NAME\??:\s*${JS_CLOSURE}.*;${END}`),
   def(3, r`\s+NAME:\s*${JS_CLOSURE}`),
+  // A method whose parameters go on below, or else a call. One step in, it is mostly the method.
+  decl(3, r`(?:\t| {2})${JS_METHOD}\(\{?$`),
 ];
 
 const PYTHON = [
@@ -230,22 +232,38 @@ const SHELL = [
   def(4, r`${words('export readonly')}NAME=`),
 ];
 
+const KEYWORD_LEAD = r`\s*\(?${words('pub export inline private static abstract mutable')}`;
+const QUALIFIED = r`\s+(?:\w+(?:\.|::))*NAME`;
+
+/** Most other languages open a definition with one of a few words. */
+const BY_KEYWORD = [
+  def(
+    9,
+    r`${KEYWORD_LEAD}(?:defmodule|defprotocol|defrecord|class|struct|enum|interface|contract|message|service)${QUALIFIED}`,
+  ),
+  def(8, r`${KEYWORD_LEAD}(?:defp?|defn-?|defun|defmacrop?|fn|func|function|proc|sub|macro|rpc)${QUALIFIED}`),
+  def(8, r`(?:data|newtype|type|module|package)${QUALIFIED}`),
+  def(7, r`(?:\s*pub\s+const|const|let(?:\s+rec)?)\s+NAME`, decl(0, r`@import\(`)),
+  def(7, r`NAME\s+(?:::|<-\s*function\b)`),
+];
+
 export const LANGUAGES: Record<string, LanguageEntry> = {
   c: { suffixes: 'c', rules: cRules(false), indented: /[A-Z#]/ },
   cpp: { suffixes: 'cc cpp cxx c++ cu', rules: [...cRules(false), ...CPP_MEMBERS] },
-  header: { suffixes: 'h hh hpp hxx h++ cuh inl', rules: [...cRules(true), ...CPP_MEMBERS] },
+  header: { suffixes: 'h hh hpp hxx h++ cuh inl ipp tcc', rules: [...cRules(true), ...CPP_MEMBERS] },
   javascript: { suffixes: 'js jsx mjs cjs ts tsx mts cts vue svelte', rules: JAVASCRIPT },
   python: { suffixes: 'py pyi pyw', rules: PYTHON, indented: /[acd]/ },
   go: { suffixes: 'go', rules: GO },
   rust: { suffixes: 'rs', rules: RUST },
-  java: { suffixes: 'java cs', rules: JAVA_AND_CSHARP },
+  java: { suffixes: 'java cs dart groovy', rules: JAVA_AND_CSHARP },
   kotlin: { suffixes: 'kt kts', rules: KOTLIN },
   swift: { suffixes: 'swift', rules: SWIFT },
-  scala: { suffixes: 'scala sc', rules: SCALA },
-  php: { suffixes: 'php', rules: PHP, indented: /[acdefiprst]/ },
-  ruby: { suffixes: 'rb rake', rules: RUBY },
+  scala: { suffixes: 'scala sc sbt', rules: SCALA },
+  php: { suffixes: 'php phtml', rules: PHP, indented: /[acdefiprst]/ },
+  ruby: { suffixes: 'rb rake gemspec ru', rules: RUBY },
   lua: { suffixes: 'lua', rules: LUA },
   shell: { suffixes: 'sh bash bats ksh zsh', name: r`\w[\w:.-]*(?![\w:.-])`, rules: SHELL },
+  other: { suffixes: 'ex exs hs zig ml fs jl nim cr clj el r pl pm sol proto graphql', rules: BY_KEYWORD },
   markdown: {
     suffixes: 'md markdown mdx',
     headings: true,

@@ -61,6 +61,7 @@ test('a workspace too large to parse ahead parses the likely files, says so, and
     ...Object.fromEntries([1, 2, 3, 4, 5, 6].map((at) => [`filler${at}.c`, filler])),
     'a.c': 'int probe(void)\n{\n\treturn 1;\n}\n',
     'b.c': 'int run(struct dev *d)\n{\n\treturn probe() + d->depth;\n}\n',
+    'c.c': 'int other;\n\n/*\n * Drains the queue.\n */\nint flush(void)\n{\nout:\n\treturn 0;\n}\n',
     'dev.h': 'struct dev {\n\tint depth;\n};\n',
   });
   await engine.call('reindex');
@@ -75,6 +76,9 @@ test('a workspace too large to parse ahead parses the likely files, says so, and
     result: [{ symbol: 'run' }],
     total_exact: true,
   });
+  expect((await engine.call('findCode', { question: 'draining a queue' })).result).toMatchObject([
+    { symbol: 'flush', line: 3, end_line: 10 },
+  ]);
   await until(() => segments(sandbox).length > 0);
 });
 

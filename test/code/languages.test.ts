@@ -70,3 +70,8 @@ test('a header is C++ by its look, and a script is known by its first line', asy
   ]);
   expect(await parseText('bin/run', 'def main(): pass')).toBeUndefined();
 });
+
+test('a line that holds a whole type belongs to the type', async () => {
+  const { page } = await parse('a.h', 'enum side { LEFT, RIGHT };\nstruct pair { int a, b; };\n');
+  expect([1, 2].map((line) => page.enclosing(line)?.name)).toEqual(['side', 'pair']);
+});

@@ -29,6 +29,7 @@ const FILES = {
   'net/config.py': 'TIMEOUT = 3\n',
   'net/hrtimer.c': 'int tick(void)\n{\n\treturn 0;\n}\n',
   'tests/test_policy.py': 'def test_retry_decided():\n    # Retries are decided by the policy.\n    pass\n',
+  'net/test/harness.py': 'def decide():\n    # Runs a test again, by the policy.\n    pass\n',
   'docs/guide.md':
     '# Guide\n\nWelcome.\n\n## Retries\n\nRetries are decided by the policy.\n\n```sh\n# no heading\n```\n\n## Install\n\nUnpack the tarball.\n',
   'src/main/java/com/example/Invoice.java': 'class Invoice {\n  void roundCents() {}\n}\n',
@@ -39,6 +40,8 @@ const FILES = {
   'win/limit.js': Buffer.from(`\ufeff${LIMITER.replaceAll('\n', '\r\n')}`, 'utf16le'),
   'gbk/old.c': Buffer.from([0x2f, 0x2f, 0xd6, 0xd0, 0xce, 0xc4, 0x0a]),
   'lib/queue.ex': `${many(60, (at) => `filler(${at})\n`)}\n# Drains the mailbox.\ndef drain(box), do: box\n`,
+  'lib/post.ex': 'defmodule Shop.Parcel do\nend\n',
+  'lib/uses.ex': 'Parcel.open()\n'.repeat(9),
   'big/wide.ts': many(400, (at) => `function f${at}() {\n  // 甲乙 ${'长'.repeat(200)}\n}\n`),
   'big/packed.txt': `${'x '.repeat(5000)}heron${' y'.repeat(5000)}\n`,
   'ignored/gen.py': 'def walrus(): pass\n',
@@ -111,9 +114,12 @@ describe('order', () => {
     ['configuration', undefined],
     ['timeout configuration', 'net/config.py'],
     ['timer tick', 'net/hrtimer.c'],
+    ['Parcel', 'lib/post.ex'],
     ['hrtimer', 'net/hrtimer.c'],
     ['rounding cents', 'src/main/java/com/example/Invoice.java'],
     ['which tests cover retries?', 'tests/test_policy.py'],
+    ['retry tests', 'tests/test_policy.py'],
+    ['how is a test decided by the policy?', 'net/test/harness.py'],
     ['what do the docs say about retries?', 'docs/guide.md'],
     ['unpack the tarball that failed', 'docs/guide.md'],
   ])('%s leads to %s', async (question, path) => {
@@ -130,7 +136,7 @@ describe('order', () => {
   });
 
   test('among more files than are read, the index offers the right ones', async () => {
-    const filler = Array.from({ length: 150 }, (_, at) => [`a/m${at}.py`, 'use(Ledger, entry)\n'.repeat(9)]);
+    const filler = Array.from({ length: 250 }, (_, at) => [`a/m${at}.py`, 'use(Ledger, entry)\n'.repeat(9)]);
     const { sandbox } = useDowser({
       ...Object.fromEntries(filler),
       'z/one.py': 'class Ledger:\n    pass\n',

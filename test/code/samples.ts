@@ -1,7 +1,9 @@
 // A small file in each language, with its symbols and the uses of `Target`, which is also in a comment and a string.
 export const SAMPLES: Record<string, { text: string; symbols: string; uses: string }> = {
   'a.c': {
-    text: `#define MAX(a) a
+    text: `#define MAX(a) Target(a, \\
+	"Target") // Target
+#error no Target
 typedef struct { int size; } box;
 struct ops { int (*open)(void); };
 enum color { RED };
@@ -18,7 +20,7 @@ int shadow(int Target) { return Target; }
 `,
     symbols:
       'macro MAX, struct box, field box.size, struct ops, field ops.open, enum color, constant color.RED, function probe, function shadow',
-    uses: 'type in probe, call in probe',
+    uses: 'call in MAX, type in probe, call in probe',
   },
   'a.cpp': {
     text: `namespace net {

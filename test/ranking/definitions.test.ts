@@ -18,6 +18,7 @@ const LINES: Record<string, string[]> = {
     '# define «min»(a, b) ((a) < (b) ? (a) : (b))',
     'struct «inode» {',
     'struct ‹inode›;',
+    'struct Table::«Rep» {',
     'typedef unsigned long «pte_t»;',
     'typedef void (*«handler_t»)(int);',
     '} «atomic_t»;',
@@ -61,6 +62,8 @@ const LINES: Record<string, string[]> = {
     '  private static async «open»(',
     '  «render»(props: Props): Node {',
     '  #«step»() {',
+    '  ‹render›(',
+    '      render(',
     '  ‹render›(props: Props): Node;',
     'Parser.prototype.«next» = function () {',
     'export const «数据» = 1;',
@@ -145,6 +148,9 @@ const LINES: Record<string, string[]> = {
   ],
   lua: ['function M.sub:«run»(a)', 'local function «run»()', 'M.«run» = function()', '  run()'],
   sh: ['«git-sync»() {', 'function «log::info» {', 'export «PREFIX»=/usr', '  git-sync "$1"'],
+  ex: ['defmodule Shop.«Cart» do', '  defp «total»(cart) do', '  total(cart)'],
+  hs: ['data «Cart» = Cart', '«total» :: Cart -> Int', '  total cart'],
+  zig: ['pub const «Cart» = struct {', '    pub fn «total»() u8 {', 'const ‹std› = @import("std");'],
   md: ['## «Getting started» ##', '### `«search_text»`', '# «安装»', '#hashtag', 'Plain text'],
 };
 

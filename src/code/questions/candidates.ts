@@ -2,6 +2,7 @@
 import { lowerBound } from '../../base/sorted-paths.js';
 import type { FileEntry } from '../../catalog/file-entry.js';
 import { nextIn, type BitSet } from '../../index/ngram/bit-set.js';
+import { BLOCK_BYTES } from '../../index/ngram/builder.js';
 import { Lookup } from '../../index/ngram/lookup.js';
 import { nameKey } from '../../index/ngram/names.js';
 import { planForText } from '../../index/ngram/plan.js';
@@ -33,8 +34,14 @@ export interface Selection {
 }
 
 const MB = 1024 * 1024;
-/** Reading more than this found no better answers, in Django or in the Linux kernel. */
-export const BUDGET = { files: 32, perRoot: 2, most: 200, bytes: 6 * MB, hits: 4, def: 0.5 };
+/** As many files are read as twice the root of their number, within these bounds. */
+const LIKELIEST = { least: 32, perRoot: 2, most: 200, bytes: 6 * MB };
+/** The index cannot tell one mention in a block from many. So small files, which cost little, get a second chance. */
+const SMALL = { size: BLOCK_BYTES, files: 48, among: 6 };
+/** The lines that a term is taken to have in each block that holds it. */
+const LINES_A_BLOCK = 4;
+/** The index knows a name's words, but not its grade or what else is in it. */
+const NAME_SURETY = 0.5;
 /** Files that the index lacks are read besides, as many as take about a second. */
 const UNINDEXED = { files: 10_000, bytes: 40 * MB };
 /** Names of two terms are looked up for this many terms. */
@@ -138,35 +145,32 @@ export function selectCandidates(
     for (let term = 0; term < blocks.length; term++) {
       if (indexed[at] && blocks[term][at] === 0) continue;
       termsOf[at] |= 1 << term;
-      frequency += scorer.weights[term] * Math.log1p((BUDGET.hits * (blocks[term][at] || 1)) / usual);
+      frequency += scorer.weights[term] * Math.log1p((LINES_A_BLOCK * (blocks[term][at] || 1)) / usual);
     }
     if (termsOf[at] === 0 && !named.has(file)) return;
     const text =
       WEIGHTS.frequency * frequency +
       WEIGHTS.line * scorer.coverage(termsOf[at]) +
-      WEIGHTS.definition * BUDGET.def * scorer.coverage(defined[at]) +
+      WEIGHTS.definition * NAME_SURETY * scorer.coverage(defined[at]) +
       WEIGHTS.exactName * exactName[at];
     promise[at] = (text + pathScores[at]) * classFactor(question, file);
     (indexed[at] ? known : unknown).push(at);
   });
 
-  const best = (places: number[], budget: typeof UNINDEXED): number[] => {
+  const best = (places: number[], count: number): number[] => {
     const floor =
       Float32Array.from(places, (at) => promise[at])
         .sort()
-        .at(-budget.files) ?? 0;
-    const sorted = places.filter((at) => promise[at] >= floor).sort((a, b) => promise[b] - promise[a]);
-    return within(sorted, files, budget);
+        .at(-count) ?? 0;
+    return places.filter((at) => promise[at] >= floor).sort((a, b) => promise[b] - promise[a]);
   };
-  const fromIndex = best(known, {
-    ...BUDGET,
-    files: Math.max(
-      BUDGET.files,
-      2 * wanted,
-      Math.min(BUDGET.most, Math.ceil(BUDGET.perRoot * Math.sqrt(files.length))),
-    ),
-  });
-  const besides = best(unknown, UNINDEXED);
+  const { least, perRoot, most, bytes } = LIKELIEST;
+  const count = Math.max(least, 2 * wanted, Math.min(most, Math.ceil(perRoot * Math.sqrt(files.length))));
+  const leading = best(known, SMALL.among * count);
+  const likeliest = within(leading, files, { files: count, bytes });
+  const small = leading.slice(likeliest.length).filter((at) => files[at].size <= SMALL.size);
+  const fromIndex = [...likeliest, ...small.slice(0, SMALL.files)];
+  const besides = within(best(unknown, UNINDEXED.files), files, UNINDEXED);
   return {
     candidates: [...fromIndex, ...besides].map((at) => ({
       file: files[at],

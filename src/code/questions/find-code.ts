@@ -3,6 +3,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { FileEntry } from '../../catalog/file-entry.js';
 import { readSource } from '../../index/symbols/jobs.js';
+import { sketchSymbols } from '../../index/symbols/sketch.js';
 import type { Account } from '../../search/page/coverage.js';
 import type { SearchRun } from '../../search/verify/run.js';
 import type { CodeList, Passage, QuestionRequest } from '../api.js';
@@ -80,11 +81,14 @@ export async function findCode(
   const scorer = new TextScorer(question, matcher, selection.files, holders);
   const best = rankFiles(question, scorer, read, wanted);
 
-  await reading.load(best.map(({ file }) => file).filter(isCode));
+  // Where files are not parsed ahead, parsing these would take longer than all the rest.
+  const isAtHand = (file: FileEntry): boolean => reading.isParsed(file) || reading.index.parsesAhead(file);
+  await reading.load(best.map(({ file }) => file).filter((file) => isCode(file) && isAtHand(file)));
   const passages: Passage[] = [];
   for (const { file, text, matched, score } of best) {
     const page = reading.pages.get(file);
-    const spans = page?.describes(text) ? symbolSpans(page.symbols()) : await sectionSpans(file.path, text);
+    const symbols = page?.describes(text) ? page.symbols() : sketchSymbols(file.path, text);
+    const spans = symbols.length > 0 ? symbolSpans(symbols) : await sectionSpans(file.path, text);
     const own = bestPassages(question, scorer, { path: file.path, text, matched, spans }, wanted);
     for (const [index, passage] of own.entries()) {
       const share = index === 0 ? 1 : passage.score / own[0].score;

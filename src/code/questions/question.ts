@@ -45,7 +45,7 @@ const FUNCTION_WORDS = new Set(
 const IDENTIFIER = /[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\d_$]+/gu;
 const INTERESTS = {
   tests: {
-    asks: /\b(?:tests?|specs?) (?:cases? )?(?:for|of|that|which|cover|check)|\b(?:which|what|unit) tests?\b|\btested\b|的(?:单元)?测试|测试用例/i,
+    asks: /\b(?<!\ba )(?:tests?|specs?) (?:cases? )?(?:for|of|that|which|cover|check)|\btests\W*$|\b(?:which|what|unit) tests?\b|\btested\b|的(?:单元)?测试|测试用例/i,
     mentions: /\b(?:test|spec\b|specs\b|mock|fixture)|测试/i,
   },
   docs: {

@@ -1,4 +1,4 @@
-// How well a file or a passage answers a question: a sum of six signals. docs/questions.md gives each one's worth.
+// How well a file or a passage answers a question: a sum of six signals. docs/performance.md gives each one's worth.
 import { DOCS, SOURCE, TEST } from '../../catalog/file-class.js';
 import type { FileEntry } from '../../catalog/file-entry.js';
 import { isProse } from '../reading.js';
@@ -30,6 +30,9 @@ export const WEIGHTS = {
 /** The size at which a file's length neither helps nor harms. */
 export const USUAL_BYTES = 10_000;
 const BY_INTEREST: Record<Interest, number> = { none: 1, mentions: 0.4, asks: -0.6 };
+
+const TEST_SUITE =
+  /(?:^|src\/)(?:test|spec)\/|(?:^|\/)(?:__)?(?:tests|specs)(?:__)?\/|(?:[._](?:test|spec)|Tests?)\.\w+$/;
 
 export interface Definition {
   name: string;
@@ -161,5 +164,8 @@ export function scorePaths(
 export function classFactor({ tests, docs }: Question, file: FileEntry): number {
   const { rank } = file;
   if (rank === SOURCE && !isProse(file)) return 1;
-  return 1 - WEIGHTS.notSource * BY_INTEREST[rank === TEST ? tests : rank === DOCS ? docs : 'none'];
+  const interest = rank === TEST ? tests : rank === DOCS ? docs : 'none';
+  // Who speaks of testing without asking for tests means the tools for it, such as django/test/runner.py.
+  if (rank === TEST && interest === 'mentions') return TEST_SUITE.test(file.path) ? 1 - WEIGHTS.notSource : 1;
+  return 1 - WEIGHTS.notSource * BY_INTEREST[interest];
 }

@@ -73,6 +73,25 @@ export function blankPreprocessor(text: string): string {
     .replace(LOOP_MACRO, (_, indent: string, name: string) => indent + 'while'.padEnd(name.length));
 }
 
+const DIRECTIVE_TEXT = /^[ \t]*#[ \t]*(?:define|pragma|(error|warning))\b(?:\\\r?\n|.)*/gm;
+const QUOTED_OR_COMMENT = /"(?:\\[^]|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|\/\/.*|\/\*[^]*?(?:\*\/|$)/g;
+
+/** The grammar takes a macro's body for one token, strings and comments included. */
+export function directiveProse(text: string): Span[] {
+  return [...text.matchAll(DIRECTIVE_TEXT)].flatMap(({ 0: directive, 1: isMessage, index }) =>
+    proseIn(directive, isMessage ? /[^]+/g : QUOTED_OR_COMMENT, index),
+  );
+}
+
+/** The matches of `pattern` in a text that starts at `offset`. */
+export function proseIn(text: string, pattern: RegExp, offset = 0): Span[] {
+  return Array.from(text.matchAll(pattern), ({ 0: prose, index }) => ({
+    start: offset + index,
+    end: offset + index + prose.length,
+    region: 'prose',
+  }));
+}
+
 const MARKUP = /(?:^|<\/script>)[^]*?(?:<script\b(?:"[^"]*"|[^>"])*>|$)/g;
 /** Comments, styles, the values of plain attributes, and the text between tags and braces. */
 const MARKUP_PROSE =
@@ -80,13 +99,7 @@ const MARKUP_PROSE =
 
 /** What is no code in a component's markup. The rest may well use the script's names. */
 export function markupProse(text: string): Span[] {
-  return [...text.matchAll(MARKUP)].flatMap(({ 0: markup, index: offset }) =>
-    [...markup.matchAll(MARKUP_PROSE)].map(({ 0: prose, index }): Span => ({
-      start: offset + index,
-      end: offset + index + prose.length,
-      region: 'prose',
-    })),
-  );
+  return [...text.matchAll(MARKUP)].flatMap(({ 0: markup, index }) => proseIn(markup, MARKUP_PROSE, index));
 }
 
 /** Keeps only the scripts of a Vue or Svelte component. */

@@ -15,11 +15,14 @@ export type Parsed = { page: Uint8Array; content: Content } | Unparsed;
 /** Parsing takes a second and 40 MB for each megabyte. SQLite's amalgamation, at 9 MB, still fits. */
 export const MAX_PARSED_BYTES = 10 * 1024 * 1024;
 
+/** Fresh memory for each file costs more than the read itself. */
+let scratch: Buffer | undefined;
+
 export function readSource(path: string): { text: string; content: Content } | Unparsed {
   try {
     return withFileBytes(path, undefined, (file) => {
       if (file.size > MAX_PARSED_BYTES) return 'too_large';
-      const bytes = file.read(0, file.size);
+      const bytes = file.read(0, file.size, (scratch ??= Buffer.allocUnsafeSlow(2 ** 18)));
       if (isBinary(bytes)) return { text: '', content: 'binary' };
       const content = hasUtf16Bom(bytes)
         ? 'utf16'

@@ -5,6 +5,7 @@ import {
   blankItemMacros,
   blankMarkup,
   blankPreprocessor,
+  directiveProse,
   markupProse,
 } from './blanking.js';
 import type { Span } from './regions.js';
@@ -20,7 +21,7 @@ export interface SymbolLanguage {
   shebang?: RegExp;
   /** Hides from the grammar what it cannot read, and keeps every offset. */
   prepare?: (text: string) => string;
-  /** Finds comments and plain text in what `prepare` hid. */
+  /** Finds comments and plain text that the grammar does not see. */
   prose?: (text: string) => Span[];
   /** `head` is the definition's text before its name. A member is one that has an owner. */
   visibility: (head: string, name: string, member: boolean) => Visibility;
@@ -42,6 +43,7 @@ function entry(grammar: string, files: string, rest: Partial<SymbolLanguage> = {
 
 const C_FAMILY: Partial<SymbolLanguage> = {
   prepare: blankPreprocessor,
+  prose: directiveProse,
   visibility: (head, _, member) => (!member && /\bstatic\b(?!.*inline)/.test(head) ? 'private' : 'public'),
 };
 

@@ -11,7 +11,7 @@ import { crc32, deflateRawSync, inflateRawSync } from 'node:zlib';
 import type { ParsedFile, ParsedSymbol } from './symbol.js';
 
 /** Raise it with any change to the queries or to what is made of them. */
-export const PAGE_FORMAT = 3;
+export const PAGE_FORMAT = 5;
 
 const HEAD_WORDS = 5;
 const ROW = [
@@ -86,8 +86,9 @@ export class SymbolPage {
       const symbol = this.#symbol(index);
       const before = index > 0 ? this.#symbol(index - 1) : undefined;
       if (before?.line !== symbol.line || line > symbol.line) return symbol;
-      // In `class Cart(val size: Int) : Base` the line is the class's. In minified code it is no one's.
-      if (symbol.kind !== 'field') return before.depth < symbol.depth ? symbol : undefined;
+      // In `class Cart(val size: Int)` or `enum Side { A, B }` the line is the type's. In minified code it is no one's.
+      const isPart = symbol.kind === 'field' || (symbol.kind === 'constant' && symbol.depth > 0);
+      if (!isPart) return before.depth < symbol.depth ? symbol : undefined;
     }
     return undefined;
   }

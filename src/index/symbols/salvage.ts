@@ -9,9 +9,12 @@ const LEAST_WEIGHT = 6;
 const TYPE_KEYWORD = /\b(class|struct|enum|interface|object|trait|protocol)\s+$/;
 const SAME_AS: Record<string, Block['kind']> = { object: 'class', trait: 'interface', protocol: 'interface' };
 
-/** A definition goes on while lines are indented further, and takes in the line that closes it. */
+/** A definition goes on while lines are indented further or are labels, and takes in the line that closes it. */
 function endByIndentation(text: string, start: number, indent: number): number {
-  const next = new RegExp(String.raw`\n[ \t]{0,${indent}}(?:((?:\}|end\b).*)|(?![\s){\]#]|where\b))`, 'g');
+  const next = new RegExp(
+    String.raw`\n[ \t]{0,${indent}}(?:((?:\}|end\b).*)|(?![\s){\]#]|where\b|(?!else|try|finally)\w+:\s))`,
+    'g',
+  );
   next.lastIndex = start;
   const found = next.exec(text);
   return found ? found.index + (found[1] ? found[0].length : 0) : text.length;
