@@ -82,7 +82,8 @@ export async function ctags(cwd: string, language: string, files: string[] = [])
       path,
       line,
       kind,
-      owner: TYPES.has(scopeKind) ? scope?.split(/[.:\\]+/).at(-1) : undefined,
+      // It takes `module.exports = class A` for a class named exports.
+      owner: TYPES.has(scopeKind) && !scope?.endsWith('exports') ? scope?.split(/[.:\\]+/).at(-1) : undefined,
     }))
     .map((tag) => {
       // It drops the closing mark of a Ruby alias.

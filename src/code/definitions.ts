@@ -4,6 +4,7 @@ import type { FileEntry } from '../catalog/file-entry.js';
 import { DEFINED } from '../index/symbols/screen.js';
 import { qualifiedName, type ParsedSymbol } from '../index/symbols/symbol.js';
 import type { CodeSymbol } from './api.js';
+import { HEADER } from './audience.js';
 import type { NameQuery } from './name-query.js';
 import type { Reading } from './reading.js';
 
@@ -38,7 +39,6 @@ export function toCodeSymbol({ file, symbol }: Definition): CodeSymbol {
 /** The symbols of that name in the scope, wanted or not. */
 export async function findDefinitions(
   reading: Reading,
-
   { name, qualifiers, written }: NameQuery,
   wanted: Wanted,
 ): Promise<Definition[]> {
@@ -63,7 +63,9 @@ export async function findDefinitions(
   const count = (bodies: boolean): number =>
     found.filter((each) => wanted.accepts(each) && !(bodies && each.symbol.declaration)).length;
   const takeUntil = async (files: [FileEntry, number][], enough: () => boolean): Promise<void> => {
-    const order = likeliestFirst(files).map(([file]) => file);
+    const order = likeliestFirst(
+      files.map(([file, weight]) => [file, weight + Math.log2(1 + reading.audience!.of(file))]),
+    ).map(([file]) => file);
     while (order.length > 0 && !enough()) await take(order.splice(0, ROUND));
     reading.skip(order, 'not_reached');
     for (const file of order) waiting.delete(file);
@@ -98,7 +100,7 @@ export async function findDefinitions(
     // Types and their fields are mostly in headers.
     const hopeful = rest.map(([file, weight]): [FileEntry, number] => [
       file,
-      weight + Number(/\.h\w*$/.test(file.path)) / 2,
+      weight + Number(HEADER.test(file.path)),
     ]);
     const least = waiting.size - MAX_HOPEFUL_FILES;
     await takeUntil(hopeful, () => count(false) > 0 || waiting.size <= least);

@@ -79,7 +79,7 @@ async function addSources(
 /** The symbols of that name, whatever qualifies it, the likeliest first. */
 export async function definitionsOf(reading: Reading, name: string): Promise<Definition[]> {
   const found = await findDefinitions(reading, parseName(name), { accepts: () => true, count: EXAMPLES + 1 });
-  return rankDefinitions(found, reading.pages);
+  return rankDefinitions(found, reading);
 }
 
 export async function findSymbol(reading: Reading, request: SymbolRequest): Promise<CodeList<FoundSymbol>> {
@@ -89,13 +89,12 @@ export async function findSymbol(reading: Reading, request: SymbolRequest): Prom
   const accepts = (each: Definition): boolean => ofKind(each) && bestFitting(query, [each]).length > 0;
 
   const namesakes = await findDefinitions(reading, query, { accepts, count: 2 * paging.end });
-  const ranked = rankDefinitions(namesakes, reading.pages);
+  const ranked = rankDefinitions(namesakes, reading);
   const fitting = bestFitting(query, ranked.filter(ofKind));
 
   const account = reading.account();
   if (fitting.length === 0) {
-    const near =
-      ranked.length > 0 ? ranked : rankDefinitions(spelledOtherwise(reading, query.name), reading.pages);
+    const near = ranked.length > 0 ? ranked : rankDefinitions(spelledOtherwise(reading, query.name), reading);
     const examples = near.slice(0, EXAMPLES).map(describe);
     account.notes.unshift(near.length > 0 ? note('similar_symbols', { examples }) : note('no_symbol'));
   }

@@ -1,10 +1,13 @@
 // Among namesakes, which one do people mean? The public, real and much used one.
 import { parentOf } from '../base/sorted-paths.js';
+import { SOURCE } from '../catalog/file-class.js';
 import type { FileEntry } from '../catalog/file-entry.js';
 import { importKey, mentionKey } from '../index/symbols/mentions.js';
 import type { SymbolPage } from '../index/symbols/page.js';
 import { qualifiedName, type SymbolKind, type Visibility } from '../index/symbols/symbol.js';
+import { HEADER } from './audience.js';
 import type { Definition } from './definitions.js';
+import type { Reading } from './reading.js';
 
 /** By class of file: source, tests, docs, vendored, generated, minified. No amount of use makes up for one. */
 const BY_CLASS = [0, -50, -50, -45, -55, -70];
@@ -90,11 +93,17 @@ function countVotes(
   return votes;
 }
 
-/** The likeliest first. `pages` holds the files that may use the name. */
+/** The likeliest first. */
 export function rankDefinitions(
   definitions: readonly Definition[],
-  pages: ReadonlyMap<FileEntry, SymbolPage>,
+  { pages, audience, index }: Reading,
 ): (Definition & { score: number })[] {
+  // Where the users are not parsed, their paths have to speak for them.
+  const unheard = ({ file, symbol: { kind, visibility } }: Definition): number => {
+    const isShared =
+      visibility === 'public' && (kind !== 'macro' || HEADER.test(file.path) || file.path.endsWith('.rs'));
+    return audience && isShared && file.rank === SOURCE && !index.parsesAhead(file) ? audience.of(file) : 0;
+  };
   const bodies = new Set(
     definitions.filter(({ symbol }) => !symbol.declaration).map(({ symbol }) => qualifiedName(symbol)),
   );
@@ -107,7 +116,10 @@ export function rankDefinitions(
 
   const scored = definitions.map((each) => ({
     ...each,
-    score: ownScore(each) + (isSecondary(each) ? SECONDARY : 0),
+    score:
+      ownScore(each) +
+      (isSecondary(each) ? SECONDARY : 0) +
+      POINTS_PER_DOUBLING * Math.log2(1 + unheard(each)),
   }));
   const candidates = scored
     .filter((each) => !isSecondary(each))

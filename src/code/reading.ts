@@ -14,6 +14,7 @@ import type { SearchRun } from '../search/verify/run.js';
 import type { Gap } from '../text/notes/code.js';
 import { note } from '../text/notes/note.js';
 import type { CodeList } from './api.js';
+import { Audience } from './audience.js';
 
 /** Reading this much takes about as long as a message to another thread. */
 const INLINE_BYTES = 512 * 1024;
@@ -31,7 +32,7 @@ export function isCode({ path }: FileEntry): boolean {
 /** Text, data or markup, by its suffix. */
 export function isProse({ path }: FileEntry): boolean {
   const suffix = extname(path);
-  return suffix !== '' && NOT_CODE.test(suffix);
+  return suffix !== '' && (NOT_CODE.test(suffix) || /(?:^|\/)(?:ChangeLog|README)\.[^/]*$/.test(path));
 }
 
 export class Reading {
@@ -39,6 +40,8 @@ export class Reading {
   readonly #gaps = new Map<FileEntry, Gap>();
 
   readonly limit: Limit;
+  /** Of the name whose holders were last asked for. */
+  audience?: Audience;
 
   constructor(
     readonly index: SymbolSource,
@@ -107,6 +110,7 @@ export class Reading {
       else if (extname(file.path)) this.skip([file], 'no_grammar');
     }
     this.skip(foreign.slice(MAX_FOREIGN_FILES), 'not_reached');
+    this.audience = new Audience(() => this.run.scope.files(), code);
     return code;
   }
 

@@ -51,7 +51,7 @@ const NO_STATEMENT = not(
 );
 
 const C_ATTRIBUTE = r`__(?:attribute__|attribute|declspec|printf|scanf|aligned|section)\b`;
-const C_TYPE = r`${NO_STATEMENT}(?:(?:[A-Za-z_][\w:]*(?:${ANGLES}[\w:]*)?|${C_ATTRIBUTE}\s?${PARENS})[ \t*&]+)+`;
+const C_TYPE = r`${NO_STATEMENT}(?:(?:[A-Za-z_][\w:]*(?:${ANGLES}[\w:]*)?|(?:${C_ATTRIBUTE}\s?|__\w+(?=\(\d))${PARENS})[ \t*&]+)+`;
 const C_CALLABLE = r`(?:\w+(?:${ANGLES})?::)*(?!${C_ATTRIBUTE}|(?:void|int|char|long|bool|if|for|while|switch)\b)NAME\s*`;
 const C_TAG = r`${words('typedef static const export')}(?:struct|union|enum(?:\s+class)?|class|namespace)\s+(?:(?:[A-Z_]+|__\w+)\s+(?!final\b))?(?:\w+::)*`;
 const C_PROTOTYPE = r`^[^{]*;`;
@@ -65,7 +65,7 @@ function cRules(header: boolean): Rule[] {
     def(8, r`\s*${C_TAG}NAME\s*(?:final\s*)?(?:[{;]|:(?!:)|(?:/[/*].*)?$)`, decl(2, C_PROTOTYPE)),
     def(7, r`\s*typedef\s+(?:[^(]*\(\s*\*\s*|${C_TYPE})NAME\s*[;[()]`),
     def(5, r`\}\s*(?:__\w+\s+)?NAME\s*;`),
-    def(5, r`(?:static\s+)?(?:DEFINE|DECLARE|LIST_HEAD)\w*\(NAME[,)]`),
+    def(5, r`(?:static\s+)?(?:(?:\w+_)?DEFINE|DECLARE|LIST_HEAD)\w*\(NAME[,)]`),
     (header ? decl : def)(
       7,
       r`${C_TYPE}${C_CALLABLE}\(`,
@@ -113,6 +113,7 @@ const JAVASCRIPT = [
   def(7, r`\s+${JS_FUNCTION}`),
   def(7, r`${JS_EXPORT}${JS_TYPE}`, def(9, r`\bclass\b`)),
   def(6, r`\s*${JS_TYPE}`, def(8, r`\bclass\b`)),
+  def(9, r`module\.exports = (?:class ${not('extends')}|${words('async')}function\*? )NAME`),
   def(6, r`(?:${JS_EXPORT}|\s*)${JS_ALIAS}`),
   def(6, r`${JS_EXPORT}${JS_VARIABLE}`, def(9, JS_HOLDS_FUNCTION), ...JS_PASSES_ON),
   def(5, r`${JS_VARIABLE}[:=;]`, def(8, JS_HOLDS_FUNCTION), decl(0, r`=\s*require\(`), ...JS_PASSES_ON),

@@ -50,6 +50,9 @@ function compile({
   };
 }
 
+/** A file with no suffix is mostly a shell script there. */
+const SCRIPT_FOLDER = /(?:^|\/)(?:s?bin|libexec|scripts?|hooks)\//;
+
 let bySuffix: Map<string, Language> | undefined;
 
 export function languageOf(path: string): Language | undefined {
@@ -60,7 +63,8 @@ export function languageOf(path: string): Language | undefined {
     }),
   );
   const dot = path.lastIndexOf('.');
-  return dot < 0 ? undefined : bySuffix.get(path.slice(dot + 1).toLowerCase());
+  if (dot > path.lastIndexOf('/')) return bySuffix.get(path.slice(dot + 1).toLowerCase());
+  return SCRIPT_FOLDER.test(path) ? bySuffix.get('sh') : undefined;
 }
 
 /** Matches the line `text[start, end)`. Most lines are turned away before any regular expression runs. */

@@ -62,6 +62,11 @@ test('a workspace too large to parse ahead parses the likely files, says so, and
     'a.c': 'int probe(void)\n{\n\treturn 1;\n}\n',
     'b.c': 'int run(struct dev *d)\n{\n\treturn probe() + d->depth;\n}\n',
     'c.c': 'int other;\n\n/*\n * Drains the queue.\n */\nint flush(void)\n{\nout:\n\treturn 0;\n}\n',
+    'include/heap.h': '#define grab(size) 0\n',
+    'tools/include/heap.h': 'static inline void *grab(int size)\n{\n\treturn 0;\n}\n',
+    ...Object.fromEntries(
+      Array.from({ length: 30 }, (_, at) => [`use/${at}.c`, 'void f(void)\n{\n\tgrab(1);\n}\n']),
+    ),
     'dev.h': 'struct dev {\n\tint depth;\n};\n',
   });
   await engine.call('reindex');
@@ -71,6 +76,7 @@ test('a workspace too large to parse ahead parses the likely files, says so, and
     total_exact: false,
     notes: [expect.stringContaining('1 file not parsed: no line there looks like a definition')],
   });
+  expect((await engine.call('findSymbol', { name: 'grab' })).result[0].path).toBe('include/heap.h');
   expect(places((await engine.call('findSymbol', { name: 'dev.depth' })).result)).toEqual(['dev.h:2']);
   expect(await engine.call('findReferences', { name: 'probe' })).toMatchObject({
     result: [{ symbol: 'run' }],

@@ -75,3 +75,15 @@ test('a line that holds a whole type belongs to the type', async () => {
   const { page } = await parse('a.h', 'enum side { LEFT, RIGHT };\nstruct pair { int a, b; };\n');
   expect([1, 2].map((line) => page.enclosing(line)?.name)).toEqual(['side', 'pair']);
 });
+
+test('a macro may open a function, and a variable does not own its type', async () => {
+  const text =
+    'struct page { int a; } first;\nSYSCALL_DEFINE1(close, int, fd)\n{\n}\nvoid __size(1) *get(int n) {}\n';
+  expect((await parse('a.c', text)).names).toEqual([
+    'variable first',
+    'struct page',
+    'field page.a',
+    'function close',
+    'function get',
+  ]);
+});

@@ -18,6 +18,8 @@ const LINES: Record<string, string[]> = {
     '# define «min»(a, b) ((a) < (b) ? (a) : (b))',
     'struct «inode» {',
     'struct ‹inode›;',
+    'static inline __alloc_size(1) void *«kmalloc»(size_t size)',
+    'SYSCALL_DEFINE1(«close», int, fd)',
     'struct Table::«Rep» {',
     'typedef unsigned long «pte_t»;',
     'typedef void (*«handler_t»)(int);',
@@ -63,6 +65,7 @@ const LINES: Record<string, string[]> = {
     '  «render»(props: Props): Node {',
     '  #«step»() {',
     '  ‹render›(',
+    'module.exports = class «Queue» {',
     '      render(',
     '  ‹render›(props: Props): Node;',
     'Parser.prototype.«next» = function () {',
@@ -251,6 +254,7 @@ test.each(Object.values(LANGUAGES).map(({ suffixes }) => suffixes.split(' ')[0])
 );
 
 test('the suffix chooses the language, in any case', () => {
+  expect(languageOf('libexec/tool/run')).toBe(languageOf('run.sh'));
   expect(languageOf('SRC/MAIN.C')).toBe(languageOf('main.c'));
   expect([languageOf('Makefile'), languageOf('a.c/notes'), languageOf('a.constructor')]).toEqual([
     undefined,

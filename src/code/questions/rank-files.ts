@@ -17,7 +17,7 @@ type Ranked = ReadFile & { score: number; definitions: Definition[] };
 /** The highest weight of a line rule. */
 const TOP_WEIGHT = 9;
 /** How many files beyond those wanted may still win by what they define. */
-const RUNNERS_UP = 8;
+const RUNNERS_UP = 5;
 /** Code is an answer too if it has this much of what a page or a test has of the question. */
 const FAIR_SHARE = 0.6;
 

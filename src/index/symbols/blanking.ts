@@ -15,8 +15,8 @@ const ANNOTATION = new RegExp(
     r`^([ \t]*#[ \t]*\w+[ \t]*\w*)`,
     // `int __init probe(`, `char __user *to`, but not the types `__u32` and `__kernel_size_t`.
     r`\b(?=__[a-z])(?<!(?:struct|union|enum)\s)\w+(?<!\d|_t|__)(?=\s+[\w*])`,
-    r`\b__(?:acquires|releases|must_hold|printf|scanf|aligned|section|alloc_size)${ARGUMENTS}`,
-    r`\b(?:__(?:\w*initdata|\w*initconst|read_mostly|ro_after_init|packed|\w+_unused|\w*cacheline\w+)|asmlinkage|noinline\w*|notrace|noinstr)\b`,
+    r`\b__(?:acquires|releases|must_hold|printf|scanf|aligned|section|\w+(?=\(\d[\d, ]*\) +[a-z]))${ARGUMENTS}`,
+    r`\b(?:__(?:\w*initdata|\w*initconst|read_mostly|ro_after_init|packed|randomize_layout|\w+_unused|\w*cacheline\w+)|asmlinkage|noinline\w*|notrace|noinstr)\b`,
     // `class EXPORT Name {`
     r`\b(?=[A-Z_])(?<=\b(?:class|struct) )${CAPITALS}(?:${ARGUMENTS})?(?= +(?!final\b)\w+\s*(?:final\b|[:{]))`,
     // `PUBLIC int run(`
@@ -67,9 +67,17 @@ export function blankConditionals(text: string): string {
 /** `list_for_each(item, list) {` reads well as `while (item, list) {`. */
 const LOOP_MACRO = /^([ \t]+)(\w*for_?each\w*)(?= ?\(.*(?<!;\s*)$)/gim;
 
+/** `SYSCALL_DEFINE1(close, int, fd) {` reads well as `int close() {`. */
+const DEFINING_MACRO = /^((?:[A-Z_]+_)?DEFINE\w*\()(\w+)([^;{}]{0,500}?\)\s)(?=\s*\{)/gm;
+
 export function blankPreprocessor(text: string): string {
   return blankConditionals(text)
     .replace(ANNOTATION, (found, directive?: string) => directive ?? blank(found))
+    .replace(
+      DEFINING_MACRO,
+      (_, macro: string, name: string, rest: string) =>
+        'int'.padEnd(macro.length) + name + '()'.padEnd(rest.length),
+    )
     .replace(LOOP_MACRO, (_, indent: string, name: string) => indent + 'while'.padEnd(name.length));
 }
 

@@ -7,6 +7,7 @@ import type { ParsedFile, ParsedSymbol, SymbolKind } from './symbol.js';
 
 /** What a block passes on to those inside it. */
 interface Context extends Range {
+  nameStart: number;
   owner: string;
   namespace: string;
   depth: number;
@@ -17,6 +18,7 @@ interface Context extends Range {
 }
 
 const VALUES = new Set(['variable', 'constant', 'field', 'parameter']);
+const TYPES = new Set(['struct', 'class', 'enum']);
 const BODIES = new Set(['function', 'method', 'closure']);
 const SAME_AS: Partial<Record<Block['kind'], SymbolKind>> = {
   namespace: 'module',
@@ -33,7 +35,9 @@ function kindOf({ kind, name }: Block, owner: string): SymbolKind {
 }
 
 /** In `int a, b;` both have the whole statement for their range, and neither holds the other. */
-function holds(outer: Range, block: Block): boolean {
+function holds(outer: Context, block: Block): boolean {
+  // `struct page {} first;` defines a variable too, which is not the owner of its type.
+  if (TYPES.has(block.kind) && block.end <= outer.nameStart) return false;
   return block.start < outer.end && (outer.start !== block.start || outer.end !== block.end || !block.name);
 }
 
@@ -41,8 +45,8 @@ function outerFirst(a: Block, b: Block): number {
   return a.start - b.start || b.end - a.end || Number(!a.name) - Number(!b.name) || a.nameStart - b.nameStart;
 }
 
-function contextInside({ kind, name, owner, start, end }: Block, around: Context): Context {
-  const inner = { ...around, start, end, owner: '', inBody: false };
+function contextInside({ kind, name, nameStart, owner, start, end }: Block, around: Context): Context {
+  const inner = { ...around, start, end, nameStart, owner: '', inBody: false };
   if (BODIES.has(kind)) return { ...inner, functionEnd: end, inBody: true };
   if (kind === 'namespace') return { ...inner, namespace: dotted(around.namespace, owner, name) };
   return { ...inner, owner: kind === 'extension' ? name : dotted(around.owner, owner, name) };
@@ -57,7 +61,9 @@ export function nestBlocks(
 ): Pick<ParsedFile, 'symbols' | 'locals'> {
   const symbols: ParsedSymbol[] = [];
   const locals: number[] = [];
-  const open: Context[] = [{ start: 0, end: Infinity, owner: '', namespace: '', depth: 0, inBody: false }];
+  const open: Context[] = [
+    { start: 0, end: Infinity, nameStart: -1, owner: '', namespace: '', depth: 0, inBody: false },
+  ];
 
   for (const block of blocks.sort(outerFirst)) {
     while (!holds(open.at(-1)!, block)) open.pop();
