@@ -60,6 +60,9 @@ describe('headers and footnotes', () => {
     'Id,Do you cook?,Region / ,Response,Response / 1,Yes,North / 2,No,South / 3,Yes,North',
     'Who,Do you cook?,Region / ,Response,Response / ann,Yes,North / bob,No,South / cy,Yes,North',
     'Start,Q1,Q2 / Start Date,Your age?,Why? / "{""id"":""s""}","{""id"":1}","{""id"":2}" / 2024-01-05,31,a / 2024-01-06,45,b / 2024-01-07,27,c',
+    'Id,Age,Pets, / ,Open-Ended,Dog,Cat / 101,31,Dog, / 102,44,,Cat / 107,29,Dog,Cat',
+    'Id,Q1,Q2 / Response,Your name?,Why? / R_a,Ann,x / R_b,Bob,y / R_c,Cy,z',
+    'Id,Q1 / Response,Name / "{""id"":0}","{""id"":1}" / R_a,Ann / R_b,Bob / R_c,Cy',
     '城市,人口,面积 / City,Population,Area / 上海,24,6 / 北京,21,16 / 广州,18,7',
   ])('further header rows: %s', async (rows) => {
     expect(await profileOf(lines(rows))).toMatchObject({
@@ -74,6 +77,7 @@ describe('headers and footnotes', () => {
     'Fuente: INE,,',
     '"Figures are rounded, and may be revised in a later release.",,',
     '© Office of Statistics,,',
+    '(2 rows)',
     ' / Flags:,, / p,provisional,',
   ])('a footnote: %s', async (note) => {
     const { rows, said } = await profileOf(lines(`k,v,w / North,1,2 / South,5,7 / ${note}`));
@@ -104,6 +108,8 @@ describe('cells', () => {
   test.each([
     ['version', ['3.1', '3.10', '2.7']],
     ['python', ['3.1', '3.10', '3.9']],
+    ['python', ['3.9', '3.10', '3.11']],
+    ['sku', ['12E3', '450', '7A1']],
     ['v', ['1.2', '1.2.3', '2.0.1']],
     ['contact', ['+4915112345678', '+14155550123']],
     ['联系人', ['13800138000', '15912345678']],
@@ -132,7 +138,9 @@ describe('cells', () => {
       '2024.01.15.|2024. 01. 15.|15. 1. 2024|15. Jänner 2024|15 janv. 2024|15 de enero de 2024|15 января 2024 г.|' +
       '2024. január 15.|lundi 15 janvier 2024|15 stycznia 2024|15-ene-24|15 Ocak 2024|Jan. 15, 2024|2024-Jan-15|' +
       '15JAN2024|Mon Jan 15 21:30:00 PST 2024|15/Jan/2024:21:30:00 -0500|2024-01-15 21:30:00 -0500|' +
-      '20240115T213000Z|15.01.2024, 21:30 Uhr|1/15/2024 9:30 p.m.|2024年1月15日 星期一'
+      '20240115T213000Z|15.01.2024, 21:30 Uhr|1/15/2024 9:30 p.m.|2024年1月15日 星期一|' +
+      '2024年1月15日 21时30分|15/01/2024 21h30|15-JAN-24 09.30.00.000000 PM|1/15/2024 - 21:30|15 tháng 1 2024|' +
+      'Mon Jan 15 2024 21:30:00 GMT-0800 (Pacific Standard Time)|15 يناير 2024|15 जनवरी 2024'
     ).split('|'),
   )('%s is 15 January', (text) =>
     expect(Object.values(readDate(text) ?? {}).find(Boolean)).toMatch(/^2024-01-15/),
@@ -142,6 +150,17 @@ describe('cells', () => {
     '%s is no date',
     (text) => expect(readDate(text)).toBeUndefined(),
   );
+
+  test("a zone's name is no half of the day", () =>
+    expect(readDate('2024-01-15 21:30:00 America/New_York')?.ymd).toBe('2024-01-15 21:30:00'));
+
+  test('eight digits with the year last are dates under that name alone', async () => {
+    const { column } = await profileOf('date,n\n31012024,31012024\n15022024,15022024\n');
+    expect([column.date.stats.earliest, column.n.stats.type]).toEqual(['2024-01-31', 'integer']);
+  });
+
+  test('codes that start as amounts with units do draw no warning', async () =>
+    expect((await profileOf(tableOf(['10M', '11R', '12V', '13G', '14J', '15K', 'JFK']))).said).toBe(''));
 
   test('a column settles dates that one cell cannot', async () => {
     const range = async (cells: string[], options = {}) => {

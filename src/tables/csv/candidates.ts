@@ -6,6 +6,7 @@ import { totalLabel, type Label } from './labels.js';
 import type { Layout } from './layout.js';
 import type { Numbers } from './number-tally.js';
 import type { Rows } from './rows.js';
+import { isBlank } from './syntax.js';
 
 /** One row, or a run of ordinary ones added up. */
 export interface Candidate {
@@ -17,7 +18,7 @@ export interface Candidate {
   name?: string;
   text?: string;
   label?: Label;
-  /** Whether it lacks a value that most rows have, or has words in its place. */
+  /** Whether it lacks a value that most rows have, has words in its place, or follows a blank line. */
   gap?: boolean;
   /** Whether it has a date, as a row of data would. */
   dated?: boolean;
@@ -46,7 +47,9 @@ export function listCandidates(
     if (everyRow || atEdge || records.isUnusual(rows[row]) || peaks.has(row)) {
       const values = columns.map(({ coded, numbers }) => numbers.values[coded.codes[row]]);
       const { cells, line } = records.get(rows[row]);
-      candidates.push({ line, rows: 1, values, ...describe(cells, layout) });
+      const looks = describe(cells, layout);
+      looks.gap ||= row > 0 && rows[row] > rows[row - 1] + 1 && isBlank(records.get(rows[row] - 1));
+      candidates.push({ line, rows: 1, values, ...looks });
       run = undefined;
       continue;
     }
@@ -65,7 +68,9 @@ function describe(cells: string[], { glimpses, body, delimiter }: Layout): Parti
   glimpses.forEach(({ filled, numeric, textual }, column) => {
     const cell = cells[column] ?? '';
     // Most cells of a column of numbers need no second reading.
-    const shape = numeric && /^-?[\d.,]+$/.test(cell) ? 'number' : shapeOf(cell);
+    let shape = numeric && /^-?[\d.,]+$/.test(cell) ? 'number' : shapeOf(cell);
+    // What marks a missing value elsewhere is a name in the first column, as `/` is among pages.
+    if (column === 0 && cell !== '' && shape === 'blank' && !isTyped(body.shapes[0])) shape = 'label';
     if (shape === 'label') texts.push(cell);
     gap ||= shape === 'blank' ? filled : shape === 'label' && isTyped(body.shapes[column]);
     dated ||= shape === 'date' || (shape === 'number' && textual?.as === 'date');

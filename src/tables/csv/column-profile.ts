@@ -190,10 +190,13 @@ function describeText(scan: Scan, column: number, values: ValueCount[]): Descrip
     texts,
     values.map(({ line }) => line),
   );
-  const { examples } = tally.unparsed;
+  const examples = tally.unparsed.examples.map(({ text }) => text);
+  const seen = [...examples, ...texts].filter((text) => !isMarker(text));
   // Such as `12 kg` or `100.00 CR`, or every number under the wrong `decimal`.
   const nearNumbers =
-    examples.length > 0 && examples.every(({ text }) => /^\W?\d[\d.,]*(?: ?\p{L}{1,4})?$/u.test(text));
+    examples.length > 0 &&
+    seen.length > 0 &&
+    seen.every((text) => /^\W?\d[\d.,]*(?: ?\p{L}{1,4})?$/u.test(text));
   const { textual } = scan.layout.glimpses[column];
   if (textual?.as === 'code') {
     const doubt = `these look like ${textual.kind} (${places(tally.unparsed)}), so they stay text. Pass \`decimal\`: "." if they are numbers.`;

@@ -12,16 +12,25 @@ type DateReadings = Partial<Record<DateOrder, string>>;
 const PLAIN_ISO =
   /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])(?:[ T](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?Z?)?$/;
 const COMPACT = /^((?:19|20)\d\d)(\d\d)(\d\d)(?:[T ]?(\d\d):?(\d\d):?(\d\d)?(Z|[-+]\d{4})?)?$/;
+const COMPACT_YEAR_LAST = /^(\d\d)(\d\d)((?:19|20)\d\d)$/;
 /** Every other spelling has digits on both sides of some other sign. */
 const DATE_SHAPE = /[\d０-９][^\d０-９]+[\d０-９]/;
-/** The year follows the time in `Mon Jan 15 09:30:00 UTC 2024`. */
-const TIME =
-  /(?:T|,? +|(?<=日)|(?<=\d{4}):)(上午|下午|午前|午後|오전|오후)? ?(\d\d?):(\d\d)(?::(\d\d)([.,]\d+)?)? ?([ap]\.?m\.?)? ?(?:Uhr|(?:UTC|GMT)?([-+]\d\d?(?::?\d\d)?)(?: [A-Z]{3,4})?|(Z|UTC|GMT)|[A-Z]{1,3}T)?( \d{4})?$/i;
+/** A time at the end, as `9:30`, `09.30.00`, `9h30` or `9时30分`. The year follows it in `Mon Jan 15 09:30:00 UTC 2024`. */
+const TIME = new RegExp(
+  String.raw`(?:[T_]|(?: [-–@|]|,)? +|(?<=日)|(?<=\d{4}):|(?<=^\d{4}-\d\d-\d\d)-)(上午|下午|午前|午後|오전|오후)? ?` +
+    String.raw`(\d\d?)(?:[:.h]|[时時点시] ?)(\d\d)[分분]? ?(?:[:.]?(\d\d)([.,:]\d+)?[秒초]?)? ?([ap]\.?m\b\.?)? ?` +
+    String.raw`(?:Uhr|(?:UTC|GMT)?([-+]\d\d?(?::?\d\d)?)|(Z|UTC|GMT))?` +
+    // A zone's name says nothing of the day.
+    String.raw`(?: ?(?:[A-Z]{1,4}[TZK]|[A-Z]+/[A-Z_/]+|\([^()]+\)|\[[^\]]+\]))?( \d{4})?$`,
+  'i',
+);
 const YEAR_FIRST =
   /^(\d{4})(?:([-/.]) ?(\d\d?)\2 ?(\d\d?)\.?| ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日号일])(?: ?(?:\(.\)|(?:星期|周).))?$/;
 const YEAR_UNSURE = /^(?:\p{L}{2,10}\.?, )?(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?:\.| ?[гr]\.?)?$/u;
+const VIETNAMESE = /^(?:ngày )?(\d\d?) (?:tháng|thg) (\d\d?),? (?:năm )?(\d{4})$/i;
 /** Two numbers among words, of which one has three letters or more. */
-const WITH_NAME = /^(?=.*\p{L}{3})[\p{L}\p{M}., -]*(\d{1,4})[\p{L}\p{M}.,/' -]+(\d{1,4})[\p{L}. ]*$/u;
+const WITH_NAME =
+  /^(?=.*(?:[\p{L}\p{M}]{3}|\p{Lo}{2}))[\p{L}\p{M}., -]*(\d{1,4})[\p{L}\p{M}.,/' -]+(\d{1,4})[\p{L}. ]*$/u;
 const OFFSET = /[-+]\d\d:\d\d$/;
 
 /**
@@ -30,19 +39,24 @@ const OFFSET = /[-+]\d\d:\d\d$/;
  * @example readDate('03/02/2024') // { dmy: '2024-02-03', mdy: '2024-03-02' }
  */
 export function readDate(cell: string, compact = false): DateReadings | undefined {
-  if (cell.length < 6 || cell.length > 60) return undefined;
+  if (cell.length < 6 || cell.length > 80) return undefined;
   if (PLAIN_ISO.test(cell)) return certain(cell.replace('T', ' '));
-  const run = compact || cell[8] === 'T' || cell[8] === ' ' ? COMPACT.exec(cell) : null;
+  const run =
+    (compact && !COMPACT_YEAR_LAST.test(cell)) || cell[8] === 'T' || cell[8] === ' '
+      ? COMPACT.exec(cell)
+      : null;
   if (run) {
     const [, year, month, day, hours, minutes, seconds = '00', zone = ''] = run;
     return readDate(`${year}-${month}-${day}${hours ? ` ${hours}:${minutes}:${seconds}${zone}` : ''}`);
   }
+  if (compact && COMPACT_YEAR_LAST.test(cell)) return readDay(cell.replace(COMPACT_YEAR_LAST, '$1/$2/$3'));
   if (!DATE_SHAPE.test(cell)) return undefined;
   const text = narrow(cell).replace(/\s+/g, ' ');
-  const clock = text.includes(':') ? TIME.exec(text) : null;
+  // `Mon, 15.01.24` would pass for a time.
+  const plain = text.includes(':') ? undefined : readDay(text);
+  const clock = plain || text.length < 11 ? null : TIME.exec(text);
   const time = clock ? readTime(clock) : '';
-  const days =
-    time === undefined ? undefined : readDay(clock ? text.slice(0, clock.index) + (clock[9] ?? '') : text);
+  const days = clock && time ? readDay(text.slice(0, clock.index) + (clock[9] ?? '')) : plain;
   if (!days || !(days.dmy ?? days.mdy ?? days.ymd)) return undefined;
   for (const order of DATE_ORDERS) days[order] &&= days[order] + time;
   return days;
@@ -63,6 +77,7 @@ function readDay(text: string): DateReadings | undefined {
     const ymd = first.length === 2 && last.length === 2 ? isoDay(first, second, last) : undefined;
     return { dmy: isoDay(last, second, first), mdy: isoDay(last, first, second), ymd };
   }
+  if ((parts = VIETNAMESE.exec(text))) return certain(isoDay(parts[3], parts[2], parts[1]));
   if (!(parts = WITH_NAME.exec(text))) return undefined;
   const [day, year] = parts[1].length === 4 ? [parts[2], parts[1]] : [parts[1], parts[2]];
   if (day.length > 2 || !/^(?:[12]\d)?\d\d$/.test(year)) return undefined;
@@ -90,5 +105,5 @@ function readTime(clock: RegExpExecArray): string | undefined {
   // SQLite's date functions take only `Z` and `+08:00`.
   const [, sign, zoneHours, zoneMinutes = '00'] = /^(.)(\d\d?):?(\d\d)?$/.exec(offset ?? '') ?? [];
   const zone = sign ? `${sign}${zoneHours.padStart(2, '0')}:${zoneMinutes}` : utc ? 'Z' : '';
-  return ` ${String(hour).padStart(2, '0')}:${minutes}:${seconds}${fraction.replace(',', '.')}${zone}`;
+  return ` ${String(hour).padStart(2, '0')}:${minutes}:${seconds}${fraction.replace(/[,:]/, '.')}${zone}`;
 }

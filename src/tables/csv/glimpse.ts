@@ -33,18 +33,26 @@ function textualDigits(values: string[], name: string, { decimal }: ReadOptions)
   const all = (pattern: RegExp): boolean => values.every((value) => pattern.test(value));
   const code = (kind: string): Textual => ({ as: 'code', kind });
   if (hint === 'amount' || hint === 'count') return undefined;
-  if (hint !== 'code' && all(/^\d{8}(?:\d{4}|\d{6})?$/) && values.every((value) => readDate(value, true)))
+  const compact = hint === 'date' ? /^\d{8}(?:\d{4}|\d{6})?$/ : /^\d{4}(?:0\d|1[0-2])\d\d(?:\d{4}|\d{6})?$/;
+  if (hint !== 'code' && all(compact) && values.every((value) => readDate(value, true)))
     return { as: 'date' };
   if (hint === 'phone' ? all(/^\+?[\d ().-]{7,}$/) : all(/^(?:\+\d(?: ?\d){9,14}|1[3-9]\d{9})$/))
     return hint === 'phone' || values.length > 1 || values[0][0] === '+' ? code('phone numbers') : undefined;
   if (hint !== 'date' && all(hint === 'code' ? /^\d{11,}$/ : /^\d{16,}$/) && (hint || values.length > 1))
     return code('long identifiers');
+  // `12E3` is no number among `7A1` and `450`.
+  const lettered = hint === 'code' && all(/^[\dA-Z]+$/i) && !all(/^\d+$/);
+  if (lettered && values.some((value) => readNumber(value, '.'))) return code('identifiers');
   if (!all(/^\d+(?:\.\d+)*$/) || all(/^\d+$/)) return undefined;
   const dotted = values.filter((value) => !readNumber(value, '.') && !readDate(value));
   if (hint === 'version' ? !all(/^\d\d\.\d\d\.\d{4}$/) : dotted.length * 4 > values.length)
     return code('versions');
-  // `3.1` beside `3.10`, where no cell has the cents of a price.
-  const twins = values.some((value) => /\.[1-3]0$/.test(value) && values.includes(value.slice(0, -1)));
+  // `3.1` or `3.9` beside `3.10`, where no cell has the cents of a price.
+  const twins = values.some(
+    (value) =>
+      (/\.[23]0$/.test(value) && values.includes(value.slice(0, -1))) ||
+      (/\.[1-46-9]$/.test(value) && values.includes(`${value.slice(0, -1)}10`)),
+  );
   return twins && !decimal && all(/^\d{1,2}\.[1-3]?\d$/)
     ? { as: 'code', kind: 'versions', unsure: true }
     : undefined;

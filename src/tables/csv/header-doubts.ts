@@ -8,6 +8,7 @@ import { isBlank, type CsvRecord } from './syntax.js';
 const UNIT_LABEL =
   /^(?:[([（].{1,15}[)\]）]|\p{Sc}|%|°?[CFK]|[kmcµ]?[gmlsWVA]h?(?:[23²³]|\/\w{1,3})?|[th]|min|k?Pa|hPa|Hz|lbs?|pcs|units?|USD|EUR|GBP|CNY|RMB|[万亿千]?[元吨件个人台]|千克|公斤|米)$/u;
 const UNITS_CAPTION = /^(?:[([（].*[)\]）]|units?|单位|Einheit)$/i;
+const QUESTION = /\p{L} ?[?？]$/u;
 /** Qualtrics writes two: the questions, and their ids as JSON. */
 const MAX_FURTHER_ROWS = 3;
 
@@ -18,12 +19,20 @@ export function furtherHeaderRows(header: CsvRecord, rows: CsvRecord[], body: Bo
   const suspects = top.slice(0, firstData < 0 ? undefined : firstData);
   const data = rows.slice(Math.max(1, body.shapes.some(isTyped) ? suspects.length : 0), 200);
   const filled = data.filter((record) => !isBlank(record));
+  const ids = suspects.findIndex(isJson);
+  if (ids >= 0 && !isJson(rows[ids + 1])) return suspects.slice(0, ids + 1);
   const end = suspects.findIndex(
     (record) =>
       repeatsHeader(record.cells, header.cells) ||
       (!isUnitsRow(record, body) && !namesColumns(record, header, filled, body)),
   );
   return suspects.slice(0, end < 0 ? undefined : end);
+}
+
+const lettersOf = (name: string): string => name.replace(/[ _]/g, '').toLowerCase();
+
+function isJson({ cells }: CsvRecord): boolean {
+  return cells.length > 1 && cells.every((cell) => cell.startsWith('{"'));
 }
 
 function isUnitsRow(record: CsvRecord, body: Body): boolean {
@@ -36,18 +45,27 @@ function isUnitsRow(record: CsvRecord, body: Body): boolean {
 function namesColumns({ cells }: CsvRecord, header: CsvRecord, data: CsvRecord[], body: Body): boolean {
   const names = cells.filter(Boolean);
   if (cells.length !== body.width || data.length === 0) return false;
-  if (cells.some((cell, column) => cell && data.some((row) => row.cells[column] === cell))) return false;
   const always = (column: number, test: (cell: string) => boolean): boolean =>
     data.every((row) => test(row.cells[column] ?? ''));
+  const lacksKey = cells[0] === '' && always(0, Boolean);
+  // A survey's tick box holds its own name, or nothing.
+  const isTickBox = (cell: string, column: number): boolean =>
+    lacksKey && header.cells.includes('', 1) && always(column, (other) => other === cell || other === '');
+  const isShared = (cell: string, column: number): boolean =>
+    cell !== '' && !always(column, (other) => other !== cell) && !isTickBox(cell, column);
+  if (cells.some(isShared)) return false;
   const overValues = cells.filter(
     (cell, column) =>
       isTyped(body.shapes[column]) &&
       shapeOf(cell) === 'label' &&
       always(column, (other) => shapeOf(other) !== 'label'),
   );
-  const lacksKey = cells[0] === '' && always(0, Boolean);
-  if (overValues.length > 0 && (lacksKey || cells[0] === header.cells[0])) return true;
-  if (new Set(overValues).size > 1) return true;
+  const questions = cells.filter(
+    (cell, column) => QUESTION.test(cell) && always(column, (other) => !QUESTION.test(other)),
+  );
+  const respells = lettersOf(cells[0]) === lettersOf(header.cells[0]);
+  if (overValues.length + questions.length > 0 && (lacksKey || respells)) return true;
+  if (new Set(overValues).size + questions.length > 1) return true;
   const fillsHeader = cells.some((cell, column) => column > 0 && cell && header.cells[column] === '');
   return lacksKey && names.length > 1 && (fillsHeader || new Set(names).size < names.length);
 }

@@ -2,7 +2,7 @@
 
 const TOTAL_WORDS = (
   'total totals totale totales totaux totaal totalt totali totais sum suma summa summe somme soma gesamt ' +
-  'insgesamt gesamtbetrag gesamtergebnis ergebnis razem ogółem celkem spolu összesen yhteensä ukupno skupaj ' +
+  'insgesamt zusammen gesamtbetrag gesamtergebnis ergebnis razem ogółem celkem spolu összesen yhteensä ukupno skupaj ' +
   'kokku toplam jumlah итого итог всего всього разом общо σύνολο المجموع الإجمالي סה״כ कुल รวม 합계 총계 소계'
 )
   .split(' ')
@@ -21,6 +21,8 @@ const TOTAL_HAN = [
   '集計',
   '汇总',
   '总和',
+  '总额',
+  '总数',
 ];
 const BALANCE_WORDS = ['balance', 'saldo', 'kontostand', '余额'];
 /** For the prefilter. */
@@ -31,9 +33,12 @@ const HAN = TOTAL_HAN.map((word) => [...word].join('\\s*')).join('|');
 const TOTAL = new RegExp(`^(?:${WORD}|${HAN})(?: g[eé]n?[eé]?ral)?\\s*(?:[:：].*)?$`, 'i');
 /** `Total sales`, `Books Total`, `本页合计`, and also `Total Recall`. */
 const PHRASE = new RegExp(`^${WORD}[ (]| ${WORD}:?$|${HAN}`, 'i');
-const WHOLE = /^(?:(?:all|alle|tous|toutes|todos|tutti|overall|world|combined)(?: |$)|全[部国体市省]|所有)/i;
+const WHOLE =
+  /^(?:(?:all|alle|tous|toutes|todos|tutti|overall|world|combined|summary|net)(?: |$)|全[部国体市省年]|所有|[Σ∑计計]$)/i;
 const BALANCE =
   /^(?:(?:opening|closing|beginning|ending) balance|balance (?:brought|carried) forward|(?:anfangs|end|schluss)saldo|(?:alter|neuer) kontostand|期[初末]余额)/i;
+/** `**Total**`, `(All)`, `【合计】` */
+const DECORATION = /^[\p{P}\s<=>]+|[\p{P}\s<=>]+$/gu;
 const MAX_LABEL_CHARS = 80;
 
 /** `total` is meant as one, unless it is the oil company. A `hint` is as likely to be a name. */
@@ -41,9 +46,11 @@ export type Label = 'total' | 'hint';
 
 /** `texts` are a row's cells that are no numbers, dates or blanks. */
 export function totalLabel(texts: string[]): Label | undefined {
-  const labels = texts.slice(0, 3).filter((text) => text.length <= MAX_LABEL_CHARS);
+  const labels = texts
+    .slice(0, 3)
+    .map((text) => (text.length <= MAX_LABEL_CHARS ? text.replace(DECORATION, '') : ''));
   if (labels.length === 0) return undefined;
-  if (TOTAL.test(texts[0]) || (texts.length === 1 && PHRASE.test(texts[0]))) return 'total';
+  if (TOTAL.test(labels[0]) || (texts.length === 1 && PHRASE.test(labels[0]))) return 'total';
   return labels.some((text) => TOTAL.test(text) || PHRASE.test(text) || WHOLE.test(text))
     ? 'hint'
     : undefined;

@@ -1,7 +1,8 @@
 // The names of months and weekdays, in the languages that exports are commonly written in.
 
 /** English comes first, and alone needs no locale data. */
-const LOCALES = 'de de-AT fr es pt it nl sv da nb fi pl cs sk hu ro tr ru uk bg el id ca'.split(' ');
+const LOCALES =
+  'de de-AT fr es pt it nl sv da nb fi pl cs sk hu ro tr ru uk bg el id ca et lv sl ms he ar hi'.split(' ');
 const MONTHS = 'january february march april may june july august september october november december';
 const WEEKDAYS = 'monday tuesday wednesday thursday friday saturday sunday';
 /** What stands between the parts of a date: `15 de enero`, `1st of May`, `2024 г.` */
@@ -14,14 +15,20 @@ let english: Words | undefined;
 let all: Words | undefined;
 
 function plain(word: string): string {
-  return word.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
+  // Accents go, but not the vowel signs of Hindi.
+  return word
+    .normalize('NFKD')
+    .replace(/\p{Script=Inherited}/gu, '')
+    .toLowerCase();
 }
 
 /** Adds a name and its abbreviations. A month beats a weekday, and otherwise the first meaning stays. */
 function learn(words: Words, name: string, month: number): void {
-  for (const word of plain(name).match(/\p{L}+/gu) ?? []) {
+  for (const word of plain(name).match(/[\p{L}\p{M}]+/gu) ?? []) {
+    // Scripts without capitals spell some months in two letters.
+    const isFiller = word.length < 3 && !/\p{Lo}/u.test(word);
     for (let length = Math.min(3, word.length); length <= word.length; length++)
-      if (!words.get(word.slice(0, length))) words.set(word.slice(0, length), word.length < 3 ? 0 : month);
+      if (!words.get(word.slice(0, length))) words.set(word.slice(0, length), isFiller ? 0 : month);
   }
 }
 

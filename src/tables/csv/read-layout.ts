@@ -141,6 +141,7 @@ function describeTable(records: CsvRecord[], setting: Setting, options: ReadOpti
   const marks = new Set(glimpses.flatMap(({ numeric, mark }) => (numeric && mark ? [mark] : [])));
 
   const warnings = describeSkipped(header?.line ?? dataLine, {
+    passed,
     above: [...passed, ...records.slice(0, index)],
     further,
     footer,
@@ -192,7 +193,7 @@ function measure(
 /** Says which lines around the rows were not read as data. */
 function describeSkipped(
   tableLine: number,
-  { above, further, footer }: Record<string, CsvRecord[]>,
+  { passed, above, further, footer }: Record<string, CsvRecord[]>,
 ): string[] {
   const notes = footer.filter((record) => !isBlank(record));
   const quote = (records: CsvRecord[]): string =>
@@ -205,7 +206,8 @@ function describeSkipped(
   return [
     above.length > 0 &&
       `Skipped ${counted(tableLine - above[0].line, 'line')} above the table, which starts on line ${tableLine} ` +
-        `(${quote(above)}). Pass \`header_row\` if the header is elsewhere.`,
+        `(${quote(above)}). Pass \`header_row\` if the header is elsewhere` +
+        (passed.length > 0 ? ', or `table`: 1 for the short table above it.' : '.'),
     further.length > 0 &&
       `Skipped ${counted(further.length, 'row')} of units or further names below the header (${quote(further)}). ` +
         'Pass `table`: 0 if that is data.',

@@ -6,7 +6,7 @@ import { readNumber } from './numbers.js';
 import type { Oddity } from './row-tally.js';
 import { usedWidth, type CsvRecord } from './syntax.js';
 
-const COMMENT = /^(?:#|```|[-=*_]{3}|\p{Cc}+$)/u;
+const COMMENT = /^(?:#|```|[-=*_]{3}|\p{Cc}+$|\(\d+ [\p{L} ]+\)$)/u;
 const FOOTNOTE =
   /^(?::?-{3}|(?:Sources?|Notes?|Quelle|(?:制表|填表|审核|复核|负责)人?|备?注|说明|(?:数据|资料)来源|导出时间)[:：])/;
 /** `* Provisional`, `(1) Estimated`, `a) Revised`, `Fuente: INE` */

@@ -85,7 +85,7 @@ export class RunningSums {
       const count = this.#counts[last] - this.#counts[first] - Number(inside);
       const noise = 1e-13 * this.#sizes[last];
       // A spreadsheet adds the values before it rounds them for export, so its total may be off by a few cents.
-      const slack = Math.min((count * place) / 2, Math.abs(sum) / 1000);
+      const slack = Math.min((count * place) / 2, Math.abs(sum) / (label === 'total' ? 100 : 1000));
       const error = Math.abs(value - sum);
       if (value === 0 || error > Math.max(slack, noise)) {
         misses++;

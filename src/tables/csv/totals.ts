@@ -17,6 +17,8 @@ const BITS = {
   doubtful: 5.5,
   label: 5,
   gap: 4,
+  /** For the one name that breaks a series, such as `Store A`, `Store B`. */
+  oddName: 3,
   /** Against a row whose name other rows share, the first row, one in mid-table, and one with a date of its own. */
   sharedName: -3,
   first: -2,
@@ -52,6 +54,7 @@ class Search {
   readonly #names = new Map<string, number>();
   readonly #gapsAreRare: boolean;
   readonly #lookback: number;
+  readonly #oddOneOut?: Candidate;
 
   /** When `trusting`, rows that are labelled as totals are kept out of all sums from the start. */
   constructor(
@@ -64,6 +67,7 @@ class Search {
       LOOKBACK.each,
       Math.ceil(LOOKBACK.all / rows.filter(({ label }) => label).length),
     );
+    this.#oddOneOut = oddOneOut(rows);
     this.#gapsAreRare = rows.filter(({ gap }) => gap).length * 2 <= rows.length;
   }
 
@@ -174,14 +178,17 @@ class Search {
   #judge(row: Candidate, evidence: Evidence, atEdge: boolean, isFirst: boolean): boolean {
     const { label, gap, name } = row;
     if (evidence.addends < 2) return false;
-    if (label === 'total' && atEdge) return true;
-    let bits = evidence.bits + this.#looks(row) + (atEdge ? 0 : BITS.midTable);
+    const closes = atEdge && !isFirst && evidence.misses === 0;
+    if (label === 'total' ? atEdge : label && closes) return true;
+    const isOdd = row === this.#oddOneOut;
+    let bits = evidence.bits + this.#looks(row) + (atEdge ? 0 : BITS.midTable) + (isOdd ? BITS.oddName : 0);
     if (!label && !gap && isFirst) bits += BITS.first;
-    if (!label && name && this.#names.get(nameKey(row))! > 1) bits += BITS.sharedName;
+    if (!label && !gap && name && this.#names.get(nameKey(row))! > 1) bits += BITS.sharedName;
     // Among bare numbers, nothing sets a total apart from data.
     if (bits >= BITS.proved && (name || gap)) return true;
     const standsOut = gap && this.#gapsAreRare && evidence.misses === 0 && (atEdge || !name);
-    if (bits >= BITS.doubtful || standsOut) this.#doubtful.add(row);
+    // The last row is where a total is expected, so there anything beyond 1, 2, 3 is worth a word.
+    if (bits >= BITS.doubtful || standsOut || (closes && bits > 0 && !row.dated)) this.#doubtful.add(row);
     return false;
   }
 
@@ -254,6 +261,20 @@ class Search {
 /** `Item 7` is named as `Item 12` is. */
 function nameKey({ name = '' }: Candidate): string {
   return name.replace(/\d+/g, '0');
+}
+
+/** The first or last row, if all the others are named alike but for a number or a letter, and it is not. */
+function oddOneOut(rows: Candidate[]): Candidate | undefined {
+  const named = rows.filter(({ name }) => name);
+  if (named.length < 3) return undefined;
+  const formOf = (row: Candidate): string => nameKey(row).replace(/(?<!\p{L})\p{L}(?!\p{L})/gu, 'x');
+  const series = formOf(named[1]);
+  const breaks = (row: Candidate): boolean => formOf(row) !== series;
+  const odd = named.find(breaks);
+  const varies = new Set(named.map(({ name }) => name)).size > 2;
+  return varies && odd === named.findLast(breaks) && (odd === named[0] || odd === named.at(-1))
+    ? odd
+    : undefined;
 }
 
 /** Such as `Total: Account` and `Total: Search`, in any language. */
