@@ -71,7 +71,9 @@ describe.skipIf(!hasRipgrep)('dowser grep agrees with ripgrep', () => {
   afterAll(() => dowser.close());
 
   test('on seeded combinations of flags', { timeout: 0 }, async () => {
-    const { seed, numRuns } = runs(250);
+    // Each case costs a process, so this takes a quarter: 250, and 5,000 in the long run.
+    const { seed, numRuns: asked } = runs(1000);
+    const numRuns = asked / 4;
     const faults: string[] = [];
     const codes = new Set();
     for (let run = 0; run < numRuns && faults.length < 25; run++) {
@@ -96,6 +98,7 @@ describe.skipIf(!hasRipgrep)('dowser grep agrees with ripgrep', () => {
     '--sort path -v -f empty.md a.txt',
     '--sort path -f empty.md a.txt',
     '--sort path -- -foo',
+    '--files -E nonsense',
   ])('on %s', async (line) => {
     const [ours, real] = await bothWays({ argv: line.split(' '), cwd: '.', config: false });
     expect(difference(ours, real)).toBeUndefined();

@@ -23,7 +23,7 @@ const FLOORS = [
 const INNER_FLOORS: Record<string, string[][]> = {
   cluster: [['api.ts', 'store'], ['publish', 'slice'], ['query'], ['*']],
   index: [['*'], ['ngram', 'words', 'symbols'], ['indexes.ts']],
-  search: [['api.ts'], ['plan'], ['verify'], ['rank'], ['page', 'hints', 'paths'], ['*']],
+  search: [['api.ts'], ['plan'], ['verify'], ['rank'], ['page', 'hints', 'paths', 'grep'], ['*']],
 };
 
 /** Types may be imported anywhere. zod has no owner, as it is the language in which inputs are declared. */

@@ -59,9 +59,10 @@ class Run {
 
   async toEnd(): Promise<number> {
     const { mode, filter, quiet } = this.options;
-    // A bad glob is refused even when no folder is searched.
+    // A bad glob or encoding is refused even where it is not needed.
     new Selection(filter);
-    await (mode === 'files' ? this.#list() : this.#search());
+    const encoding = await encodingOf(this.options.encoding);
+    await (mode === 'files' ? this.#list() : this.#search(encoding));
     this.#out.flush();
     if (this.#matched && (quiet || !this.#failed)) return MATCHED;
     return this.#failed ? FAILED : NO_MATCH;
@@ -87,10 +88,9 @@ class Run {
     }
   }
 
-  async #search(): Promise<void> {
+  async #search(encoding: Encoding): Promise<void> {
     const { options, host } = this;
     const { mode, quiet, roots } = options;
-    const encoding = await encodingOf(options.encoding);
     if (options.maxCount === 0 || (options.patterns.length === 0 && !options.invert)) return;
     const pattern = patternOf(options);
     const Printer = mode === 'json' ? JsonPrinter : mode === 'lines' && !quiet ? LinePrinter : SummaryPrinter;
