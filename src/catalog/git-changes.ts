@@ -99,8 +99,8 @@ async function locate(root: string, revision: string): Promise<{ prefix: string;
     throw noteError('invalid_input', note('no_merge_base', { revision, shallow: shallow === 'true' }));
   const guesses = [`origin/${revision}`, ...(/^(?:main|master)$/.test(revision) ? USUAL_TRUNKS : [])];
   const known = await Promise.all(guesses.map(commitOf));
-  const near = guesses.find((_, index) => known[index]);
-  throw noteError('not_found', note('unknown_revision', { revision, near, shallow: shallow === 'true' }));
+  const meant = guesses.find((_, index) => known[index]);
+  throw noteError('not_found', note('unknown_revision', { revision, meant, shallow: shallow === 'true' }));
 }
 
 /** `staged` is in git's raw format, with paths from the root; `status` has paths from the top of the repository. */

@@ -143,6 +143,8 @@ test('legacy files need their encoding, and the UTF-8 ones beside them stay UTF-
 test('a change is refused whole for one bad file, too many files, or a forgotten path', async () => {
   box.write({ 'bad/a': 'one\t', 'bad/z': `one ${'.'.repeat(2 ** 21)}` });
   expect(await refusal('bad', 'one', 'two')).toMatch(/bad\/z has .* over the limit.*No file is changed/);
+  box.write({ 'dense/a': 'x'.repeat(200_001) });
+  expect(await refusal('dense', 'x', 'y')).toMatch(/^dense\/a: old_text occurs over/);
   expect(await refusal(undefined, 'one', 'two')).toMatch(/needs path/);
   expect((await replace('bad', '\t', '  ')).data.files).toBe(1);
   expect(text('bad/a')).toBe('one  ');

@@ -132,6 +132,7 @@ test('each root has its own repository, and one that has none is named', async (
       '1 deleted file not listed: two/c.',
     ],
   });
+  expect(await server.error('list_files', { changed: 'master', subdir: 'one' })).toContain('mean main?');
   expect((await server.data('workspace_info')).roots[0].git).toMatchObject({
     branch: 'main',
     changed_files: 1,

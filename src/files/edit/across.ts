@@ -111,9 +111,14 @@ async function readOne(
     return { ...file, after };
   } catch (error) {
     if (!(error instanceof DowserError)) throw error;
-    throw new DowserError(error.code, `${error.message} A glob that starts with ! leaves a file out.`, {
-      cause: error,
-    });
+    const where = error.message.includes(target.relative) ? '' : `${target.relative}: `;
+    throw new DowserError(
+      error.code,
+      `${where}${error.message} A glob that starts with ! leaves a file out.`,
+      {
+        cause: error,
+      },
+    );
   }
 }
 

@@ -12,10 +12,10 @@ export const GIT_NOTES = {
   no_repository: (to: Spelling) => `The workspace is not in a git repository. Leave ${to.changed} out.`,
   no_commits: (to: Spelling) =>
     `The repository has no commits yet, so every file is new. Leave ${to.changed} out.`,
-  unknown_revision: (to: Spelling, p: { revision: string; near?: string; shallow?: boolean }) =>
+  unknown_revision: (to: Spelling, p: { revision: string; meant?: string; shallow?: boolean }) =>
     `git knows no revision ${quoted(p.revision)}. ` +
-    (p.near
-      ? `Did you mean ${p.near}?`
+    (p.meant
+      ? `Did you mean ${p.meant}?`
       : `${to.changed} takes one branch, tag or commit, or HEAD for what is not committed.${p.shallow ? ` ${DEEPEN}` : ''}`),
   no_merge_base: (_: Spelling, { revision, shallow }: { revision: string; shallow: boolean }) =>
     `${quoted(revision)} and HEAD have no merge base. ` +
