@@ -42,7 +42,7 @@ async function bothWays({ argv, cwd: folder, input, config }: Case) {
   const host = { cwd, env, stdin: ours, piped: input !== undefined, terminal: false };
   const code = await grep(argv, {
     ...host,
-    write: (bytes) => pieces.push(bytes),
+    write: (bytes) => pieces.push(Buffer.from(bytes)),
     warn: (line) => warnings.push(line),
   });
   [theirs, ours].forEach(closeSync);

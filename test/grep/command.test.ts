@@ -98,6 +98,21 @@ describe.skipIf(process.platform === 'win32')('in a shell', () => {
     });
   });
 
+  test('a million lines take the memory of a thousand', () => {
+    dowser.sandbox.write({
+      '../peak.cjs': 'process.on("exit", () => console.error(process.resourceUsage().maxRSS))',
+    });
+    const [few, many] = [1000, 1_000_000].map((lines) => {
+      const command = `"${process.execPath}" -r ../peak.cjs "${BIN}" -n alpha`;
+      return Number(shell(`yes 'one alpha' | head -n ${lines} | ${command} > /dev/null`).stderr);
+    });
+    expect(many / few).toBeLessThan(1.25);
+  });
+
+  test('the packed command loads what only some patterns and flags need', () => {
+    expect(shell(`${DOWSER_RG} -Io -E utf-8 '\\p{Han}+'`)).toMatchObject({ stdout: '内存\n', stderr: '' });
+  });
+
   test('the file that the output goes to is not searched', () => {
     expect(
       shell(`echo beta > out.txt; ${DOWSER_RG} -l beta >> out.txt; cat out.txt; rm out.txt`).stdout,

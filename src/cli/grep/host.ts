@@ -15,7 +15,7 @@ export interface Host {
   terminal: boolean;
   /** The file that the output goes to, which must not be searched while it grows. Windows' ids overflow a number. */
   outputFile?: { dev: bigint; ino: bigint };
-  /** Returns once the bytes are written. Throws `ReaderGone` when nobody takes them. */
+  /** Returns once the bytes are written, since their buffer is used again. Throws `ReaderGone` when nobody takes them. */
   write: (bytes: Buffer) => void;
   warn: (message: string) => void;
 }
@@ -61,7 +61,7 @@ export function processHost(): Host {
     terminal,
     outputFile: output.isFile() ? output : undefined,
     // A Windows console shows bytes in its own code page, and only Node's stream converts them.
-    write: terminal && windows ? (bytes) => process.stdout.write(bytes) : writeOut,
+    write: terminal && windows ? (bytes) => process.stdout.write(Buffer.from(bytes)) : writeOut,
     warn: say,
   };
 }

@@ -3,7 +3,7 @@ import { isUtf8 } from 'node:buffer';
 import { isAsciiText } from '../../text/fold.js';
 import type { Matcher } from './matcher.js';
 import type { Options } from './options.js';
-import type { Output } from './output.js';
+import { decimal, type Output } from './output.js';
 import type { Found, Searched, Sink } from './sink.js';
 
 const newStats = (): Record<
@@ -26,8 +26,9 @@ const newStats = (): Record<
 });
 
 /** Raw text stays raw: JSON escapes nothing above ASCII. */
-function dataOf(raw: string): { text: string } | { bytes: string } {
-  return isAsciiText(raw) || isUtf8(Buffer.from(raw, 'latin1')) ? { text: raw } : { bytes: btoa(raw) };
+function dataOf(raw: string): string {
+  const isText = isAsciiText(raw) || isUtf8(Buffer.from(raw, 'latin1'));
+  return isText ? `{"text":${JSON.stringify(raw)}}` : `{"bytes":"${btoa(raw)}"}`;
 }
 
 function durationOf(ms: number): object {
@@ -50,6 +51,7 @@ export class JsonPrinter implements Sink {
   #stats = newStats();
   #file!: Searched;
   #fileBegan = 0;
+  #path = '';
 
   constructor(
     private readonly options: Options,
@@ -69,24 +71,27 @@ export class JsonPrinter implements Sink {
     const matches = !isContext || invert ? this.matcher.matchesIn(found) : [];
     if (!isContext) {
       this.#stats.matches += Math.max(matches.length, Number(quiet));
-      this.#stats.matched_lines += text.slice(0, -1).split('\n').length;
+      this.#stats.matched_lines += this.matcher.pattern.spansLines ? text.slice(0, -1).split('\n').length : 1;
     }
     if (quiet) return true;
     const replaced = this.matcher.replaced(found, matches);
-    const submatches = matches.map(({ start, end }, index) => ({
-      match: dataOf(text.slice(start, end)),
-      replacement:
-        replaced && dataOf(replaced.text.slice(replaced.matches[index].start, replaced.matches[index].end)),
-      start,
-      end,
-    }));
-    if (this.#stats.bytes_printed === 0) this.#print('begin', {});
-    this.#print(isContext ? 'context' : 'match', {
-      lines: dataOf(text),
-      line_number: lineNumbers ? found.line : null,
-      absolute_offset: found.offset,
-      submatches,
+    // Objects for JSON.stringify would take most of the time.
+    const submatches = matches.map(({ start, end }, index) => {
+      const place = replaced?.matches[index];
+      const replacement = place
+        ? `"replacement":${dataOf(replaced.text.slice(place.start, place.end))},`
+        : '';
+      return `{"match":${dataOf(text.slice(start, end))},${replacement}"start":${start},"end":${end}}`;
     });
+    if (this.#stats.bytes_printed === 0) {
+      this.#path = dataOf(this.#file.path);
+      this.#print('begin', '');
+    }
+    this.#print(
+      isContext ? 'context' : 'match',
+      `,"lines":${dataOf(text)},"line_number":${lineNumbers ? decimal(found.line) : 'null'}` +
+        `,"absolute_offset":${decimal(found.offset)},"submatches":[${submatches.join()}]`,
+    );
     return true;
   }
 
@@ -101,11 +106,10 @@ export class JsonPrinter implements Sink {
       bytes_searched: bytes,
     };
     for (const key of Object.keys(stats) as (keyof typeof stats)[]) this.#total[key] += stats[key];
-    if (stats.bytes_printed > 0)
-      this.#print('end', {
-        binary_offset: binaryAt ?? null,
-        stats: { ...stats, elapsed: durationOf(stats.elapsed) },
-      });
+    if (stats.bytes_printed > 0) {
+      const figures = JSON.stringify({ ...stats, elapsed: durationOf(stats.elapsed) });
+      this.#print('end', `,"binary_offset":${binaryAt ?? 'null'},"stats":${figures}`);
+    }
     return matched && !(this.options.quiet && binary === 'skip' && binaryAt !== undefined);
   }
 
@@ -121,8 +125,8 @@ export class JsonPrinter implements Sink {
     this.out.write(`${JSON.stringify({ data, type: 'summary' }, withSortedKeys)}\n`);
   }
 
-  #print(type: string, data: object): void {
-    const line = `${JSON.stringify({ type, data: { path: dataOf(this.#file.path), ...data } })}\n`;
+  #print(type: string, fields: string): void {
+    const line = `{"type":"${type}","data":{"path":${this.#path}${fields}}}\n`;
     this.#stats.bytes_printed += line.length;
     this.out.write(line);
   }

@@ -3,7 +3,7 @@ import type { Span } from '../../text/pattern/byte-matches.js';
 import { firstGraphemes } from './graphemes.js';
 import type { Marked, Matcher } from './matcher.js';
 import type { Options } from './options.js';
-import { RESET, STYLES, type Output } from './output.js';
+import { decimal, RESET, STYLES, type Output } from './output.js';
 import type { Found, Searched, Sink } from './sink.js';
 
 function* linesOf(text: string): Generator<Span> {
@@ -87,7 +87,7 @@ export class LinePrinter implements Sink {
     const { options, out } = this;
     const mark = this.#found.isContext ? '-' : ':';
     let head = this.#path && !options.heading ? this.#path + (options.nul ? '\0' : mark) : '';
-    if (options.lineNumbers) head += out.styled('line', `${this.#found.line + row}`) + mark;
+    if (options.lineNumbers) head += out.styled('line', decimal(this.#found.line + row)) + mark;
     if (options.column && column !== undefined) head += out.styled('column', `${column + 1}`) + mark;
     out.write(head + body);
   }

@@ -11,6 +11,10 @@ export const toRaw = (text: string): string =>
 export const fromRaw = (raw: string): string =>
   isAsciiText(raw) ? raw : Buffer.from(raw, 'latin1').toString();
 
+/** V8 caches the text of each number that it converts. A million line numbers in that cache would grow its heap. */
+export const decimal = (whole: number): string =>
+  whole < 1000 ? `${whole}` : decimal(Math.floor(whole / 1000)) + `${1000 + (whole % 1000)}`.slice(1);
+
 export const RESET = '\x1b[0m';
 /** ripgrep's colours. */
 export const STYLES = {
@@ -23,7 +27,9 @@ export const STYLES = {
 export class Output {
   /** The bytes so far. */
   size = 0;
-  #held = '';
+  /** Used again and again. Strings that waited would outlive collections, and V8 would grow its heap for them. */
+  readonly #piece = Buffer.allocUnsafe(PIECE_BYTES);
+  #held = 0;
   #flushedAt = 0;
 
   constructor(
@@ -33,8 +39,9 @@ export class Output {
 
   write(raw: string): void {
     this.size += raw.length;
-    this.#held += raw;
-    if (this.#held.length >= PIECE_BYTES) this.flush();
+    if (this.#held + raw.length > PIECE_BYTES) this.flush();
+    if (raw.length > PIECE_BYTES) this.sink(Buffer.from(raw, 'latin1'));
+    else this.#held += this.#piece.write(raw, this.#held, 'latin1');
   }
 
   styled(style: keyof typeof STYLES, raw: string): string {
@@ -42,14 +49,14 @@ export class Output {
   }
 
   flushIfLate(): void {
-    if (this.#held !== '' && Date.now() - this.#flushedAt > PATIENCE_MS) this.flush();
+    if (this.#held > 0 && Date.now() - this.#flushedAt > PATIENCE_MS) this.flush();
   }
 
   flush(): void {
     const held = this.#held;
-    if (held === '') return;
-    this.#held = '';
-    this.sink(Buffer.from(held, 'latin1'));
+    if (held === 0) return;
+    this.#held = 0;
+    this.sink(this.#piece.subarray(0, held));
     this.#flushedAt = Date.now();
   }
 }
