@@ -123,6 +123,10 @@ export function findHeader(records: CsvRecord[], body: Body): { index: number; n
     // The first of equals wins, as the next may be data with words for numbers; a gap starts afresh.
     const afterGap = index > 0 && isBlank(top[index - 1]) && fit(top[index], body).names > 0;
     const yields = best >= 0 && (afterGap || top[best].cells[0].startsWith('#'));
+    // A survey names its questions, and below them their choices but not the key.
+    const isBelow =
+      best >= 0 && best === index - 1 && top[index].cells[0] === '' && top[best].cells[0] !== '';
+    if (isBelow && top[best].cells.filter(Boolean).length > 2 && isWideEnough(top[best])) continue;
     if (score > bestScore || (score === bestScore && yields)) [best, bestScore] = [index, score];
   }
   const named =
