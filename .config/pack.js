@@ -1,12 +1,13 @@
 // Packs the programs whose start somebody waits for, each part with V8's bytecode beside it. src/base/packed.ts loads
 // them. Node takes twice as long to load their hundreds of ES modules one by one.
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { isAbsolute, join, relative, resolve } from 'node:path';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
-import { rolldown } from 'rolldown';
+import { build, rolldown } from 'rolldown';
 
 const FOLDER = 'dist/packed';
+const { bin, imports } = JSON.parse(readFileSync('package.json', 'utf8'));
 const SDK = '@modelcontextprotocol/server';
 /** The packages that a start needs. The others stay where npm put them. */
 const PACKED =
@@ -18,7 +19,10 @@ const ownModules = {
   transform(code, id) {
     if (relative('dist', id).startsWith('..')) return undefined;
     const place = JSON.stringify(relative(FOLDER, id).replaceAll('\\', '/'));
+    // Node takes some milliseconds to resolve its first `#name`.
+    const located = (_, name) => JSON.stringify(relative(dirname(id), imports[name]).replaceAll('\\', '/'));
     return code
+      .replace(/'(#package|#kernel)'/g, located)
       .replaceAll('import.meta.url', `loader.urlOf(${place})`)
       .replaceAll('import.meta.resolve', 'loader.resolve')
       .replace(/\bimport\((?!['"]\.)/g, 'loader.import(');
@@ -33,10 +37,9 @@ function bytecodeOf(source, filename) {
   return script.createCachedData();
 }
 
-export async function pack() {
-  const { PROGRAMS } = await import('../dist/src/base/packed.js');
+async function packTogether(programs, prefix) {
   const bundle = await rolldown({
-    input: Object.fromEntries(Object.entries(PROGRAMS).map(([name, path]) => [name, `dist/${path}.js`])),
+    input: Object.fromEntries(Object.entries(programs).map(([name, path]) => [name, `dist/${path}.js`])),
     platform: 'node',
     external: (id, importer = '') =>
       !/^(?:\.|dist\/)/.test(id) &&
@@ -51,12 +54,10 @@ export async function pack() {
     format: 'cjs',
     exports: 'named',
     entryFileNames: '[name].js',
-    chunkFileNames: 'part-[name].js',
+    chunkFileNames: `${prefix}-[name].js`,
     dynamicImportInCjs: false,
     comments: { legal: true, annotation: false, jsdoc: false },
   });
-  rmSync(FOLDER, { recursive: true, force: true });
-  mkdirSync(FOLDER);
   for (const { fileName, code } of output) {
     // The flag says that a required package is CommonJS, which would hide an ES module's default export.
     const mended = code.replace(/(__toESM\(\w+), 1\)/g, '$1)');
@@ -65,4 +66,20 @@ export async function pack() {
     writeFileSync(path, source);
     writeFileSync(`${path}.cache`, bytecodeOf(source, path));
   }
+}
+
+export async function pack() {
+  const { grep, ...others } = (await import('../dist/src/base/packed.js')).PROGRAMS;
+  rmSync(FOLDER, { recursive: true, force: true });
+  mkdirSync(FOLDER);
+  await packTogether(others, 'part');
+  // `dowser-rg` races ripgrep, so it shares no parts, and starts without Node's loader of ES modules. Its file lies as
+  // deep as src/base/packed.ts, which finds the parts from there.
+  await packTogether({ grep }, 'grep');
+  await build({
+    input: 'dist/src/cli/grep/main.js',
+    platform: 'node',
+    checks: { emptyImportMeta: false },
+    output: { file: bin['dowser-rg'], format: 'cjs' },
+  });
 }

@@ -11,7 +11,7 @@ import { createCodeHandlers } from '../code/service.js';
 import { createLogService } from '../logs/service.js';
 import { createFileService } from '../files/service.js';
 import { workspaceInfo } from './info.js';
-import { grepFiles } from '../search/grep/files.js';
+import { grepFiles, grepLines } from '../search/grep/files.js';
 import { listFiles } from '../search/paths/list-files.js';
 import { reindex } from './reindex.js';
 import { Lanes } from '../search/verify/lanes.js';
@@ -65,6 +65,7 @@ export function createLocalEngine(
     search: (request, { signal }) => scheduler.during(search.text(request, signal)),
     listFiles: (request, { signal }) => scheduler.during(listFiles(catalog, request, signal)),
     grepFiles: (request) => scheduler.during(grepFiles(catalog, indexes, request)),
+    grepLines: (request) => scheduler.during(grepLines(catalog, lanes, request)),
     info: ({ base }) => workspaceInfo(catalog, indexes, settings, clients?.(), base),
     reindex: (request, options) => reindex(catalog, indexes, request, options),
     touch({ paths }) {

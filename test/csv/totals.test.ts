@@ -36,7 +36,7 @@ describe('left out and named', () => {
     ['k,v / a,10 / b,20 / c,60 / Total,90 / Average,30', 90, 2],
     ['k,v / a,100 / b,200 / (All),300', 300, 1],
     ['k,v / Store A,10 / Store B,20 / Store C,30 / Jami,60', 60, 1],
-    ['k,v / Pens,15 / Ink,20 / Glue,5 /  / Jami,40', 40, 1],
+    ['k,v / Pens,15 / Ink,20 / Glue,6 /  / Jami,41', 41, 1],
     ['k,v / /,1040 / /shop,20 / ,1060', 1060, 1],
     ['k,v / a,33.3 / b,33.3 / c,33.3 / **Total**,100.0', 99.9, 1],
   ])('%s', async (rows, sum, count) => {

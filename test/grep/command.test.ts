@@ -127,6 +127,28 @@ test('an edit is found at once, and so is a secret when hidden files are asked f
   );
 });
 
+test("the daemon's threads pick the lines of many files, and the command reads what they leave", async () => {
+  const endings = ['\n', '\r\n', '', ' 内存\n'];
+  const many = useDowser({
+    '.git/HEAD': '',
+    '$& dense.txt': 'a delta in each line\n'.repeat(30_000),
+    'bom.txt': '\ufeffdelta\n',
+    'late.txt': `${'nothing here\n'.repeat(30_000)}delta\n`,
+    'server.key': 'delta\n',
+    ...Object.fromEntries(
+      Array.from({ length: 600 }, (_, n) => [`f/${n}`, `delta ${n}\nother\n\tdelta delta${endings[n % 4]}`]),
+    ),
+  });
+  await many.cli(['reindex'], { daemon: true });
+  for (const flags of ['-n', '-c', '-l', '-m1 --crlf', '--vimgrep -M8', '-o -r X']) {
+    const lines = async (env: object) => {
+      const { stdout, stderr } = await inProcess(['delta', ...flags.split(' ')], many, env);
+      return stderr + stdout.split('\n').sort().join('\n');
+    };
+    expect(await lines({}), flags).toBe(await lines({ DOWSER_DAEMON: 'false' }));
+  }
+});
+
 test('outside a repository no daemon starts', async () => {
   const plain = useDowser(FILES);
   expect(await inProcess(['-c', '内存'], plain)).toEqual({ code: 0, stdout: '说明 书.md:1\n', stderr: '' });
@@ -173,7 +195,7 @@ test('the index narrows a search to the part of a file that can match, before it
       parts: true,
     });
   try {
-    expect(await ask()).toMatchObject({ paths: 'big.txt\0other.txt', parts: [[], []] });
+    expect(await ask()).toMatchObject({ paths: 'big.txt//other.txt', parts: [[], []] });
     await engine.call('reindex');
     const {
       paths,

@@ -1,4 +1,4 @@
-// Asks the daemon of the repository around a folder which of its files to read.
+// The command's line to the daemon of the repository around a folder.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../../base/errors.js';
@@ -7,32 +7,45 @@ import { resolveSettings } from '../../config/resolve.js';
 import { refusalUnlessNamed } from '../../config/workspace-folder.js';
 import { attach } from '../../daemon/attach.js';
 import { enclosingWorkspace } from '../../daemon/enclosing.js';
-import type { GrepFiles, GrepRequest } from '../../search/grep/api.js';
+import type { GrepMethods } from '../../search/grep/api.js';
 import type { Host } from './host.js';
 
 /** A daemon's main thread is never busy for this long. */
 const PATIENCE_SECONDS = 13;
 
-/** Null when the folder has to be walked. A daemon is started only for a repository that is not the home folder. */
-export async function askDaemon(
-  folder: string,
-  request: Omit<GrepRequest, 'subdir'>,
-  { env, warn }: Host,
-): Promise<GrepFiles | null> {
+export interface Daemon {
+  /** Null when there is no answer, so that the command has to do the work itself. */
+  ask<Method extends keyof GrepMethods>(
+    method: Method,
+    request: Omit<Parameters<GrepMethods[Method]>[0], 'subdir'>,
+  ): Promise<ReturnType<GrepMethods[Method]> | null>;
+  close(): void;
+}
+
+/** A daemon is started only for a repository that is not the home folder. */
+export async function daemonOf(folder: string, { env, warn }: Host): Promise<Daemon | null> {
   // A `.env` that is merely found cannot say where the daemon is, so none is looked for.
   const flags = { [ENV_FILE.variable]: env[ENV_FILE.variable] ?? '' };
   const { settings } = await resolveSettings({ flags, env, given: { workspace: folder, roots: {}, clusterUrls: [] } });
   if (!settings.daemon) return null;
   const { workspace, subdir, running } = enclosingWorkspace(settings);
   if (!running && (!existsSync(join(workspace, '.git')) || refusalUnlessNamed(workspace))) return null;
-  let link;
-  try {
-    link = (await attach({ ...settings, workspace })).giveUpAfter(PATIENCE_SECONDS);
-    return (await link.call('grepFiles', { ...request, subdir })) as GrepFiles | null;
-  } catch (error) {
-    warn(`The daemon gave no answer (${messageOf(error) || 'it ended'}), so the folder is scanned.`);
+  let givenUp = false;
+  const giveUp = (error: unknown): null => {
+    if (!givenUp)
+      warn(`The daemon gave no answer (${messageOf(error) || 'it ended'}), so the folder is scanned.`);
+    givenUp = true;
     return null;
-  } finally {
-    link?.close();
-  }
+  };
+  const link = await attach({ ...settings, workspace }).catch(giveUp);
+  if (!link) return null;
+  link.giveUpAfter(PATIENCE_SECONDS);
+  return {
+    ask: async (method, request) =>
+      givenUp ? null : ((await link.call(method, { ...request, subdir }).catch(giveUp)) as never),
+    close() {
+      givenUp = true;
+      link.close();
+    },
+  };
 }

@@ -7,7 +7,7 @@ const PIECE_BYTES = 64 * 1024;
 const PATIENCE_MS = 20;
 
 export const toRaw = (text: string): string =>
-  isAsciiText(text) ? text : Buffer.from(text).toString('latin1');
+  Buffer.byteLength(text) === text.length ? text : Buffer.from(text).toString('latin1');
 export const fromRaw = (raw: string): string =>
   isAsciiText(raw) ? raw : Buffer.from(raw, 'latin1').toString();
 

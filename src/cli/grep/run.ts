@@ -16,10 +16,10 @@ import { optionsOf, type Options } from './options.js';
 import { fromRaw, Output } from './output.js';
 import { readFlags } from './parse.js';
 import { Searcher } from './searcher.js';
-import type { Searched, Sink } from './sink.js';
+import { feed, type Searched, type Sink } from './sink.js';
 import { encodingOf, readerOf, type Encoding } from './source.js';
 import { SummaryPrinter } from './summary-printer.js';
-import { diskPath, Targets, type Narrowing } from './targets.js';
+import { BETWEEN_NAMES, diskPath, Targets, type Narrowing } from './targets.js';
 import { typeList } from './types.js';
 
 const [MATCHED, NO_MATCH, FAILED] = [0, 1, 2];
@@ -79,11 +79,11 @@ class Run {
     const out = this.#out;
     const end = options.nul ? '\0' : '\n';
     for await (const { shown, names } of new Targets(options, EVERY_FILE, host, this.#fail).batches()) {
-      if (names.length === 0) continue;
       this.#matched = true;
       if (options.quiet) return;
-      if (out.colored) for (const name of names) out.write(out.styled('path', shown + name) + end);
-      else out.write(shown + names.join(end + shown) + end);
+      const [before, after] = out.styled('path', '\0').split('\0');
+      const between = (after + end + before + shown).replaceAll('$', '$$$$');
+      out.write(before + shown + names.replaceAll(BETWEEN_NAMES, between) + after + end);
       out.flushIfLate();
     }
   }
@@ -98,14 +98,18 @@ class Run {
     const searcher = new Searcher(pattern, options, encoding, sink);
     const targets = new Targets(options, narrowingOf(options, pattern, encoding), host, this.#fail);
     let searched = false;
-    for await (const { shown, onDisk, names, parts, named } of targets.batches()) {
+    for await (const batch of targets.batches()) {
+      const { shown, onDisk, parts, picked, named } = batch;
+      const names = batch.names.split(BETWEEN_NAMES);
       const binary = named && options.binary === 'skip' ? 'hide' : options.binary;
       for (let index = 0; index < names.length; index++) {
         const file: Searched = { path: shown + names[index], binary, bytes: 0 };
         searched = true;
         try {
           sink.begin(file);
-          if (onDisk === undefined) this.#searchInput(searcher, file);
+          const lines = picked?.[index];
+          if (lines) feed(sink, lines);
+          else if (onDisk === undefined) this.#searchInput(searcher, file);
           else if (!this.#searchFile(searcher, file, onDisk + names[index], parts[index], named)) continue;
           if (sink.end()) this.#matched = true;
         } catch (error) {

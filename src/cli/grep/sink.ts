@@ -1,4 +1,5 @@
 // What a search of one file tells a printer.
+import type { Picked } from '../../search/grep/api.js';
 import type { Excerpt } from './matcher.js';
 
 /** One line, or with -U the adjacent lines that matches touch. */
@@ -32,4 +33,14 @@ export interface Sink {
   end(): boolean;
   /** After the last file. `passed` tells of those that the index ruled out. */
   close?(passed: { files: number; bytes: number }): void;
+}
+
+/** Hands a sink the lines that the daemon picked. */
+export function feed(sink: Sink, picked: Picked): void {
+  const [all] = picked;
+  for (let at = 1, start = 0; at < picked.length; at++) {
+    const text = all.slice(start, (start = all.indexOf('\n', start) + 1 || all.length));
+    if (!sink.take({ text, before: '', after: '', line: picked[at] as number, offset: 0, isContext: false }))
+      return;
+  }
 }

@@ -1,6 +1,7 @@
-// The engine's part in `dowser grep`: it says which files to read, and the command reads them.
+// The engine's part in `dowser grep`: it says which files to read, and where they are many, picks out their lines.
 import type { RuleLine } from '../../catalog/rule-list.js';
 import type { PatternSpec } from '../../text/pattern/pattern.js';
+import type { Parts, Picked, PickTask } from '../verify/grep-job.js';
 
 /** Which entries ripgrep's flags let through. */
 export interface Filter {
@@ -33,12 +34,14 @@ export interface GrepRequest {
   counts: boolean;
 }
 
-/** A file's size, ctime and inode, and then the start, end and first line of each part that may hold a match. */
-export type Parts = number[];
+export type { Parts, Picked };
+
+/** Between paths. No path holds it, and JSON need not escape it. */
+export const BETWEEN = '//';
 
 /** Paths are relative to `subdir`. */
 export interface GrepFiles {
-  /** The files that may match, joined by NUL. */
+  /** The files that may match, joined by `BETWEEN`. */
   paths: string;
   /** For the first so many of them, the parts to read; empty for a whole file. */
   parts: Parts[];
@@ -51,4 +54,6 @@ export interface GrepFiles {
 export interface GrepMethods {
   /** Null for a folder that the catalog does not hold. */
   grepFiles(request: GrepRequest): GrepFiles | null;
+  /** Takes some of what `grepFiles` gave. The command reads for itself each file that gets no lines here. */
+  grepLines(request: Omit<PickTask, 'folder'> & { subdir: string }): (Picked | null)[];
 }

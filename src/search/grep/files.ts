@@ -1,4 +1,5 @@
 // Lists what ripgrep would read in a folder, less the files and parts of files that the index rules out.
+import { join, sep } from 'node:path';
 import { childOf, folderRange, inRange, parentOf } from '../../base/sorted-paths.js';
 import type { Catalog } from '../../catalog/catalog.js';
 import type { FileEntry } from '../../catalog/file-entry.js';
@@ -8,7 +9,15 @@ import type { NgramSnapshot } from '../../index/ngram/ngram-index.js';
 import { asksNothing, planFor } from '../../index/ngram/plan.js';
 import { Pattern } from '../../text/pattern/pattern.js';
 import { candidates } from '../plan/candidates.js';
-import type { GrepFiles, GrepRequest, Parts } from './api.js';
+import type { Lanes } from '../verify/lanes.js';
+import {
+  BETWEEN,
+  type GrepFiles,
+  type GrepMethods,
+  type GrepRequest,
+  type Parts,
+  type Picked,
+} from './api.js';
 import { Selection } from './selection.js';
 
 /** UTF-8 without a NUL. */
@@ -42,6 +51,7 @@ class View {
       this.#last = { entered: this.#enters(folder), folder };
     }
     if (!this.#last.entered) return false;
+    if (listed && !this.selection.hasPatterns && path[slash + 1] !== '.') return true;
     const name = path.slice(slash + 1);
     const rules = listed && name[0] !== '.' ? undefined : this.catalog.folders.listedRules(parentOf(path));
     return this.selection.takes(path.slice(this.cut), name, isFolder, rules?.layers ?? []);
@@ -151,9 +161,22 @@ export async function grepFiles(
     paths: listed
       .map(({ path }) => relative(path))
       .concat(files.map(relative))
-      .join('\0'),
+      .join(BETWEEN),
     parts: [...(found?.values() ?? [])],
     unlisted: unlisted.map(relative),
     passed,
   };
+}
+
+export function grepLines(
+  catalog: Catalog,
+  lanes: Lanes,
+  { subdir, ...task }: Parameters<GrepMethods['grepLines']>[0],
+): Promise<(Picked | null)[]> {
+  // The daemon opens nothing but what its catalog holds.
+  const parts = task.paths.map(
+    (path, at) => (catalog.files.get(childOf(subdir, path)) && task.parts.at(at)) ?? [],
+  );
+  const folder = join(catalog.root, subdir, sep);
+  return lanes.quick({ servedMs: 0 }, 'pickLines', () => ({ ...task, folder, parts }));
 }

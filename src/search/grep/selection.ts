@@ -16,6 +16,8 @@ function listOf(lines: Filter['globs']): RuleList | undefined {
 export class Selection {
   /** Whether a glob asks for files, which then beats the ignore files. */
   readonly needsGlob: boolean;
+  /** Whether there is any glob or type. */
+  readonly hasPatterns: boolean;
   readonly #globs?: RuleList;
   readonly #types?: RuleList;
 
@@ -25,6 +27,7 @@ export class Selection {
   ) {
     this.#globs = listOf(filter.globs);
     this.#types = listOf(filter.types);
+    this.hasPatterns = filter.globs.length + filter.types.length > 0;
     this.needsGlob = filter.globs.some(({ text }) => /^(?![!#])\s*\S/.test(text));
   }
 
