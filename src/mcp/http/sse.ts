@@ -2,6 +2,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
 import type { Front } from '../../tools/front.js';
+import { CallShortcut } from '../call-shortcut.js';
 import { createMcpServer } from '../server.js';
 import { peerOf, readJson } from './exchange.js';
 import type { Sessions } from './sessions.js';
@@ -11,14 +12,19 @@ const KEEP_ALIVE_MS = 15_000;
 /** Hundreds of the largest replies. A client that is this far behind has stopped reading. */
 const MAX_BACKLOG_BYTES = 16 * 1024 * 1024;
 
+type Message = Parameters<SSEServerTransport['send']>[0];
+
 class SseSession extends SSEServerTransport {
+  /** Sending fails only when the client has gone. */
+  readonly shortcut = new CallShortcut((answer) => void this.send(answer as Message).catch(() => undefined));
+
   constructor(private readonly stream: ServerResponse) {
     super('/messages', stream);
   }
 
-  override async send(...args: Parameters<SSEServerTransport['send']>): Promise<void> {
+  override async send(message: Message): Promise<void> {
     if (this.stream.writableLength > MAX_BACKLOG_BYTES) this.stream.destroy();
-    else await super.send(...args);
+    else await super.send(message);
   }
 }
 
@@ -35,9 +41,10 @@ export async function openStream(
   }, KEEP_ALIVE_MS);
   response.setHeader('x-accel-buffering', 'no').on('close', () => {
     clearInterval(keepAlive);
+    session.shortcut.close();
     sessions.delete(session.sessionId);
   });
-  await createMcpServer(front, peerOf(request)).connect(session);
+  await createMcpServer(front, peerOf(request), session.shortcut).connect(session);
 }
 
 export async function postMessage(
@@ -48,5 +55,7 @@ export async function postMessage(
   maxBytes: number,
 ): Promise<void> {
   const session = sessions.get(id, SseSession);
-  return session.handlePostMessage(request, response, await readJson(request, maxBytes));
+  const message = await readJson(request, maxBytes);
+  if (session.shortcut.take(message)) response.writeHead(202).end('Accepted');
+  else await session.handlePostMessage(request, response, message);
 }
