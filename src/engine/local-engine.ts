@@ -5,6 +5,7 @@ import type { EngineSettings } from '../config/settings.js';
 import { workspaceFolder } from '../config/workspace-key.js';
 import { Indexes } from '../index/indexes.js';
 import { Search } from '../search/search.js';
+import { warmUp } from '../search/warm-up.js';
 import type { Engine, LocalMethods, Method, ReplyOf, RequestOf } from './api.js';
 import { Catalog } from '../catalog/catalog.js';
 import { createCodeHandlers } from '../code/service.js';
@@ -57,6 +58,12 @@ export function createLocalEngine(
     cacheBytes: settings.csvCacheBytes,
   });
 
+  const closing = new AbortController();
+  if (background)
+    warmUp(search, catalog, indexes, closing.signal).catch((error: unknown) =>
+      log.debug({ err: error }, 'No warm-up'),
+    );
+
   const handlers: Handlers<LocalMethods> = {
     ...files.handlers,
     ...logs.handlers,
@@ -77,12 +84,15 @@ export function createLocalEngine(
 
   return {
     call<M extends Method>(method: M, request: RequestOf<M>, options: CallOptions = {}): Promise<ReplyOf<M>> {
-      return (handlers[method as keyof LocalMethods] as (request: RequestOf<M>, options: CallOptions) => Promise<ReplyOf<M>>)(
-        request,
-        options,
-      );
+      return (
+        handlers[method as keyof LocalMethods] as (
+          request: RequestOf<M>,
+          options: CallOptions,
+        ) => Promise<ReplyOf<M>>
+      )(request, options);
     },
     async close() {
+      closing.abort();
       await Promise.all([catalog.close(), files.close(), logs.close(), tables.close(), indexes.close()]);
       await lanes.close();
     },

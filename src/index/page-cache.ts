@@ -2,9 +2,12 @@
 // The ring lies in a kernel's memory, where pages are checked.
 import { Kernel } from '../text/kernel.js';
 
-/** A search reads about 1 MB of a 150 MB index. A miss costs one read from the system's own cache. */
-const RING_BYTES = 32 * 1024 * 1024;
-const MAX_PAGE_BYTES = RING_BYTES / 32;
+/**
+ * A search reads about 1 MB of a 150 MB index. A miss costs one read from the system's own cache, which is less than
+ * a hit in a ring so large that it leaves the processor's.
+ */
+const RING_BYTES = 2 * 1024 * 1024;
+const MAX_PAGE_BYTES = RING_BYTES / 8;
 
 export class PageCache {
   readonly #kernel = new Kernel();

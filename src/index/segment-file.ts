@@ -1,7 +1,7 @@
 // A segment on disk. It is written once, under another name, and renamed into place when whole.
 //
 //   "DOWSERSG"
-//   the files:  the format's name, their paths, and for each its size, mtime, ctime, inode and kind of content
+//   the files:  the format's name; then, deflated, their paths and for each its size, mtime, ctime, inode and kind of content
 //   the head:   the index's own tables, and each page's end and checksum
 //   the pages
 //
@@ -19,7 +19,7 @@ import {
 } from 'node:fs';
 import { dirname } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
-import { crc32 } from 'node:zlib';
+import { crc32, deflateRawSync, inflateRawSync } from 'node:zlib';
 import { messageOf } from '../base/errors.js';
 import { renamePatientlySync } from '../base/rename.js';
 import { attempt } from '../workspace/real-path.js';
@@ -68,7 +68,7 @@ let writersCache: PageCache | undefined;
 /** The checksums make a flush to disk needless. */
 export function writeSegment(
   path: string,
-  files: FileList,
+  { format, ...list }: FileList,
   tables: unknown,
   pages: Uint8Array[],
 ): Unsaved | undefined {
@@ -80,7 +80,12 @@ export function writeSegment(
     ends,
     checksums: Uint32Array.from(pages, (page) => cache.checksum(page)),
   };
-  const bytes = Buffer.concat([MAGIC, ...framed(files), ...framed(head), ...pages]);
+  const bytes = Buffer.concat([
+    MAGIC,
+    ...framed({ format, list: deflateRawSync(serialize(list), { level: 1 }) }),
+    ...framed(head),
+    ...pages,
+  ]);
   const temporary = `${path}.saving`;
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
@@ -122,8 +127,9 @@ export class SegmentFile<Tables> implements SegmentData<Tables> {
       this.size = stats?.size ?? unsaved!.bytes.length;
       this.#stamp = stats && stampOf(stats);
       if (!MAGIC.equals(this.#bytes(0, MAGIC.length))) throw new DamagedSegment('it is of another version');
-      this.#files = this.#part<FileList>();
-      if (this.#files.format !== format) throw new DamagedSegment('it is of another version');
+      const { list, ...named } = this.#part<{ format: string; list?: Uint8Array }>();
+      if (named.format !== format || !list) throw new DamagedSegment('it is of another version');
+      this.#files = { format, ...(deserialize(inflateRawSync(list)) as Omit<FileList, 'format'>) };
       const headStart = this.#offset;
       this.#head = this.#part<Head<Tables>>();
       this.#headBytes = this.#offset - headStart;

@@ -11,7 +11,6 @@ interface Exports {
   SIGNATURE: Constant;
   RARITY: Constant;
   SEEN: Constant;
-  STRONG_HASHES: Constant;
   WIDE_KEY: Constant;
   PROBES: Constant;
   NEEDLES: Constant;
@@ -22,6 +21,8 @@ interface Exports {
   textStart(): number;
   lowerAscii(start: number, end: number): void;
   slotOfThree(at: number): number;
+  slotOfPair(at: number): number;
+  slotOfRun(kind: number, length: number, after: boolean, neighbour: number): number;
   hashOfSlot(this: void, slot: number, which: number): number;
   hashOfFive(at: number): number;
   strongHash(this: void, key: number, which: number): number;
@@ -29,7 +30,10 @@ interface Exports {
   markGrams(start: number, end: number): void;
   markFields(start: number, end: number): void;
   markStrongly(key: number): void;
-  markThrees(): void;
+  markRuns(start: number, end: number): void;
+  markSlots(): void;
+  keepSlots(slots: number, sizes: number, sizesEnd: number, stripe: number, row: number): number;
+  countBits(start: number, end: number): number;
   countMarks(): number;
   foldBitmap(bytes: number): void;
   checksum(start: number, end: number, seed: number): number;

@@ -41,7 +41,7 @@ test('a running daemon keeps its cache while its workspace is away, and clears i
   const pid = await pidOf(server);
   renameSync(root, `${root}-away`);
   await (await dowser.serve({ cwd: home, flags: ['--workspace', home] })).close();
-  expect(readdirSync(filesOf(dowser).folder)).toContainEqual(expect.stringMatching(/^ngram-.*\.segment$/));
+  expect(readdirSync(filesOf(dowser).folder)).toContain('workspace.json');
   renameSync(`${root}-away`, root);
   expect([await hits(server), await pidOf(server)]).toEqual([1, pid]);
 

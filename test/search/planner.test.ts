@@ -30,9 +30,14 @@ test.each([
   ['\\w{5}\\s+\\w{5}', 'scan'],
   ['([0-9a-f]{2}:){5}', ':hex2:'],
   ['\\[[0-9]+\\]', '[digits]'],
-  ['\\d+\\.\\d+\\.\\d+', '.digits. | wide'],
-  ['[0-9]{4}-[0-9][0-9][-/]', '-digits2- | -digits2/'],
+  ['\\.\\d+\\.', '.digits. | wide'],
+  ['[0-9]{4}-[0-9][0-9][-/]', '(-digits2- | -digits2/) & <4+ digits>-'],
   ['-[0-9]*-', 'scan'],
+  ['qz', '"QZ"'],
+  [' \\t+ \\t', '" \\t" & "\\t \\t"'],
+  ['[0-9a-f]{32}', '<32+ hex>'],
+  ['x\\d+y', '(x<1+ digits> | wide) & (<1+ digits>y | wide)'],
+  ['[A-Z]{12}[0-9]{3}', '<3+ digits> & <12+ letters>0'],
 ])('%s is planned as %s', (regex, plan) => {
   expect(describePlan(planFor(compile(regex)))).toBe(plan);
 });
@@ -70,6 +75,15 @@ test.each([
 ])('%s is understood', (regex, yes, no) => {
   expect([matches(regex, yes), matches(regex, no)]).toEqual([true, false]);
 });
+
+test.each(['(?:-(?=\\d)\\d){6}', '(?:-\\b\\d){6}', '(?:-[\\w&&\\d]){6}'])(
+  '%s matches every time',
+  (regex) => {
+    const pattern = compile(regex);
+    const line = 'é-3-3-3-3-3-3';
+    expect([1, 2, 3].map(() => pattern.regexFor(line).test(line))).toEqual([true, true, true]);
+  },
+);
 
 test('without the flag m, ^ is the start of the file when matches may span lines', () => {
   const lines: number[] = [];
@@ -129,7 +143,7 @@ test('anything typed is either planned and runs, or refused with a message', () 
     const met = (part: any, text: string): boolean =>
       typeof part === 'string'
         ? text.includes(part)
-        : 'field' in part ||
+        : 'shape' in part ||
           (part.all?.every((each: any) => met(each, text)) ?? part.any.some((each: any) => met(each, text)));
     for (const line of ['', 'ab', 'aab-1 bba', 'a中b', keyword]) {
       if (pattern.regexFor(line).test(line)) expect(met(plan, foldCase(line))).toBe(true);

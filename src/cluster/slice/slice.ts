@@ -55,6 +55,7 @@ function runHere(jobs: object, job: string, input: unknown): Promise<never> {
 }
 
 const LANES: RunOptions['lanes'] = {
+  wake: () => true,
   quick: (_, job, input) => runHere({ scanCandidates, readLines }, job, input()),
   long: (_, task) => Promise.resolve(scanCandidates(task)),
 };

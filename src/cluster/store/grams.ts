@@ -60,7 +60,7 @@ export function resembling(text: string): Clause {
 }
 
 function phrasesIn(plan: Plan): number {
-  if (typeof plan === 'string' || 'field' in plan) return 1;
+  if (typeof plan === 'string' || 'shape' in plan) return 1;
   return ('all' in plan ? plan.all : plan.any).reduce((sum: number, part) => sum + phrasesIn(part), 0);
 }
 

@@ -1,7 +1,8 @@
 // Builds the n-gram index of a run of files. Files are known here by number only.
 import type { SegmentData } from '../segment-file.js';
-import { fillSignature, hashBlock, type BlockText, type Rarity } from './hashes.js';
+import { fillSignature, hashBlock, type BlockText } from './hashes.js';
 import { NameTableBuilder, type NameTable } from './names.js';
+import type { Rarity } from './rarity.js';
 import { SignatureBuilder, type SignatureTable } from './signatures.js';
 
 export interface NgramTables {
@@ -22,7 +23,7 @@ export type NgramData = SegmentData<NgramTables>;
 /** A hit in a huge file costs one read of this size. Smaller blocks would make a larger index. */
 export const BLOCK_BYTES = 16 * 1024;
 /** The least bits for each distinct gram hash. This sets the index's size against its false candidates. */
-const BITS_PER_GRAM = 1.7;
+const BITS_PER_GRAM = 1.66;
 
 export class SegmentBuilder {
   readonly #firstBlock: number[] = [];

@@ -1,7 +1,7 @@
 // The pool's job that reads a run of files and builds their segment.
 import type { Progress } from '../../base/call.js';
 import { nameKey, namingLanguage } from './names.js';
-import { rarityIn } from './rarity.js';
+import { rarityIn } from './hashes.js';
 import { BLOCK_BYTES, SegmentBuilder } from './builder.js';
 import { forEachDefinition, type Language } from '../../text/definitions.js';
 import { MAX_SEARCHED_BYTES, readChunks, type Content } from '../../text/chunks.js';

@@ -1,27 +1,22 @@
 // Runs a plan against segments, to find the blocks that it cannot rule out.
 import { addTo, emptySet, isIn, nextIn, sizeOf, type BitSet } from './bit-set.js';
 import { allSlots, blocksOf, keepSlotsWith } from './signatures.js';
-import { fieldHashes, gramHashes, gramsOf, type Rarity } from './hashes.js';
+import { gramsOf, gramsOfShape, hashesIn, type Grams } from './hashes.js';
 import { addDefining } from './names.js';
 import { asksNothing, type Plan } from './plan.js';
 import type { NgramData } from './builder.js';
 
-/** A leaf gives its hashes in a segment with this rarity. */
-type Leaf = (rarity: Rarity) => number[];
-type Hashed = Leaf | { all: Hashed[] } | { any: Hashed[] };
+type Hashed = Grams | { all: Hashed[] } | { any: Hashed[] };
 
 function hashed(plan: Plan): Hashed {
-  if (typeof plan === 'string') return gramHashes.bind(undefined, gramsOf(plan));
-  if ('field' in plan) {
-    const hashes = fieldHashes(plan.field);
-    return () => hashes;
-  }
+  if (typeof plan === 'string') return gramsOf(plan);
+  if ('shape' in plan) return gramsOfShape(plan.shape);
   return 'all' in plan ? { all: plan.all.map(hashed) } : { any: plan.any.map(hashed) };
 }
 
 /** Clears the bits of `set` that do not meet the plan, given a way to do that for one leaf. */
-function narrow(plan: Hashed, set: BitSet, byLeaf: (leaf: Leaf, set: BitSet) => void): void {
-  if (typeof plan === 'function') return byLeaf(plan, set);
+function narrow(plan: Hashed, set: BitSet, byLeaf: (leaf: Grams, set: BitSet) => void): void {
+  if ('slots' in plan) return byLeaf(plan, set);
   if ('all' in plan) return plan.all.forEach((part) => narrow(part, set, byLeaf));
   if (plan.any.length === 1) return narrow(plan.any[0], set, byLeaf);
   const before = set.slice();
@@ -36,7 +31,9 @@ function narrow(plan: Hashed, set: BitSet, byLeaf: (leaf: Leaf, set: BitSet) => 
 
 function slotsMeeting({ tables, pages }: NgramData, plan: Hashed): BitSet {
   const slots = allSlots(tables.signatures);
-  narrow(plan, slots, (leaf, set) => keepSlotsWith(tables.signatures, pages, leaf(tables.rarity), set));
+  narrow(plan, slots, (leaf, set) =>
+    keepSlotsWith(tables.signatures, pages, hashesIn(tables.rarity, leaf), set),
+  );
   return slots;
 }
 

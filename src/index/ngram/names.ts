@@ -3,7 +3,7 @@
 // An entry is one word: the block's number in the low bits, and the top bits of the name's hash above them.
 import { fileClass, GENERATED } from '../../catalog/file-class.js';
 import { languageOf, type Language } from '../../text/definitions.js';
-import { foldCase, isAsciiText } from '../../text/fold.js';
+import { foldCase } from '../../text/fold.js';
 import type { SegmentData } from '../segment-file.js';
 import { addTo, type BitSet } from './bit-set.js';
 
@@ -36,16 +36,25 @@ const ASCII_WEIGHTS = Int32Array.from({ length: 128 }, (_, code) =>
   /[\da-z]/i.test(String.fromCharCode(code)) ? mix(code | 32) : 0,
 );
 
+function wideKey(folded: string): number {
+  let key = 0;
+  for (let at = 0; at < folded.length; at++) {
+    const code = folded.charCodeAt(at);
+    key = (key + (code < 128 ? ASCII_WEIGHTS[code] : mix(code))) | 0;
+  }
+  return key;
+}
+
 /**
  * A name's letters and digits as one number, whatever their order and case. `getUserName`, `get_user_name`
  * and `name user get` share a key, so that one look-up serves exact and ranked search.
  */
 export function nameKey(name: string): number {
-  const text = isAsciiText(name) ? name : foldCase(name);
   let key = 0;
-  for (let at = 0; at < text.length; at++) {
-    const code = text.charCodeAt(at);
-    key = (key + (code < 128 ? ASCII_WEIGHTS[code] : mix(code))) | 0;
+  for (let at = 0; at < name.length; at++) {
+    const code = name.charCodeAt(at);
+    if (code >= 128) return wideKey(foldCase(name));
+    key = (key + ASCII_WEIGHTS[code]) | 0;
   }
   return key;
 }

@@ -12,7 +12,7 @@ export type NgramIndex = SegmentedIndex<NgramTables>;
 export type NgramSnapshot = Snapshot<NgramTables>;
 
 /** Raise the number with any change to blocks, hashes or layout. Case folding follows the Unicode version. */
-const FORMAT = `7 ${DEFINITIONS_VERSION} ${process.versions.unicode} ${endianness()}`;
+const FORMAT = `8 ${DEFINITIONS_VERSION} ${process.versions.unicode} ${endianness()}`;
 
 export function createNgramIndex(catalog: Catalog, store: Store, maxBytes: number): NgramIndex {
   const pool = new WorkerPool<{ buildSegment: typeof buildSegment }>('ngram', { idleMs: 3000 });

@@ -5,13 +5,11 @@ import { foldCase } from '../../text/fold.js';
 import type { Need, Run } from '../../text/pattern/needs.js';
 import type { Pattern } from '../../text/pattern/pattern.js';
 import type { CharSet } from '../../text/pattern/tree.js';
-import { fieldsOf, type Field } from './fields.js';
+import { shapesOf, type Shape } from './shapes.js';
 
-/** A case-folded text or a field that a block must hold, or a combination. `{ all: [] }` asks for nothing. */
-export type Plan = string | { field: Field } | { all: Plan[] } | { any: Plan[] };
+/** A case-folded text or a shape that a block must hold, or a combination. `{ all: [] }` asks for nothing. */
+export type Plan = string | { shape: Shape } | { all: Plan[] } | { any: Plan[] };
 
-/** The shortest gram. */
-const MIN_BYTES = 3;
 /** Each alternative lets more false candidates through; past these, a class rules out nothing. */
 const MAX_CLASS = 4;
 const MAX_SPELLINGS = 16;
@@ -23,6 +21,7 @@ export function asksNothing(plan: Plan): boolean {
 }
 
 function distinct(plans: Plan[]): Plan[] {
+  if (plans.length < 2) return plans;
   return [...new Map(plans.map((plan) => [JSON.stringify(plan), plan])).values()];
 }
 
@@ -42,16 +41,26 @@ function any(plans: Plan[]): Plan {
 }
 
 /** The folded members of a small set. A line feed breaks a run, since blocks end there. */
-export function spellingsOf({ ascii, wide }: CharSet): string[] | undefined {
+export function spellingsOf(set: CharSet): string[] | undefined {
+  if (!spellings.has(set)) spellings.set(set, spell(set));
+  return spellings.get(set);
+}
+
+const spellings = new WeakMap<CharSet, string[] | undefined>();
+
+function spell({ ascii, wide }: CharSet): string[] | undefined {
   if (!wide || ascii.length + wide.length > 4 * MAX_CLASS || ascii.includes(10)) return undefined;
   const folded = new Set([...ascii, ...wide].map((code) => foldCase(String.fromCodePoint(code))));
   return folded.size > 0 && folded.size <= MAX_CLASS ? [...folded] : undefined;
 }
 
 export function planForText(folded: string): Plan {
-  // The index leaves out line feeds and indentation.
-  const lines = folded.split('\n').map((line) => line.replace(/^[\0- ]+/, ''));
-  return all(lines.filter((line) => Buffer.byteLength(line) >= MIN_BYTES));
+  // The index leaves out line feeds, and has only the pairs of bytes in indentation.
+  const lines = folded.split('\n').map((line) => {
+    const text = line.replace(/^[\0- ]+/, '');
+    return Buffer.byteLength(text) > 2 ? text : line;
+  });
+  return all(lines.filter((line) => Buffer.byteLength(line) > 1));
 }
 
 function planForRun(run: Run): Plan {
@@ -70,20 +79,21 @@ function planForNeed(need: Need): Plan {
 }
 
 export function planFor({ spec, need, root }: Pattern): Plan {
-  const fields = spec.regex ? fieldsOf(root) : [];
-  return all([planForNeed(need), ...fields.map((list) => any(list.map((field) => ({ field }))))]);
+  const shapes = spec.regex ? shapesOf(root) : [];
+  return all([planForNeed(need), ...shapes.map((list) => any(list.map((shape) => ({ shape }))))]);
 }
 
-function describeField(field: Field): string {
-  if (field === 'wide') return field;
-  const [before, after] = String.fromCharCode(field.before, field.after);
-  return `${before}${field.hex ? 'hex' : 'digits'}${field.width ?? ''}${after}`;
+function describeShape(shape: Shape): string {
+  if (shape === 'wide') return shape;
+  const [before, after] = [shape.before, shape.after].map((code) => (code ? String.fromCharCode(code) : ''));
+  if ('kind' in shape) return `${before}<${shape.length}+ ${shape.kind}>${after}`;
+  return `${before}${shape.hex ? 'hex' : 'digits'}${shape.width ?? ''}${after}`;
 }
 
 /** @example describePlan(plan) // '"STATIC" & ("INT" | "VOID")' */
 export function describePlan(plan: Plan, nested = false): string {
   if (typeof plan === 'string') return JSON.stringify(plan);
-  if ('field' in plan) return describeField(plan.field);
+  if ('shape' in plan) return describeShape(plan.shape);
   if (asksNothing(plan)) return 'scan';
   const [parts, operator] = 'all' in plan ? [plan.all, ' & '] : [plan.any, ' | '];
   const text = parts.map((part) => describePlan(part, true)).join(operator);

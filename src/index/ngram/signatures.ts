@@ -6,6 +6,7 @@
 // 1,024 stripes, hash 3,077 finds row 5 of the 1,024-bit signatures and row 1,029 of the 2,048-bit ones in stripe 5.
 import type { SegmentData } from '../segment-file.js';
 import { addTo, emptySet, lowestBit, type BitSet } from './bit-set.js';
+import { hasher } from './hashes.js';
 
 export interface SignatureTable {
   /** A power of two. */
@@ -26,8 +27,6 @@ const SIZE_STEP = 1.15;
 const PAGE_BYTES = 2048;
 /** Opening, reading and searching a block costs as much as this many reads of a page. */
 const READS_PER_BLOCK = 3;
-
-let live = new Int32Array(0);
 
 /** Transposes 32 words by 32 bits in place, by swapping ever smaller squares. */
 function transpose(square: Int32Array): void {
@@ -122,41 +121,30 @@ export function keepSlotsWith(
   hashes: readonly number[],
   slots: BitSet,
 ): void {
-  // The words of `slots` that are not yet empty. After a few hashes they are few.
-  if (live.length < slots.length) live = new Int32Array(slots.length);
-  let left = 0;
-  for (let slot = 0; slot < slots.length; slot++) if (slots[slot] !== 0) live[left++] = slot;
+  if (hashes.length === 0) return;
+  const kernel = hasher();
+  kernel.reserve(slots.byteLength + sizes.byteLength + 4 * stripesPerPage * stripeWords);
+  const { api, bytes, words, text: slotsAt } = kernel;
+  const sizesAt = slotsAt + slots.byteLength;
+  const pageAt = sizesAt + sizes.byteLength;
+  words.set(slots, slotsAt / 4);
+  words.set(sizes, sizesAt / 4);
+  let left = api.countBits(slotsAt, sizesAt);
   for (
     let next = 0, inVain = 0;
     next < hashes.length && left > 0 && inVain <= READS_PER_BLOCK * left;
     next++
   ) {
     const stripe = hashes[next] & (stripes - 1);
-    const rest = (hashes[next] / stripes) | 0;
     const page = pages.at((stripe / stripesPerPage) | 0);
-    if (!page) return;
-    const words = new Int32Array(
-      page.buffer,
-      page.byteOffset + (stripe % stripesPerPage) * stripeWords * 4,
-      stripeWords,
-    );
-    let from = 0;
-    let kept = 0;
-    let cleared = 0;
-    for (let size = 0, first = 0, base = 0; from < left; size += 2) {
-      const rows = sizes[size] | 0;
-      const rowWords = sizes[size + 1] | 0;
-      const offset = base + (rest % rows) * rowWords - first;
-      for (first += rowWords; from < left && live[from] < first; from++) {
-        const slot = live[from];
-        cleared |= slots[slot] & ~words[offset + slot];
-        if ((slots[slot] &= words[offset + slot]) !== 0) live[kept++] = slot;
-      }
-      base += rows * rowWords;
-    }
+    if (!page) break;
+    bytes.set(page, pageAt);
+    const stripeAt = pageAt + (stripe % stripesPerPage) * stripeWords * 4;
+    const kept = api.keepSlots(slotsAt, sizesAt, pageAt, stripeAt, (hashes[next] / stripes) | 0);
+    inVain = kept === left ? inVain + 1 : 0;
     left = kept;
-    inVain = cleared === 0 ? inVain + 1 : 0;
   }
+  slots.set(words.subarray(slotsAt / 4, sizesAt / 4));
 }
 
 export function allSlots(table: SignatureTable): BitSet {

@@ -40,6 +40,9 @@ export interface CandidateSource {
 /** A large file is shared out in candidates of about this size. */
 const MAX_CANDIDATE_BYTES = 1024 * 1024;
 
+/** Checking that a file still fits its offsets costs as much as reading this many more bytes, which spares the check. */
+const CHECK_BYTES = 12 * 1024;
+
 export function wholeFile(file: FileEntry): Candidate {
   return { file, bytes: file.size };
 }
@@ -83,12 +86,14 @@ function* fromSegment(
     if (file && scope.accepts(file) && !(encoding && isBeyondIndex(file, encoding))) {
       if (wholeFiles || !readsByOffset(file, encoding)) yield wholeFile(file);
       else {
-        while (block < fileEnd) {
+        for (let isFirst = true; block < fileEnd; isFirst = false) {
           const ranges: number[] = [];
           let bytes = 0;
           for (; block < fileEnd && bytes < MAX_CANDIDATE_BYTES; block++)
             if (isIn(marks, block)) bytes += addBlock(ranges, data, block);
-          if (ranges.length > 0) yield { file, ranges, bytes };
+          if (isFirst && block === fileEnd && file.size - bytes <= CHECK_BYTES)
+            yield { file, ranges: [0, file.size, 1], bytes: file.size };
+          else if (ranges.length > 0) yield { file, ranges, bytes };
         }
       }
     }

@@ -33,12 +33,27 @@ export class Lanes {
     runaway: new WorkerPool<QuickJobs>('runaway', { maxThreads: LONG_THREADS }),
   };
 
+  #lastUsed = -Infinity;
+  #waking = false;
+
+  /** Starts the quick threads if they have ended, and says whether one is ready for a job. */
+  wake(): boolean {
+    if (performance.now() < this.#lastUsed + IDLE_MS) return true;
+    if (this.#waking) return false;
+    this.#waking = true;
+    const started = (): void => void ([this.#lastUsed, this.#waking] = [performance.now(), false]);
+    for (let thread = 0; thread < CORES; thread++)
+      this.#quick.run('listFolders', { root: '', folders: [] }).then(started, started);
+    return false;
+  }
+
   /** `input` is asked for when the job's turn comes. A job whose thread dies is tried once more. */
   quick<Name extends keyof QuickJobs>(
     usage: Usage,
     job: Name,
     input: () => Parameters<QuickJobs[Name]>[0],
   ): Promise<Awaited<ReturnType<QuickJobs[Name]>>> {
+    this.#lastUsed = performance.now();
     return this.#queue.run(usage, () =>
       this.#quick.run(job, input()).catch(() => this.#quick.run(job, input())),
     );

@@ -12,7 +12,7 @@ import type { Lanes } from './lanes.js';
 import type { Finding } from './scan-job.js';
 
 export interface RunOptions {
-  lanes: Pick<Lanes, 'quick' | 'long'>;
+  lanes: Pick<Lanes, 'wake' | 'quick' | 'long'>;
   root: string;
   scope: Scope;
   snapshot: NgramSnapshot;

@@ -42,7 +42,7 @@ export interface ScanTask {
   /** Joined by NUL: one string crosses between threads faster than many. */
   paths: string;
   /** For each candidate: its file's size, ctime and inode, the line after which to begin, a number of ranges (0: all of it), and those. */
-  layout: number[];
+  layout: Float64Array;
   /** The task ends after the candidate during which it gets this many lines, or `sliceMs` runs out. */
   limit: number;
   sliceMs: number;
@@ -126,7 +126,7 @@ class Scan {
         ino: layout[at + 2],
         afterLine: layout[at + 3],
       };
-      const ranges = layout.slice(at + 5, (at += 5 + 3 * layout[at + 4]));
+      const ranges = layout.subarray(at + 5, (at += 5 + 3 * layout[at + 4]));
       this.result.counts.push(0);
       this.#matched = false;
       const finding = this.#read(ranges);
@@ -135,7 +135,7 @@ class Scan {
     }
   }
 
-  #read(ranges: number[]): Finding | undefined {
+  #read(ranges: Float64Array): Finding | undefined {
     const { root, encoding, lines } = this.#query;
     const { path, size } = this.#candidate;
     const visit = this.#watched(lines ? this.#collect : this.#count);

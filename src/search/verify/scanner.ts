@@ -1,4 +1,5 @@
 // Verifies a stream of candidates in batches, on as many threads as it is worth, and gives the results in order.
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { FileEntry } from '../../catalog/file-entry.js';
 import type { Pattern } from '../../text/pattern/pattern.js';
 import type { Candidate } from '../plan/candidates.js';
@@ -29,6 +30,7 @@ interface Batch {
 
 /** One candidate that costs more than this would keep others waiting in the quick lane. */
 const LARGE_COST = 50_000;
+const INLINE_BUDGET = 2 * INLINE_COST;
 const SLICE_MS = { inline: 5, other: 50 };
 /** A regex that spends this long on one batch, or on one chunk of a large file, is moved on to the next lane. */
 const STOP_MS = { inline: 25, quick: 200, large: 500 };
@@ -81,6 +83,7 @@ export class Scanner {
         const head = queue[0];
         if (!head) return;
         if (!head.result) await deadline!.race(head.done!);
+        else if (head.lane === 'inline' && this.#inlineCost > INLINE_BUDGET) await nextTurn();
         if (!head.result || head.result.cut === 'deadline') break;
         queue.shift();
         const matches = this.#matches(head, head.result, false);
@@ -98,7 +101,11 @@ export class Scanner {
     const { candidates, cost } = source.take();
     if (candidates.length === 0) return undefined;
     if (cost > LARGE_COST) return { candidates, lane: 'large' };
-    const inline = idle && (source.mayEndEarly || source.ended) && this.#inlineCost + cost <= 2 * INLINE_COST;
+    const isSmall = (source.mayEndEarly || source.ended) && this.#inlineCost + cost <= INLINE_BUDGET;
+    // Threads take as long to start as a search of a thousand files, so this one works on until they have.
+    const standsIn = (): boolean =>
+      this.#inlineCost < Infinity && cost <= INLINE_BUDGET && !this.run.options.lanes.wake();
+    const inline = idle && (isSmall || standsIn());
     this.#inlineCost += inline ? cost : Infinity;
     return { candidates, lane: inline ? 'inline' : 'quick' };
   }
@@ -113,7 +120,7 @@ export class Scanner {
     const task: ScanTask = {
       query,
       paths,
-      layout,
+      layout: new Float64Array(layout),
       limit,
       sliceMs: SLICE_MS[lane === 'inline' ? lane : 'other'],
     };
@@ -126,7 +133,8 @@ export class Scanner {
 
   #send(batch: Batch, task: () => ScanTask, deadline: Deadline): Promise<void> {
     const { lanes } = this.run.options;
-    const stillWanted = (): ScanTask => (deadline.ended ? { ...task(), paths: '', layout: [] } : task());
+    const stillWanted = (): ScanTask =>
+      deadline.ended ? { ...task(), paths: '', layout: new Float64Array() } : task();
     const running =
       batch.lane === 'large' || batch.lane === 'runaway'
         ? lanes.long(batch.lane, task(), deadline.signal)
@@ -143,7 +151,8 @@ export class Scanner {
       throw new Error(`A scan was asked for more than the ${hits.length} lines it was told of.`);
     const last = candidates[counts.length - 1];
     const unread = candidates.slice(counts.length);
-    const next = lane === 'inline' && (cut || hits.length === 0) ? 'quick' : lane;
+    const next =
+      lane === 'inline' && (cut || (hits.length === 0 && this.run.options.lanes.wake())) ? 'quick' : lane;
     const rest: Batch[] = unread.length > 0 ? [{ candidates: unread, lane: next }] : [];
     if (cut !== 'stopped') return rest;
     this.#inlineCost = Infinity;

@@ -2,18 +2,14 @@
 // always among those of a block that holds it.
 //
 // Each 5-gram sets one bit, which tells a phrase from its common words. At equal size, that let fewer blocks
-// through than 4-grams. A 3-gram sets more bits the rarer it is, since one may be all that a short keyword has.
-import { BITMAP, clearMarks, MIX, setBit, STRONG_HASHES } from './marks';
+// through than 4-grams. Shorter grams go through slots.ts.
+import { BITMAP, MIX, setBit } from './marks';
 import { lineEnd } from './newlines';
+import { PAIR_SLOTS, SEEN, SET_BYTES } from './slots';
 
-// Sets of 3-grams, with a bit for each of 2 ** 17 slots: the block's, and two that follow each other.
-const SET_BYTES: usize = 16384;
-export const SEEN: usize = memory.data(16384, 64);
-export const RARITY: usize = memory.data(2 * 16384, 64);
-const RARE: usize = 0;
-const FREQUENT: usize = SET_BYTES;
-
-const STEPS = memory.data<u32>([0x9e3779b1, 0x85ebca6b, 0xc2b2ae35, 0x27d4eb2f, 0x165667b1, 0x6a09e667]);
+// A byte for each hash of a 5-gram, and for each pair of 7-bit bytes. Storing a byte is quicker than setting a bit.
+const FIVES: usize = memory.data(32768, 64);
+const PAIRS: usize = memory.data(32768, 64);
 
 /** It may change up to 15 bytes past the end. */
 export function lowerAscii(at: usize, end: usize): void {
@@ -24,49 +20,60 @@ export function lowerAscii(at: usize, end: usize): void {
   }
 }
 
+function slotOf(bytes: u64): u32 {
+  return u32(((bytes & 0xffffff) * MIX) >> 47);
+}
+
+function hashOf(bytes: u64): u32 {
+  return u32((bytes * (MIX << 24)) >> 49);
+}
+
 export function slotOfThree(at: usize): u32 {
-  return u32(((load<u64>(at) & 0xffffff) * MIX) >> 47);
+  return slotOf(load<u64>(at));
 }
 
 export function hashOfFive(at: usize): u32 {
-  return u32(((load<u64>(at) << 24) * MIX) >> 49);
+  return hashOf(load<u64>(at));
 }
 
-/** The 128 slots of one vector go to the same vector of BITMAP, so that they can be moved together. */
-function placeOf(offset: usize, which: i32): usize {
-  return ((u32(offset >> 4) * load<u32>(STEPS + (which << 2))) >> 24) << 4;
+export function slotOfPair(at: usize): u32 {
+  return u32(PAIR_SLOTS << 3) + ((u32(load<u8>(at, 1) & 127) << 7) | (load<u8>(at) & 127));
 }
 
-export function hashOfSlot(slot: u32, which: i32): u32 {
-  return (u32(placeOf(slot >> 3, which)) << 3) | (slot & 127);
+function markPair(bytes: u64): void {
+  store<u8>(usize(bytes) & 0x7f7f, 255, PAIRS);
 }
 
-function markSlots(offset: usize, which: i32, slots: v128): void {
-  const at = BITMAP + placeOf(offset, which);
-  v128.store(at, v128.or(v128.load(at), slots));
-}
-
-/** Gives the 3-grams in SEEN their bits: one if frequent, STRONG_HASHES if rare, and else two. */
-export function markThrees(): void {
-  for (let offset: usize = 0; offset < SET_BYTES; offset += 16) {
-    const seen = v128.load(offset, SEEN);
-    const rare = v128.and(seen, v128.load(offset + RARE, RARITY));
-    const infrequent = v128.andnot(seen, v128.load(offset + FREQUENT, RARITY));
-    inline.always(markSlots(offset, 0, seen));
-    inline.always(markSlots(offset, 1, infrequent));
-    if (!v128.any_true(rare)) continue;
-    for (let which = 2; which < STRONG_HASHES; which++) inline.always(markSlots(offset, which, rare));
-  }
+function markAt(bytes: u64): void {
+  inline.always(setBit(SEEN, inline.always(slotOf(bytes))));
+  store<u8>(inline.always(hashOf(bytes)), 255, FIVES);
+  inline.always(markPair(bytes));
 }
 
 function markLine(at: usize, end: usize): void {
-  for (; at + 5 <= end; at++) {
-    const slot = slotOfThree(at);
-    const five = hashOfFive(at);
-    inline.always(setBit(SEEN, slot));
-    inline.always(setBit(BITMAP, five));
+  // Where speculation is limited, as on many virtual machines, a load waits until the stores before it know their
+  // addresses. So the text is loaded a step ahead, and once for four places.
+  for (let next = load<u64>(at); at + 8 <= end; at += 4) {
+    const bytes = next;
+    next = load<u64>(at, 4);
+    inline.always(markAt(bytes));
+    inline.always(markAt(bytes >> 8));
+    inline.always(markAt(bytes >> 16));
+    inline.always(markAt(bytes >> 24));
   }
-  for (; at + 3 <= end; at++) inline.always(setBit(SEEN, slotOfThree(at)));
+  for (let bytes = load<u64>(at); at + 5 <= end; at++, bytes >>= 8) inline.always(markAt(bytes));
+  for (; at + 2 <= end; at++) {
+    if (at + 3 <= end) inline.always(setBit(SEEN, slotOfThree(at)));
+    inline.always(markPair(load<u64>(at)));
+  }
+}
+
+/** Turns 128 bytes into as many bits, and clears them. */
+function gather(bytes: usize, bits: usize): void {
+  for (let part: usize = 0; part < 8; part++) {
+    store<u16>(bits + (part << 1), i8x16.bitmask(v128.load(bytes + (part << 4))));
+    v128.store(bytes + (part << 4), i8x16.splat(0));
+  }
 }
 
 /** How many bytes two texts have in common at their starts, up to `most`. */
@@ -79,17 +86,16 @@ function sharedLength(a: usize, b: usize, most: usize): usize {
 }
 
 /**
- * Starts a block: fills SEEN, and marks the 5-grams. No keyword's gram holds a line feed or begins in
- * indentation, and leaving those out saves an eighth of the bits.
+ * Starts a block: fills SEEN, and marks the 5-grams. No keyword's gram holds a line feed, and only pairs begin in
+ * indentation. Leaving the others out saves an eighth of the bits.
  */
 export function markGrams(start: usize, end: usize): void {
-  clearMarks();
   memory.fill(SEEN, 0, SET_BYTES);
   let above = start;
   let aboveLength: usize = 0;
   for (let at = start; at < end;) {
     const stop = lineEnd(at, end);
-    while (at < stop && load<u8>(at) <= 32) at++;
+    while (at < stop && load<u8>(at) <= 32) inline.always(markPair(load<u64>(at++)));
     // Lines of tables and logs begin like the one above, whose grams are marked already.
     const shared = sharedLength(above, at, min(aboveLength, stop - at));
     inline.always(markLine(at + max(shared, 4) - 4, stop));
@@ -97,4 +103,7 @@ export function markGrams(start: usize, end: usize): void {
     aboveLength = stop - at;
     at = stop + 1;
   }
+  for (let row: usize = 0; row < 256; row++) inline.always(gather(FIVES + (row << 7), BITMAP + (row << 4)));
+  for (let row: usize = 0; row < 128; row++)
+    inline.always(gather(PAIRS + (row << 8), SEEN + PAIR_SLOTS + (row << 4)));
 }

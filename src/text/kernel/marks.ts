@@ -23,14 +23,14 @@ export function markStrongly(key: u32): void {
   for (let which = 0; which < STRONG_HASHES; which++) setBit(BITMAP, strongHash(key, which));
 }
 
-export function clearMarks(): void {
-  memory.fill(BITMAP, 0, BITMAP_BYTES);
+export function countBits(at: usize, end: usize): i32 {
+  let count = 0;
+  for (; at < end; at += 4) count += popcnt(load<u32>(at));
+  return count;
 }
 
 export function countMarks(): i32 {
-  let count: u64 = 0;
-  for (let at: usize = 0; at < BITMAP_BYTES; at += 8) count += popcnt(load<u64>(at, BITMAP));
-  return i32(count);
+  return countBits(BITMAP, BITMAP + BITMAP_BYTES);
 }
 
 /** Folds BITMAP into the first bytes of SIGNATURE: bit h goes to bit h % (8 * bytes). */

@@ -30,10 +30,12 @@ function share(byte: number): number {
   return rank < 0 ? 0.00001 : rank === 0 ? 0.15 : 0.055 * 0.945 ** rank;
 }
 
+const SHARES = Array.from({ length: 256 }, (_, byte) => share(byte));
+
 export function density(bytes: number[]): number {
   return Math.min(
     1,
-    bytes.reduce((sum, byte) => sum + share(byte), 0),
+    bytes.reduce((sum, byte) => sum + SHARES[byte], 0),
   );
 }
 

@@ -81,12 +81,26 @@ function repeated(body: Shape, min: number, max: number): Shape {
   return min === max && min <= MAX_COPIES ? shape : { ...shape, whole: false };
 }
 
+/** Sets that stand in a row are taken as one run, which spares joining them one by one. */
+function shapesOf(parts: Node[]): Shape[] {
+  const shapes: Shape[] = [];
+  let run: Run | undefined;
+  for (const part of parts) {
+    if (part.type !== 'set') {
+      run = undefined;
+      shapes.push(shapeOf(part));
+    } else if (run && run.length < MAX_RUN_LENGTH) run.push(part.set);
+    else shapes.push(exactly([(run = [part.set])]));
+  }
+  return shapes;
+}
+
 function shapeOf(node: Node): Shape {
   switch (node.type) {
     case 'set':
       return exactly([[node.set]]);
     case 'sequence':
-      return node.parts.map(shapeOf).reduce(join, exactly([[]]));
+      return shapesOf(node.parts).reduce(join, exactly([[]]));
     case 'choice':
       return either(node.parts.map(shapeOf));
     case 'repeat':

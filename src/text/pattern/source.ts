@@ -40,6 +40,19 @@ const isEmpty = (name: string): string => `(?=\\w*(?!\\w)\\k<${name}>)(?=\\W*(?!
 
 const bracket = (codes: number[]): string => `[${spellCodes(codes.toSorted((a, b) => a - b))}]`;
 
+/**
+ * Once compiled, V8 11 misses matches of a counted repeat that holds a positive look-ahead, such as `(?:-(?=\d)\d){6}`.
+ * Two negations do the same, but for keeping groups. Every parenthesis here is syntax, as literal ones are escaped.
+ */
+function withoutLookAheads(source: string): string {
+  const closers: string[] = [];
+  return source.replace(/\(\?=|[()]/g, (token) => {
+    if (token === ')') return closers.pop()!;
+    closers.push(token === '(' ? ')' : '))');
+    return token === '(' ? token : '(?!(?!';
+  });
+}
+
 /** Whether a node tries the empty text before something longer. */
 function emptiness(node: Syntax): 'never' | 'last' | 'early' {
   if (node.type === 'char' || node.type === 'byte') return 'never';
@@ -87,7 +100,12 @@ export function sourceOf(parsed: Parsed, subject: Subject, spansLines: boolean, 
   }
 
   function repeatSource({ body, min, max, lazy }: Syntax & { type: 'repeat' }): string {
-    const once = (): string => (body.type === 'char' ? write(body) : `(?:${write(body)})`);
+    const once = (): string => {
+      const turn = body.type === 'char' ? write(body) : `(?:${write(body)})`;
+      return min > 1 && (parsed.standard || !/\((?!\?[:=!]|\?<[=!])/.test(turn))
+        ? withoutLookAheads(turn)
+        : turn;
+    };
     const source = once();
     const plain = lazy || min === max || !parsed.standard || source.length > MAX_COPIED;
     if (plain || emptiness(body) !== 'early')

@@ -41,6 +41,9 @@ const asserting = (...assertions: Assertion[]): Node => ({
   parts: assertions.map((assertion) => ({ type: 'assert', assertion })),
 });
 
+/** Most of any pattern is single characters, whose nodes are shared so that what is worked out from them can be kept. */
+const singles = new Map<number, Node>();
+
 export function treeOf(syntax: Syntax): Tree {
   const facts = { holdsLineFeed: false, anchored: false, anchoredToText: false };
 
@@ -53,8 +56,15 @@ export function treeOf(syntax: Syntax): Tree {
   function reduce(node: Syntax): Node {
     switch (node.type) {
       case 'char': {
-        const all = listed(node.members);
-        return oneOf(all ?? membersBelow(128, node.members), all !== undefined);
+        const { members } = node;
+        const isSingle =
+          members.type === 'range' && members.low === members.high && members.low > 10 && members.low < 128;
+        const key = isSingle ? 2 * members.low + Number(members.fold) : -1;
+        if (singles.has(key)) return singles.get(key)!;
+        const all = listed(members);
+        const reduced = oneOf(all ?? membersBelow(128, members), all !== undefined);
+        if (isSingle) singles.set(key, reduced);
+        return reduced;
       }
       case 'byte':
         return oneOf(node.members, false);
