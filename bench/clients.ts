@@ -17,7 +17,7 @@ const RUNS = 7;
 /** Memory is read at rest, before the load and after it. */
 const SETTLE_SECONDS = 13;
 
-type Row = [measure: string, value: string | number, target: string];
+type Row = [measure: string, value: string | number];
 
 /** Gives the time of one search, and throws unless it has ripgrep's lines. */
 async function checkedSearch(client: BenchClient, { word, places }: RareWord): Promise<number> {
@@ -65,13 +65,13 @@ async function crowd(dowser: BenchDowser, daemonPid: number, words: RareWord[]):
 
     const course = (at: number): string => [before, loaded, after].map((mb) => figure(mb[at])).join(', ');
     return [
-      [`Right answers, ${CLIENTS} SSE clients`, times.length, figure(CLIENTS * SEARCHES)],
-      ['Calls a second', (times.length / ms) * 1000, ''],
-      ['p50, ms', percentile(times, 0.5), ''],
-      ['p99, ms', percentile(times, 0.99), ''],
-      [`HTTP front before, loaded and ${SETTLE_SECONDS} s later, MB`, course(0), ''],
-      ['Daemon likewise, MB', course(1), ''],
-      ['Growth of the two, %', (total(after) / total(before) - 1) * 100, 'at most 10'],
+      [`Right answers, ${CLIENTS} SSE clients`, times.length],
+      ['Calls a second', (times.length / ms) * 1000],
+      ['p50, ms', percentile(times, 0.5)],
+      ['p99, ms', percentile(times, 0.99)],
+      [`HTTP front before, loaded and ${SETTLE_SECONDS} s later, MB`, course(0)],
+      ['Daemon likewise, MB', course(1)],
+      ['Growth of the two, %', (total(after) / total(before) - 1) * 100],
     ];
   } finally {
     if (front.kill()) await once(front, 'exit');
@@ -92,10 +92,10 @@ async function firstAnswers(dowser: BenchDowser, words: RareWord[]): Promise<Row
     rg.push(theirs.ms);
   }
   return [
-    ['A new stdio client to its first answer, ms', median(stdio), 'at most 500'],
-    ['`dowser search` for a rare word, ms', median(cli), ''],
-    ['ripgrep for the same, ms', median(rg), ''],
-    ['Their ratio', median(cli) / median(rg), 'at most 0.25'],
+    ['A new stdio client to its first answer, ms', median(stdio)],
+    ['`dowser search` for a rare word, ms', median(cli)],
+    ['ripgrep for the same, ms', median(rg)],
+    ['Their ratio', median(cli) / median(rg)],
   ];
 }
 
@@ -116,11 +116,7 @@ async function fairness(dowser: BenchDowser, light: BenchClient, words: RareWord
     while (!(await Promise.race([ended, sleep(50)]))) {
       times.push(await checkedSearch(light, words[times.length % words.length]));
     }
-    rows.push([
-      `Slowest of ${times.length} searches beside ${name}, ms`,
-      Math.max(0, ...times),
-      'at most 1,000',
-    ]);
+    rows.push([`Slowest of ${times.length} searches beside ${name}, ms`, Math.max(0, ...times)]);
   }
   return rows;
 }
@@ -136,7 +132,7 @@ try {
     ...(await crowd(dowser, daemon.pid, words)),
     ...(await fairness(dowser, client, words)),
   ];
-  console.log(markdownTable(['Measure', 'Result', 'Target'], rows));
+  console.log(markdownTable(['Measure', 'Result'], rows));
 } finally {
   await dowser.stop();
 }

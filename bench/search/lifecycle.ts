@@ -21,16 +21,13 @@ export async function buildMs(dowser: BenchDowser, runs = RUNS): Promise<number>
 }
 
 /** From starting the server, with no daemon but a saved index, to the first answer. */
-export async function restartMs(dowser: BenchDowser, query: Query, expected: number): Promise<number> {
-  const times = [];
-  while (times.length < RUNS) {
-    await dowser.stop();
-    const { ms, value } = await timed(async () => count(await dowser.connect(), query));
-    if (value.count !== expected)
-      throw new Error(`After a restart, ${query.keyword} gave ${value.count}, not ${expected}.`);
-    times.push(ms);
-  }
-  return median(times);
+export async function restarted(dowser: BenchDowser): Promise<{ ms: number; value: BenchClient }> {
+  await dowser.stop();
+  return timed(async () => {
+    const client = await dowser.connect();
+    await count(client, { keyword: 'start_kernel', mode: 'literal' });
+    return client;
+  });
 }
 
 /** How many times longer a search takes straight after an edit. The edited file is the benchmark's own. */

@@ -1,12 +1,25 @@
 // Search speed through a real MCP client and the shared daemon, beside ripgrep, tgrep and fff in one run.
+// Each of three rounds builds the index, and asks a new daemon each query once.
 import { writeFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Command } from 'commander';
+import type { WorkspaceInfo } from '../../src/search/api.js';
 import { BenchDowser } from '../support/dowser.js';
 import { describeMachine, figure, geometricMean, markdownTable, median } from '../support/figures.js';
 import { kernelSources } from '../support/kernel.js';
 import { drawChart } from './chart.js';
-import { buildMs, editRatio, restartMs } from './lifecycle.js';
-import { count, firstPage, inRounds, inTurns, listed, PAGE, stillUnequal, TURNS } from './measure.js';
+import { buildMs, editRatio, restarted } from './lifecycle.js';
+import {
+  count,
+  firstPage,
+  inRounds,
+  inTurns,
+  listed,
+  medians,
+  PAGE,
+  stillUnequal,
+  TURNS,
+} from './measure.js';
 import { Ripgrep, startFff, startTgrep, type Peer, type Timing } from './peers.js';
 import { GLOBS, QUERY_SETS, type Query } from './queries.js';
 
@@ -35,10 +48,33 @@ function of(timings: Timing[], set: Query[]): number[] {
   return set.map((query) => timings[queries.indexOf(query)].ms);
 }
 
-/** How many times faster Dowser is, over the main queries and over the further ones. */
+/** How many times faster Dowser is. */
+function ratio(peer: Timing[], own: Timing[], set: Query[]): string {
+  return figure(geometricMean(of(peer, set)) / geometricMean(of(own, set)));
+}
+
 function speedUp(peer: Timing[] | undefined, own: Timing[]): string {
-  const ratio = (set: Query[]): string => figure(geometricMean(of(peer!, set)) / geometricMean(of(own, set)));
-  return peer ? `${ratio(QUERY_SETS.main)} (further queries: ${ratio(QUERY_SETS.more)})` : 'not run';
+  return peer
+    ? `${ratio(peer, own, QUERY_SETS.main)} (further queries: ${ratio(peer, own, QUERY_SETS.more)})`
+    : 'not run';
+}
+
+/** A person or a model is slower than this to ask a first question. */
+const PAUSE_MS = 3000;
+
+async function round(ripgrep: Ripgrep): Promise<{ build: number; restart: number; timings: Timing[][] }> {
+  const once = (set: Query[], ask: (query: Query) => Promise<Timing>): Promise<Timing[]> =>
+    inRounds(set, 1, ask);
+  const rgCounts = await once(queries, (query) => ripgrep.count(query));
+  const rgPages = await once(paged, (query) => ripgrep.firstLines(query, PAGE));
+  const build = await buildMs(dowser, 1);
+  const first = await dowser.connect();
+  await sleep(PAUSE_MS);
+  const counts = await once(queries, (query) => count(first, query));
+  const { ms: restart, value: second } = await restarted(dowser);
+  await sleep(PAUSE_MS);
+  const pages = await once(paged, (query) => firstPage(second, query));
+  return { build, restart, timings: [counts, rgCounts, pages, rgPages] };
 }
 
 function printTable(title: string, names: string[], columns: Record<string, Timing[] | undefined>): void {
@@ -56,28 +92,23 @@ function printTable(title: string, names: string[], columns: Record<string, Timi
 }
 
 try {
+  const { ignored_dirs } = await (await dowser.connect()).call<WorkspaceInfo>('workspace_info');
+  const ripgrep = new Ripgrep(dowser.folder, ignored_dirs.length > 0 || undefined);
+  await dowser.stop();
   // Both tools start with the files in the page cache.
-  await new Ripgrep(dowser.folder).count(queries[0]);
-  const build = await buildMs(dowser);
+  await ripgrep.count(queries[0]);
+  const rounds = [];
+  while (rounds.length < TURNS) rounds.push(await round(ripgrep));
+  const sides = rounds.map(({ timings }) => timings);
+  const [counts, rgCounts, pages, rgPages] = sides[0].map((_, side) =>
+    medians(sides.map((each) => each[side])),
+  );
+  const [build, restart] = [
+    median(rounds.map((each) => each.build)),
+    median(rounds.map((each) => each.restart)),
+  ];
   const client = await dowser.connect();
   const info = await client.ready();
-  const ripgrep = new Ripgrep(dowser.folder, info.ignored_dirs.length > 0 || undefined);
-
-  const counting = (set: Query[], rounds: number): Promise<Timing[][]> =>
-    inTurns(
-      set,
-      rounds,
-      (query) => count(client, query),
-      (query) => ripgrep.count(query),
-    );
-  const [usual, scans] = [await counting(paged, 5), await counting(queries.slice(paged.length), 1)];
-  const [counts, rgCounts] = [0, 1].map((side) => [...usual[side], ...scans[side]]);
-  const [pages, rgPages] = await inTurns(
-    paged,
-    11,
-    (query) => firstPage(client, query),
-    (query) => ripgrep.firstLines(query, PAGE),
-  );
   const [lists, rgLists] = await inTurns(
     GLOBS,
     5,
@@ -87,14 +118,13 @@ try {
   const edit = await editRatio(client, dowser.folder, QUERY_SETS.main);
   const differing = queries.filter((_, index) => counts[index].count !== rgCounts[index].count);
   const unequal = await stillUnequal(dowser, differing, (query) => rgCounts[queries.indexOf(query)].count);
-  const restart = await restartMs(dowser, queries[0], rgCounts[0].count);
   await dowser.stop();
   const tgrep = await withPeer(() => startTgrep(dowser.folder));
   const fff = await withPeer(() => startFff(dowser.folder, PAGE));
 
   const scan = median(of(rgCounts, QUERY_SETS.main));
-  const shares = (set: Query[]): number[] =>
-    of(counts, set).map((ms, index) => ms / of(rgCounts, set)[index]);
+  const shares = counts.map(({ ms }, index) => ms / rgCounts[index].ms);
+  const worst = shares.indexOf(Math.max(...shares));
   const mean = (timings: Timing[]): number => geometricMean(timings.map(({ ms }) => ms));
   console.log(`${describeMachine()}, ${await ripgrep.version()}.`);
   console.log(
@@ -107,8 +137,9 @@ try {
       "Counts equal to ripgrep's",
       `${queries.length - unequal.length} of ${queries.length} (${differing.length - unequal.length} only with \`--allow-secrets\`)`,
     ],
-    ["The worst query: share of ripgrep's time", figure(Math.max(...shares([...paged, ...QUERY_SETS.hard])))],
-    ["Character classes alone: share of ripgrep's time", figure(Math.max(...shares(QUERY_SETS.classes)))],
+    ["Counting the broad queries: times ripgrep's speed", ratio(rgCounts, counts, QUERY_SETS.broad)],
+    ["Counting the bare queries: times ripgrep's speed", ratio(rgCounts, counts, QUERY_SETS.bare)],
+    ["The worst query: times ripgrep's speed", `${figure(1 / shares[worst])} (${queries[worst].keyword})`],
     ["First 20 lines: times ripgrep's speed", speedUp(rgPages, pages)],
     ["First 20 lines: times fff's speed", speedUp(fff, pages)],
     ["`list_files` by glob: times ripgrep's speed", figure(mean(rgLists) / mean(lists))],

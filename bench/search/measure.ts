@@ -36,11 +36,9 @@ export async function inRounds<Item>(
   rounds: number,
   run: (item: Item) => Promise<Timing>,
 ): Promise<Timing[]> {
-  const all: Timing[][] = items.map(() => []);
-  for (let round = 0; round < rounds; round++) {
-    for (const [index, item] of items.entries()) all[index].push(await run(item));
-  }
-  return all.map((timings) => ({ ms: median(timings.map(({ ms }) => ms)), count: timings[0].count }));
+  const all = Array.from({ length: rounds }, (): Timing[] => []);
+  for (const round of all) for (const item of items) round.push(await run(item));
+  return medians(all);
 }
 
 /** Dowser and a peer take turns, so that a machine whose speed drifts treats them alike. Gives the medians of each. */
@@ -55,9 +53,12 @@ export async function inTurns<Item>(
     turns[0].push(await inRounds(items, roundsPerTurn, own));
     turns[1].push(await inRounds(items, 1, peer));
   }
-  return turns.map((side) =>
-    side[0].map(({ count }, index) => ({ count, ms: median(side.map((timings) => timings[index].ms)) })),
-  );
+  return turns.map(medians);
+}
+
+/** Each item's median over the rounds. */
+export function medians(rounds: Timing[][]): Timing[] {
+  return rounds[0].map(({ count }, index) => ({ count, ms: median(rounds.map((round) => round[index].ms)) }));
 }
 
 /** ripgrep reads the files that Dowser hides as secrets, so a count that differs is asked again with them. */

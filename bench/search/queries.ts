@@ -21,15 +21,15 @@ function queriesOf(lists: Lists): Query[] {
   return (['literal', 'regex'] as const).flatMap((mode) => lists[mode].map((keyword) => ({ keyword, mode })));
 }
 
-const more = read<Lists & { hard: Lists; classes: string[]; globs: string[]; scripts: Lists }>(
-  'more-queries',
-);
+const main = read<Lists & { broad: string[]; bare: string[] }>('queries');
+const more = read<Lists & { hard: Lists; globs: string[]; scripts: Lists }>('more-queries');
 
 export const QUERY_SETS = {
-  main: queriesOf(read<Lists>('queries')),
+  main: queriesOf(main),
   more: queriesOf(more),
+  broad: queriesOf({ literal: [], regex: main.broad }),
+  bare: queriesOf({ literal: [], regex: main.bare }),
   hard: queriesOf(more.hard),
-  classes: queriesOf({ literal: [], regex: more.classes }),
 };
 /** Of the same kinds as the main queries, for a corpus of JavaScript. */
 export const SCRIPT_QUERIES = queriesOf(more.scripts);

@@ -7,7 +7,7 @@ import { isIn } from '../../dist/src/index/ngram/bit-set.js';
 import { blockText } from '../../dist/src/index/ngram/block-text.js';
 import { Lookup } from '../../dist/src/index/ngram/lookup.js';
 import { planFor } from '../../dist/src/index/ngram/plan.js';
-import { rarityIn } from '../../dist/src/index/ngram/rarity.js';
+import { rarityIn } from '../../dist/src/index/ngram/hashes.js';
 import { SegmentBuilder } from '../../dist/src/index/ngram/builder.js';
 import { threadKernel } from '../../dist/src/text/kernel.js';
 import { LineFinder } from '../../dist/src/text/line-finder.js';
@@ -23,7 +23,7 @@ box.write(TEXTS);
 afterAll(() => box.remove());
 
 /** An index in which each line is a block, so that the plan is tried on every line alone. */
-const builder = new SegmentBuilder(rarityIn([]));
+const builder = new SegmentBuilder(rarityIn(['A SAMPLE']));
 const blocks: string[] = [];
 for (const [name, bytes] of Object.entries(TEXTS)) {
   for (const [at, line] of bytes

@@ -132,3 +132,17 @@ describe.each(['2024-11-05', '2025-03-26', '2025-06-18', '2025-11-25'])(
     });
   },
 );
+
+test('calls that follow one another on stdio are answered and refused as the first is', async () => {
+  const server = await dowser.serve(options);
+  const ask = (params: object) =>
+    server.client.request({ method: 'tools/call', params } as any).catch((error: any) => error.code);
+  const search = { name: 'search_text', arguments: { keyword: 'word7_' } };
+  const first = await ask(search);
+  expect([await ask(search), await ask({ ...search, _meta: { progressToken: 1 } })]).toEqual([first, first]);
+  for (const bad of [{ name: 7 }, { ...search, arguments: [] }]) {
+    expect(await ask(bad)).toBe(v2.INVALID_PARAMS);
+    expect(await ask(search)).toEqual(first);
+  }
+  await server.close();
+});

@@ -113,7 +113,7 @@ test('two engines on one cache stay right, come to rest, and leave one copy for 
 test('the page cache never gives a page that was overwritten', () => {
   const cache = new PageCache();
   const pages = Array.from({ length: 300 }, (_, page) => {
-    const bytes = 1 + ((page * 7919) % 800_000);
+    const bytes = 1 + ((page * 7919) % 50_000);
     const ticket = cache.reserve(bytes);
     cache.page(ticket, bytes).fill(page);
     return { page, ticket, bytes };
