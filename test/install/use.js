@@ -30,7 +30,7 @@ async function usePage(main, flags) {
   }
 }
 
-export async function useInstalled(folder) {
+export async function useInstalled(folder, needsSqlite) {
   write(folder, {
     'ws/src/pool.c': 'int pool_size = 4;\n',
     'ws/sales.csv': 'city,amount\nOslo,0.1\nOslo,0.2\n',
@@ -64,6 +64,8 @@ export async function useInstalled(folder) {
       ['workspace_info', {}, /"shared":true/],
     ]) {
       const { content, isError } = await client.callTool({ name, arguments: input });
+      const saysWhatToDo = /needs SQLite.*Install Dowser again/.test(content[0].text);
+      if (!needsSqlite && saysWhatToDo && ['csv_query', 'agent'].includes(name)) continue;
       assert.ok(!isError, `${name}: ${content[0].text}`);
       assert.match(content[0].text, expected);
     }
@@ -78,6 +80,9 @@ export async function useInstalled(folder) {
     'dist/workers/pages.js',
     'dist/src/web/docs.js',
     'dist/src/cli/chat.js',
+    'dist/src/tables/formats/workbook.js',
+    'dist/src/text/markdown/outline.js',
+    'dist/node_modules/@modelcontextprotocol/client/stdio.js',
     'dist/src/mcp/http/server.js',
   ];
   write(folder, {
