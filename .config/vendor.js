@@ -11,6 +11,7 @@ const DONE = join(OUT, '.packed');
 /** Each is a development dependency. The list has the paths that the sources import. */
 const VENDORED = {
   '@modelcontextprotocol/client': ['.', './stdio'],
+  '@opensearch-project/opensearch': ['.'],
   defuddle: ['./node'],
   linkedom: ['.'],
   'markdown-it': ['.'],
