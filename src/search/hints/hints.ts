@@ -20,8 +20,9 @@ type Runner = <Result>(
   work: (run: SearchRun) => Promise<Result>,
 ) => Promise<Result>;
 
-/** For each check. */
-const CHECK_MS = 250;
+/** For each check. In a small workspace only a busy machine makes one slow, and the hint is worth the wait. */
+const CHECK_MS = { large: 250, small: 3000 };
+const SMALL_BYTES = 8 * 1024 * 1024;
 const MAX_FOLDERS = 3;
 
 /** Signs of a regular expression that plain code seldom shows. */
@@ -112,10 +113,11 @@ export async function zeroResultHints(
   runOn: Runner,
 ): Promise<Note[]> {
   const { signal } = searched.options;
-  const brief = (): SearchRun => new SearchRun({ ...searched.options, timeoutMs: CHECK_MS });
+  const timeoutMs = CHECK_MS[searched.scope.workspaceBytes < SMALL_BYTES ? 'small' : 'large'];
+  const brief = (): SearchRun => new SearchRun({ ...searched.options, timeoutMs });
   const checks = [
     ...relaxations(request).map(({ change, relaxed }) => async () => {
-      const other = { ...request, ...change, timeout_ms: CHECK_MS };
+      const other = { ...request, ...change, timeout_ms: timeoutMs };
       const indexed = !other.include_ignored && !other.encoding && other.subdir === undefined;
       if ((other.mode ?? 'literal') === 'literal' && indexed && searched.estimate(other.keyword) === 0)
         return undefined;
