@@ -1,6 +1,6 @@
 // Packs the programs whose start somebody waits for, each part with V8's bytecode beside it. src/base/packed.ts loads
 // them. Node takes twice as long to load their hundreds of ES modules one by one.
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
@@ -29,6 +29,16 @@ const ownModules = {
   },
 };
 
+/** The tables of legacy encodings are read only when one is used. */
+const lazyTables = {
+  name: 'lazy-tables',
+  load(id) {
+    if (!id.endsWith('multi-byte.encodings.json')) return undefined;
+    cpSync(id, join(FOLDER, 'encodings.json'));
+    return { code: `module.exports = loader.json('encodings.json');`, moduleType: 'js' };
+  },
+};
+
 /** Of every function, and not only of those that have run. */
 function bytecodeOf(source, filename) {
   setFlagsFromString('--no-lazy');
@@ -46,7 +56,7 @@ async function packTogether(programs, prefix) {
       !isAbsolute(id) &&
       !PACKED.test(id) &&
       relative('node_modules', importer).startsWith('..'),
-    plugins: [ownModules],
+    plugins: [ownModules, lazyTables],
     // The SDK's light build. Its other one loads Ajv, 300 KB, for elicitation, which Dowser does not use.
     resolve: { alias: { [`${SDK}/_shims`]: resolve('node_modules', SDK, 'dist/shimsBrowser.mjs') } },
   });
@@ -56,6 +66,8 @@ async function packTogether(programs, prefix) {
     entryFileNames: '[name].js',
     chunkFileNames: `${prefix}-[name].js`,
     dynamicImportInCjs: false,
+    // V8 keeps a source with one character beyond Latin-1 at two bytes for each.
+    minify: { compress: false, mangle: false, codegen: { removeWhitespace: false, asciiOnly: true } },
     comments: { legal: true, annotation: false, jsdoc: false },
   });
   for (const { fileName, code } of output) {

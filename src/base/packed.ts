@@ -25,6 +25,7 @@ const parts = new Map<string, object>();
 const loader = {
   urlOf: (path: string): string => new URL(path, FOLDER).href,
   resolve: (name: string): string => import.meta.resolve(name),
+  json: (name: string): unknown => requirePackage(fileURLToPath(new URL(name, FOLDER))),
   import: (name: string): Promise<unknown> => import(name),
 };
 
