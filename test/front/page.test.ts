@@ -9,7 +9,7 @@ import { send } from './support.js';
 describe('a server with a token, text replies and writing allowed', () => {
   const dowser = new Dowser({
     'a.py': 'def greet():\n    return "Grüße 😀 grüße"\n',
-    'slow.txt': `${'a'.repeat(60)}!\n`,
+    'slow.txt': ` ${'a'.repeat(60)}!\n`,
     '.env': 'KEY=1\n',
   });
   const token = { 'x-team-key': 's3cret' };
@@ -84,8 +84,9 @@ describe('a server with a token, text replies and writing allowed', () => {
   });
 
   test('a regex that backtracks does not hold the server while it is marked', async () => {
-    const { data } = await call('search_text', { keyword: '(a+)+b|!', mode: 'regex', glob: 'slow.txt' });
-    expect(data.result).toMatchObject([{ path: 'slow.txt' }]);
+    // It is quick on the line, and slow on its trimmed preview.
+    const { data } = await call('search_text', { keyword: '^(a+)+b|!', mode: 'regex', glob: 'slow.txt' });
+    expect(data.result).toEqual([{ path: 'slow.txt', line: 1, column: 62, preview: expect.any(String) }]);
   });
 
   test("notes and errors name the page's controls", async () => {
