@@ -12,6 +12,7 @@ const dowser = new Dowser({
   'wide.txt': `${'wide '.repeat(60)}\n`.repeat(399) + `${'x'.repeat(3000)}END\n`,
   'legacy.txt': Buffer.from('c4e3bac3cac0bde70a', 'hex'),
   'empty.txt': '',
+  'old-mac.txt': 'one\rtwo\r',
   'blob.bin': Buffer.from(Array.from({ length: 4096 }, (_, at) => at % 7)),
   'huge.txt': 'x\n'.repeat(600_000) + 'last\n',
   '.gitignore': 'built/\n',
@@ -230,6 +231,7 @@ test('files that are wide, huge, empty, binary or missing', async () => {
   await texts(page, '[data-line="600001"]').toEqual(['last']);
   for (const [path, said] of [
     ['empty.txt', 'is empty'],
+    ['old-mac.txt', 'CR'],
     ['blob.bin', 'binary'],
     ['shop/cart.pyy', 'shop/cart.py'],
     ['../outside', 'outside'],

@@ -6,7 +6,7 @@ import type { Span } from '../../mcp/http/page/api.js';
 import { useGrammar, type Piece } from '../code/colours.js';
 import { finderOf, painted } from '../code/line.js';
 import { range, useStretches, useTask } from '../hooks.js';
-import { Failure, figure } from '../parts.js';
+import { Failure, figure, Notes } from '../parts.js';
 import { go, linkTo, place, type Place } from '../place.js';
 import { takes } from '../server.js';
 import { CHUNK_LINES, chunkOf, type Line, type Source } from './source.js';
@@ -171,6 +171,7 @@ export function Code({
   return (
     <div class="source">
       <Failure message={failure ?? lineFailure} />
+      <Notes notes={source.notes} />
       {total > PART_LINES && (
         <p class="note">
           Lines {figure(skipped + 1)} to {figure(skipped + length)}.{' '}

@@ -75,11 +75,7 @@ export function FileView({ here, top }: { here: Place; top?: string }): VNode {
           ) : (
             <div class="source blank">
               <Failure message={failure} />
-              {source.image ? (
-                <img src={source.image} alt={path} />
-              ) : (
-                source.counted && <Notes notes={['The file is empty.']} />
-              )}
+              {source.image ? <img src={source.image} alt={path} /> : <Notes notes={source.notes} />}
             </div>
           )}
           {here.name && <NamePane key={here.name} here={here} />}

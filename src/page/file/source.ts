@@ -16,6 +16,7 @@ export interface Line {
 
 const LINE = /^\d+\t(.*?)(?:… \[clipped; go on with start_column=(\d+)\])?$/s;
 const GOES_ON = /^\[(?:(\d+) lines in all; go|Go) on with start_line=(\d+)\]$/;
+const ENDING = /^\[End of file\]$|on with start_line=\d+\]$/;
 
 export const chunkOf = (line: number): number => Math.floor((line - 1) / CHUNK_LINES);
 
@@ -27,6 +28,8 @@ export class Source {
   counted = false;
   /** A data URL, when the file is a picture. */
   image?: string;
+  /** What the tool says of the file, such as that it is empty, or when it was published. */
+  notes: string[] = [];
   readonly #chunks = new Map<number, Line[]>();
   readonly #colours = new Map<number, { basis: string; pieces: Piece[][] }>();
 
@@ -109,7 +112,10 @@ export class Source {
       const [, text, column] = LINE.exec(row) ?? [];
       return text === undefined ? [] : { text, nextColumn: column ? Number(column) : undefined };
     });
-    const [, total, next = 0] = GOES_ON.exec(rows.at(-1) ?? '') ?? [];
+    const [, total, next = 0] = rows.map((row) => GOES_ON.exec(row)).find(Boolean) ?? [];
+    this.notes = rows
+      .filter((row) => row.startsWith('[') && !ENDING.test(row))
+      .map((row) => row.slice(1, -1));
     return { lines, total: total ? Number(total) : undefined, next: Number(next) };
   }
 }
