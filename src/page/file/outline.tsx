@@ -33,7 +33,8 @@ export function OutlinePane({
     const top = current ? symbols.indexOf(current) * ROW_PX : 0;
     if (top < scrollTop || top > scrollTop + clientHeight - ROW_PX)
       scroller.current!.scrollTop = top - clientHeight / 3;
-  }, [current, part]);
+    // A hidden pane cannot scroll, and shows no stretch but the first.
+  }, [current, part, last > 0]);
   const find = finderOf([part]);
   return (
     <aside class="outline" aria-label="Outline">
