@@ -1,6 +1,6 @@
 // Where a name is defined, the likeliest place first.
+import { basename } from 'node:path';
 import { jsonBytes, PAGE_BYTES, REPLY_BYTES, takeWithin } from '../base/budget.js';
-
 import { qualifiedName } from '../index/symbols/symbol.js';
 import { readText } from '../text/chunks.js';
 import { clip } from '../text/clip.js';
@@ -24,6 +24,11 @@ const NUMBER = '123456';
 export function describe({ file, symbol }: Definition): string {
   return `${symbol.kind} ${qualifiedName(symbol)} (${file.path}:${symbol.line})`;
 }
+
+const packageName = (root: string): string =>
+  basename(root)
+    .replace(/-v?\d[\d.]*$/, '')
+    .replaceAll('-', '_');
 
 /** Those that fit the qualifiers best. */
 export function bestFitting<Found extends Definition>(query: NameQuery, all: Found[]): Found[] {
@@ -90,7 +95,10 @@ export async function findSymbol(reading: Reading, request: SymbolRequest): Prom
 
   const namesakes = await findDefinitions(reading, query, { accepts, count: 2 * paging.end });
   const ranked = rankDefinitions(namesakes, reading);
-  const fitting = bestFitting(query, ranked.filter(ofKind));
+  let fitting = bestFitting(query, ranked.filter(ofKind));
+  // In `tokio::spawn` the qualifier is the package, which is in no path where it is the workspace itself.
+  if (fitting.length === 0 && query.qualifiers.join('.') === packageName(reading.index.root))
+    fitting = ranked.filter((each) => ofKind(each) && !each.symbol.owner);
 
   const account = reading.account();
   if (fitting.length === 0) {

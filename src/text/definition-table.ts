@@ -147,13 +147,14 @@ const GO = [
 ];
 
 const RUST_PUBLIC = r`\s*pub(?:\([^()]*\))?\s+`;
+const RUST_RESTRICTED = def(8, r`^\s*pub\(`);
 const RUST_FUNCTION = r`${words('default const async unsafe extern "[^"]*"')}fn\s+NAME`;
 const RUST_TYPE = r`${words('unsafe')}(?:struct|enum|union|trait|type)\s+NAME`;
 
 const RUST = [
   decl(4, r`(?:${RUST_PUBLIC}|\s*)${RUST_FUNCTION}[^{]*;${END}`),
-  def(9, r`${RUST_PUBLIC}${RUST_FUNCTION}`),
-  def(9, r`${RUST_PUBLIC}${RUST_TYPE}`),
+  def(9, r`${RUST_PUBLIC}${RUST_FUNCTION}`, RUST_RESTRICTED),
+  def(9, r`${RUST_PUBLIC}${RUST_TYPE}`, RUST_RESTRICTED),
   def(7, r`\s*${RUST_FUNCTION}`),
   def(7, r`\s*${RUST_TYPE}`),
   def(7, r`\s*macro_rules!\s*NAME`),

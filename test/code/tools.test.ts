@@ -1,5 +1,6 @@
 // The code tools and their commands, through a real client.
 import { rmSync } from 'node:fs';
+import { basename } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { Dowser, type Server } from '../support/server.js';
 
@@ -84,6 +85,8 @@ describe('find_symbol', () => {
   test('takes a module as a qualifier, and narrows by kind and place', async () => {
     expect(places(await find('crate::loom::Mutex'))).toEqual(['src/loom/mutex.rs:1']);
     expect(places(await find('save', { kind: 'function', glob: '!tests/**' }))).toEqual(['shop/mocks.py:1']);
+    const crate = basename(dowser.sandbox.path('.')).replaceAll('-', '_');
+    expect(places(await find(`${crate}::probe`))[0]).toBe('c/impl.c:1');
     expect(places(await find('Cart.Cart'))).toEqual(['java/Cart.java:2']);
     expect(places(await find('generated'))).toEqual([]);
     expect(places(await find('generated', { subdir: 'ignored' }))).toEqual(['ignored/gen.py:1']);

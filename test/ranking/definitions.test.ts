@@ -199,6 +199,7 @@ test('a body outweighs a stub, a macro and a local', () => {
   );
   expect(weight('a.c', 'int f(void)')).toBeGreaterThan(weight('a.c', 'int __weak f(void)'));
   expect(weight('a.c', 'int f(void)')).toBeGreaterThan(weight('a.c', '#define f() 0'));
+  expect(weight('a.rs', 'pub struct A {')).toBeGreaterThan(weight('a.rs', 'pub(crate) struct A {'));
   expect(weight('a.ts', 'const f = <T>(')).toBeGreaterThan(
     weight('a.ts', 'export const f: () => void = core.f'),
   );
