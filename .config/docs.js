@@ -1,6 +1,8 @@
-// Writes tools.md and settings.md into the given folder, from the declarations in the built package.
+// Writes tools.md, settings.md and commands.md into the given folder, from the declarations in the built package.
+import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { format } from 'prettier';
 import { ENV_FILE, SETTINGS, describeDefault } from '../dist/src/config/declarations.js';
 import { resolveSettings } from '../dist/src/config/resolve.js';
@@ -139,7 +141,26 @@ ${table(
 \`XDG_*\` variables are not read: most AI clients do not pass them on, so an editor and a terminal would get two daemons.`;
 }
 
+function commandsPage() {
+  const main = fileURLToPath(new URL('../dist/src/cli/main.js', import.meta.url));
+  const help = (...command) =>
+    execFileSync(process.execPath, [main, ...command, '--help'], { encoding: 'utf8' });
+  const listed = help().split('Commands:')[1].split('\n\n')[0];
+  const sections = [...listed.matchAll(/^ {2}(?!help)(\w+)/gm)].map(([, name]) => {
+    const text = help(name)
+      .replace(/^ {2}-h, --help.*\n/m, '')
+      .replace(/\nOptions:\n$/, '');
+    return `## dowser ${name}\n\n\`\`\`text\n${text.trim()}\n\`\`\``;
+  });
+  return `# Commands
+
+Every command but \`grep\` also takes the flags in [settings.md](settings.md).
+
+${sections.join('\n\n')}`;
+}
+
+const pages = { 'tools.md': await toolsPage(), 'settings.md': settingsPage(), 'commands.md': commandsPage() };
 const NOTICE = '<!-- Written by `npm run docs`. Change the declarations in src/, or .config/docs.js. -->';
-for (const [name, page] of Object.entries({ 'tools.md': await toolsPage(), 'settings.md': settingsPage() })) {
+for (const [name, page] of Object.entries(pages)) {
   writeFileSync(join(process.argv[2], name), await format(`${NOTICE}\n\n${page}`, { parser: 'markdown' }));
 }

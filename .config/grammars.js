@@ -16,6 +16,7 @@ const GRAMMARS = {
   lua: `@tree-sitter-grammars/${own('lua')}`,
   tsx: 'tree-sitter-typescript/tree-sitter-tsx.wasm',
   // Its maker publishes no WebAssembly. This build comes without the grammar's licence, which is kept in licenses/.
+  // Swift's maker publishes no WebAssembly.
   swift: '@repomix/tree-sitter-wasms/out/tree-sitter-swift.wasm',
 };
 

@@ -4,11 +4,13 @@ import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { Sandbox } from '../support/workspace.js';
 
-test('docs/tools.md and docs/settings.md are current (`npm run docs` rewrites them)', () => {
+const GENERATED = ['tools.md', 'settings.md', 'commands.md'];
+
+test('the generated pages are current (`npm run docs` rewrites them)', () => {
   const sandbox = new Sandbox();
   onTestFinished(() => sandbox.remove());
   execFileSync(process.execPath, ['.config/docs.js', sandbox.root]);
-  for (const page of ['tools.md', 'settings.md']) {
+  for (const page of GENERATED) {
     expect(readFileSync(`docs/${page}`, 'utf8')).toBe(readFileSync(sandbox.path(page), 'utf8'));
   }
 });
