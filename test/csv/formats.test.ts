@@ -75,6 +75,9 @@ beforeAll(async () => {
       ],
     }),
     'swollen.xlsx': swollen,
+    'stray.xlsx': Buffer.from(
+      zipSync({ 'xl/worksheets/0.xml': Buffer.from('<c r="XFD1048576"><v>1</v></c>') }),
+    ),
     'other.zip': Buffer.from(zipSync({ 'a.csv': Buffer.from('k,v\n') })),
     'big.csv.gz': packed,
     'cut.csv.gz': packed.subarray(0, 200),
@@ -155,4 +158,8 @@ test('what cannot be unpacked is refused, and nothing unpacked is left behind', 
     expect(await server.error('csv_profile', { file_path })).toContain(cause);
   }
   expect(readdirSync(temporary).filter((name) => name.startsWith('dowser-table'))).toEqual([]);
+});
+
+test('a stray cell in the far corner of a sheet is refused, and named', async () => {
+  expect(await server.error('csv_profile', { file_path: 'stray.xlsx' })).toContain('reaches to XFD1048576');
 });

@@ -59,6 +59,7 @@ describe('left out and named', () => {
     ['first', (rows: string, sum: number) => `Samtals,${sum}\n${rows}`],
     ['in the middle', (rows: string, sum: number) => rows.replace('\ng3,', `\nSamtals,${sum}$&`)],
     ['after each group', (rows: string) => rows.replace(/(?:g.*\n){1000}/g, '$&Subtotal,499500\n')],
+    ['after each group, by any name', (rows: string) => rows.replace(/(?:g.*\n){1000}/g, '$&Jami,499500\n')],
   ])('in a long table: %s', async (_, place) => {
     const rows = repeat(250_000, (n) => `g${Math.floor(n / 50_000)},${n % 1000}`);
     const { groups, said } = await sumOf(`k,v\n${place(rows, 124_875_000)}`, { partitionBytes: 300_000 });

@@ -4,7 +4,7 @@ import type { CodedColumn } from './coded-column.js';
 import { isTyped, shapeOf } from './header.js';
 import { totalLabel, type Label } from './labels.js';
 import type { Layout } from './layout.js';
-import type { Numbers } from './number-tally.js';
+import { outlierBound, type Numbers, type NumberTally } from './number-tally.js';
 import type { Rows } from './rows.js';
 import { isBlank } from './syntax.js';
 
@@ -24,22 +24,29 @@ export interface Candidate {
   dated?: boolean;
 }
 
+export interface ValueColumn {
+  coded: CodedColumn;
+  numbers: Numbers;
+  tally: NumberTally;
+}
+
 /** So many rows at each end of a partition are always candidates, since one end may be the table's. */
 const EDGE_ROWS = 5;
 
-/** Unless `everyRow`, those are the unusual rows, and the row with the largest value of each column. */
+/** Unless `everyRow`, those are the unusual rows, and those with an outlier or the largest value of a column. */
 export function listCandidates(
   { records, rows }: Rows,
   layout: Layout,
-  columns: { coded: CodedColumn; numbers: Numbers; largest: number }[],
+  columns: ValueColumn[],
   everyRow: boolean,
 ): Candidate[] {
-  const peaks = new Set(
-    columns.map(
-      ({ coded, numbers, largest }) =>
-        coded.firstRows[numbers.values.findIndex((value) => Math.abs(value) === largest)],
-    ),
-  );
+  const peaks = new Set<number>();
+  for (const { coded, numbers, tally } of everyRow ? [] : columns) {
+    peaks.add(coded.firstRows[numbers.values.findIndex((value) => Math.abs(value) === tally.largest)]);
+    const bound = outlierBound(tally);
+    for (let row = 0; tally.outlying > 0 && row < rows.length; row++)
+      if (Math.abs(numbers.values[coded.codes[row]]) > bound) peaks.add(row);
+  }
   const candidates: Candidate[] = [];
   let run: Candidate | undefined;
   for (let row = 0; row < rows.length; row++) {

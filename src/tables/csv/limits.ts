@@ -14,6 +14,8 @@ export const MAX_GROUPS_SHOWN = 1000;
 export const MAX_UNZIPPED_BYTES = 2 * 2 ** 30;
 /** A workbook's XML is held in memory. This is about ten million cells. */
 export const MAX_WORKBOOK_BYTES = 400 * 2 ** 20;
+/** With the blank ones, which take no XML but do take memory. */
+export const MAX_SHEET_CELLS = 50_000_000;
 
 export function unpacksTooLarge(limit: number, remedy: string): DowserError {
   return new DowserError('limit', `The file unpacks to more than the limit of ${byteSize(limit)}. ${remedy}`);

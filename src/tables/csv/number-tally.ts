@@ -19,6 +19,7 @@ export interface Numbers {
 const FINDINGS = ['unparsed', 'ambiguous', 'padded', 'percents'] as const;
 const [UNPARSED, AMBIGUOUS, PADDED, PERCENT] = FINDINGS.map((_, index) => 1 << index);
 const UNITS_KEPT = 6;
+const OUTLIER_MEANS = 16;
 const POWERS = Float64Array.from({ length: 16 }, (_, exponent) => Number(`1e${exponent}`));
 
 /** `unparsed` cells hold something other than a number. `ambiguous` ones, such as `1,234`, depend on the mark. */
@@ -30,6 +31,8 @@ export interface NumberTally extends Record<(typeof FINDINGS)[number], Finding> 
   /** The largest absolute value, and the sum of them all. */
   largest: number;
   magnitude: number;
+  /** The part of `magnitude` that lies in outliers. Subtotals of long groups make half of it. */
+  outlying: number;
   votes: MarkVotes;
   /** The currencies and percent signs met. */
   units: string[];
@@ -37,7 +40,7 @@ export interface NumberTally extends Record<(typeof FINDINGS)[number], Finding> 
 
 export function noNumbers(): NumberTally {
   const [unparsed, ambiguous, padded, percents] = FINDINGS.map(noFinding);
-  const sums = { count: 0, blank: 0, sum: ZERO, largest: 0, magnitude: 0 };
+  const sums = { count: 0, blank: 0, sum: ZERO, largest: 0, magnitude: 0, outlying: 0 };
   return { ...sums, votes: { '.': 0, ',': 0 }, units: [], unparsed, ambiguous, padded, percents };
 }
 
@@ -76,7 +79,8 @@ export function tallyNumbers(
   tally.count = column.codes.length - tally.blank - tally.unparsed.count;
   if (tally.count === 0) return { tally, numbers: { values, units: new Float64Array(size), scale } };
   tally.largest = largestOf(values);
-  tally.magnitude = magnitudeOf(values, counts);
+  tally.magnitude = magnitudeOf(values, counts, 0);
+  if (tally.largest > outlierBound(tally)) tally.outlying = magnitudeOf(values, counts, outlierBound(tally));
 
   // Below 2^50, a value that was rounded twice is still nearest to its own units.
   if (scale < POWERS.length && tally.magnitude * POWERS[scale] < 2 ** 50) {
@@ -124,10 +128,16 @@ function largestOf(values: Float64Array): number {
   return largest;
 }
 
-function magnitudeOf(values: Float64Array, counts: Int32Array): number {
+/** Of the values beyond `bound`. */
+function magnitudeOf(values: Float64Array, counts: Int32Array, bound: number): number {
   let magnitude = 0;
-  for (let code = 0; code < values.length; code++) magnitude += (Math.abs(values[code]) || 0) * counts[code];
+  for (let code = 0; code < values.length; code++)
+    if (Math.abs(values[code]) > bound) magnitude += Math.abs(values[code]) * counts[code];
   return magnitude;
+}
+
+export function outlierBound({ magnitude, count }: NumberTally): number {
+  return (OUTLIER_MEANS * magnitude) / count;
 }
 
 /** Gives their sum. */
@@ -146,6 +156,7 @@ export function mergeNumbers(total: NumberTally, partition: NumberTally, firstLi
   total.sum = add(total.sum, partition.sum);
   total.largest = Math.max(total.largest, partition.largest);
   total.magnitude += partition.magnitude;
+  total.outlying += partition.outlying;
   total.votes['.'] += partition.votes['.'];
   total.votes[','] += partition.votes[','];
   for (const unit of partition.units) addUnit(total, unit);

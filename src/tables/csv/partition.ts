@@ -1,11 +1,11 @@
 // Tallies one partition of a file. Partitions are tallied apart, on any thread, and merged in order.
 import type { Bytes } from '../../workspace/file-bytes.js';
-import { listCandidates, type Candidate } from './candidates.js';
+import { listCandidates, type Candidate, type ValueColumn } from './candidates.js';
 import { CodedColumn } from './coded-column.js';
 import { tallyDetails, type PartitionDetails } from './details.js';
 import { summer, type PartitionGroups } from './groups.js';
 import type { Layout } from './layout.js';
-import { tallyNumbers, type Numbers, type NumberTally } from './number-tally.js';
+import { tallyNumbers, type NumberTally } from './number-tally.js';
 import type { Mark } from './numbers.js';
 import { readRows, type Partition, type RowRules, type Rows } from './rows.js';
 
@@ -57,7 +57,7 @@ export function tallyPartition(
     new CodedColumn(read.records, read.rows, column, plan.marks[column]);
   const [isCrowded, isKey, isValue] = [crowded, plan.keys, plan.values].map((columns) => new Set(columns));
   const keys = new Map<number, CodedColumn>();
-  const values = new Map<number, { coded: CodedColumn; numbers: Numbers; largest: number }>();
+  const values = new Map<number, ValueColumn>();
   for (const column of plan.columns) {
     const coded = encode(column);
     const { textual } = layout.glimpses[column];
@@ -66,7 +66,7 @@ export function tallyPartition(
     if (plan.detailed)
       tally.details.set(column, tallyDetails(coded, numbers, { crowded: isCrowded.has(column), textual }));
     if (isKey.has(column)) keys.set(column, coded);
-    if (isValue.has(column)) values.set(column, { coded, numbers, largest: counted.largest });
+    if (isValue.has(column)) values.set(column, { coded, numbers, tally: counted });
   }
   const summed = plan.values.map((column) => values.get(column)!);
   const summers = summed.map(({ coded, numbers }) => summer(coded, numbers));

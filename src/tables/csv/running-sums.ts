@@ -95,7 +95,8 @@ export class RunningSums {
       addends = Math.max(addends, count);
       const steps = Math.abs(value) / step;
       // No evidence lies in a copy of one row, in 1, 2, 3 or 1, 2, 4, or in a column that is a multiple of another.
-      const addend = (at: number): number => this.#sums[at] - this.#sums[at - width];
+      const addend = (at: number): number =>
+        this.#counts[at] - this.#counts[at - width] > 1 ? NaN : this.#sums[at] - this.#sums[at - width];
       const doubles = count > 2 && value === 2 * addend(last) && value === 4 * addend(last - width);
       const cancels = this.#sizes[last] - this.#sizes[first] - Math.abs(own) > 2 * Math.abs(sum);
       const isCopy = inside ? cancels : doubles || value === addend(last) || value === addend(first + width);

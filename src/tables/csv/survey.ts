@@ -13,7 +13,7 @@ export type Brief = Omit<Plan, 'marks' | 'omitted'>;
 
 /** In a table up to this size, every row is always tried as a total. A larger one must give cause. */
 const SMALL = { rows: 20_000, cells: 200_000 };
-/** With cause, its unusual rows are tried; and all of them, up to this size, if its first rows hide subtotals. */
+/** With cause, its unusual rows are tried; and all of them, up to this size, if it seems to hide subtotals. */
 const MAX_CELLS_TRIED = 1_000_000;
 /** Subtotals that recur show among so many first rows. */
 const PROBED_ROWS = 200;
@@ -84,8 +84,9 @@ async function settleTotals(
   const cells = rows * layout.names.length;
   const isSmall = rows <= SMALL.rows && cells <= SMALL.cells;
   const recurring = probed?.proved.filter(({ label }) => label !== 'total') ?? [];
-  if (!isSmall && !probed?.proved.length && !mayHoldTotals(scan)) return undefined;
-  if (isSmall || (recurring.length > 0 && rows <= MAX_CANDIDATES && cells <= MAX_CELLS_TRIED))
+  const lopsided = [...scan.numbers.values()].some(({ outlying, magnitude }) => outlying > 0.4 * magnitude);
+  if (!isSmall && !lopsided && !probed?.proved.length && !mayHoldTotals(scan)) return undefined;
+  if (isSmall || ((lopsided || recurring.length > 0) && rows <= MAX_CANDIDATES && cells <= MAX_CELLS_TRIED))
     return searchTotals(layout, plan, 'all', runner);
   const { proved = [], doubtful = [] } = (await searchTotals(layout, plan, 'unusual', runner)) ?? {};
   const lines = new Set(proved.map(({ line }) => line));

@@ -6,7 +6,7 @@ import { clip } from '../../text/clip.js';
 import { withFileBytes } from '../../workspace/file-bytes.js';
 import { folded } from '../csv/cells.js';
 import type { Origin } from '../csv/layout.js';
-import { MAX_WORKBOOK_BYTES, unpacksTooLarge } from '../csv/limits.js';
+import { MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES, unpacksTooLarge } from '../csv/limits.js';
 import { listNames } from '../csv/names.js';
 import { writeCsv } from './write-csv.js';
 
@@ -77,6 +77,23 @@ function showingFaults(part: Uint8Array<ArrayBuffer>): Uint8Array<ArrayBuffer> {
   return Buffer.from(xml, 'latin1');
 }
 
+/** The reader fills the whole rectangle up to a sheet's last row and column, however few its cells. */
+function checkExtent(part: Uint8Array): void {
+  const xml = Buffer.from(part.buffer, part.byteOffset, part.length).toString('latin1');
+  let [last, height] = ['', 0];
+  for (const [, column, row] of xml.matchAll(/<c r="([A-Z]{1,3})(\d+)"[^<>/]*>/g)) {
+    if (column.length > last.length || (column.length === last.length && column > last)) last = column;
+    height = Math.max(height, Number(row));
+  }
+  const width = [...last].reduce((number, letter) => 26 * number + letter.charCodeAt(0) - 64, 0);
+  if (width * height <= MAX_SHEET_CELLS) return;
+  throw new DowserError(
+    'limit',
+    `A sheet reaches to ${last}${height}, over the limit of ${MAX_SHEET_CELLS} cells with the blank ones. ` +
+      'Delete any stray cell far from the table, or save the sheet as CSV.',
+  );
+}
+
 async function readSheets(path: string): Promise<Sheet[]> {
   const tooLarge = (): DowserError => unpacksTooLarge(MAX_WORKBOOK_BYTES, 'Save the sheet as CSV.');
   const packed = withFileBytes(path, undefined, (bytes) => {
@@ -92,7 +109,10 @@ async function readSheets(path: string): Promise<Sheet[]> {
   try {
     // The reader would inflate without bound, so it gets the parts already inflated, each to its stated size.
     const parts = unzipSync(packed, { filter });
-    for (const name of Object.keys(parts)) parts[name] = showingFaults(parts[name]);
+    for (const name of Object.keys(parts)) {
+      checkExtent(parts[name]);
+      parts[name] = showingFaults(parts[name]);
+    }
     const { buffer, byteOffset, length } = zipSync(parts, { level: 0 });
     return await readWorkbook(Buffer.from(buffer, byteOffset, length));
   } catch (cause) {
