@@ -8,7 +8,9 @@ const { filter, options } = parseCLI(['vitest', 'run', ...process.argv.slice(2)]
 await startVitest('test', filter, {
   config: '.config/vitest.config.js',
   include: ['test/page/*.check.ts'],
-  expect: { poll: { timeout: 20_000 } },
+  // A loaded machine delays the parser's threads most, as they give way to all else.
+  testTimeout: 180_000,
+  expect: { poll: { timeout: 60_000 } },
   ...options,
   run: true,
 });

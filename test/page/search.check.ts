@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { Dowser } from '../support/server.js';
-import { address, focused, SHOP, text, texts, useBrowser } from './support.js';
+import { address, focused, marks, SHOP, text, texts, useBrowser } from './support.js';
 
 const STEP = (at: number) =>
   `def step_${at}(value):\n    """One\n    of many.\n    """\n    value += 1\n${'    value *= 2\n'.repeat(19)}    return ${at}\n`;
@@ -40,7 +40,7 @@ test('results come as you type, grouped by file, marked, coloured and with their
   await focused(page).toBe('query');
   await page.keyboard.type('net_price(');
   await texts(page, FILES).toEqual(['shop/prices.py', 'shop/cart.py']);
-  await texts(page, 'mark').toEqual(['net_price(', 'net_price(']);
+  await marks(page).toEqual(['net_price(', 'net_price(']);
   await texts(page, '.symbol').toContain('Cart.total');
   await texts(page, 'code .keyword').toContain('def');
   await text(page, SUMMARY).toBe('2 matching lines');
@@ -70,7 +70,7 @@ test('the switches and the filters narrow a search, and a reload keeps them', as
   await page.goto(`${url}/?q=N[A-Z]T_[[:alpha:]]%2B`);
   await page.press('#query', 'Alt+r');
   await page.press('#query', 'Alt+c');
-  await texts(page, 'mark').toEqual(['NET_PRICES']);
+  await marks(page).toEqual(['NET_PRICES']);
 });
 
 test('symbols, references, questions and file names', async () => {
@@ -148,7 +148,7 @@ test('Chinese is found and marked, in a legacy file too, and unfinished pinyin i
   await input.send('Input.imeSetComposition', { text: 'gouwu', selectionStart: 5, selectionEnd: 5 });
   expect([await page.inputValue('#query'), new URL(page.url()).search]).toEqual(['gouwu', '']);
   await input.send('Input.insertText', { text: '购物车' });
-  await texts(page, 'mark').toEqual(['购物车', '购物车']);
+  await marks(page).toEqual(['购物车', '购物车']);
   await page.fill('#query', '你好');
   await text(page, '.note').toContain('“Encoding”');
   await page.getByLabel('Encoding').selectOption('gb18030');
@@ -163,7 +163,7 @@ test('the keyboard alone goes from a query to a file, a name, its definition and
     for (const key of keys) await page.keyboard.press(key);
   };
   await page.keyboard.type('购物车的');
-  await texts(page, 'mark').toEqual(['购物车的']);
+  await marks(page).toEqual(['购物车的']);
   await press('ArrowDown', 'Enter');
   await texts(page, '.line .keyword').toContain('return');
   await press('ArrowDown');

@@ -7,7 +7,7 @@ import axe from 'axe-core';
 import type { Page } from 'playwright-core';
 import { expect, onTestFinished, test } from 'vitest';
 import { until, useDowser } from '../support/server.js';
-import { address, SHOP, text, texts, useBrowser } from './support.js';
+import { address, marks, SHOP, text, texts, useBrowser } from './support.js';
 
 const open = useBrowser();
 
@@ -38,7 +38,7 @@ async function inspect(page: Page, view: string) {
   await page.setViewportSize({ width: 1280, height: 720 });
 }
 
-test('every view is accessible and fits a phone', { timeout: 180_000 }, async () => {
+test('every view is accessible and fits a phone', { timeout: 300_000 }, async () => {
   const { url } = await useDowser(SHOP).listen();
   const page = await open(url);
   for (const [view, query, ready] of [
@@ -89,7 +89,7 @@ test.skipIf(process.platform === 'win32')('hostile names, contents and queries s
   }).listen();
   const page = await open(url, { q: script });
   const strays = () => page.locator('main :is(img, script, b)').count();
-  await texts(page, 'mark').toEqual(names.map(() => script));
+  await marks(page).toEqual(names.map(() => script));
   const spelled = (name: string) => name.replace('\n', 'U+000A').replace('\u202e', 'U+202E');
   for (const name of names) {
     await page

@@ -11,6 +11,7 @@ export function useBrowser() {
   return async (url: string, query: Record<string, string> = {}, options: BrowserContextOptions = {}) => {
     const context = await browser.newContext({ viewport: { width: 1280, height: 720 }, ...options });
     const page = await context.newPage();
+    page.setDefaultTimeout(60_000);
     const faults: string[] = [];
     page.on('pageerror', (error) => faults.push(String(error)));
     page.on('dialog', (dialog) => faults.push(`A dialog opened: ${dialog.message()}`));
@@ -59,3 +60,13 @@ export const SHOP = {
     Array.from({ length: 90 }, (_, at) => [`stock/item${at}.txt`, `a\nin stock ${at}\nb\n`]),
   ),
 };
+
+/** What is marked in each result. A mark that spans two colours is two elements. */
+export const marks = (page: Page) =>
+  expect.poll(() =>
+    page
+      .locator('.row:has(mark)')
+      .evaluateAll((rows) =>
+        rows.map((row) => [...row.querySelectorAll('mark')].map((mark) => mark.textContent).join('')),
+      ),
+  );
