@@ -8,7 +8,7 @@ const { filter, options } = parseCLI(['vitest', 'run', ...process.argv.slice(2)]
 await startVitest('test', filter, {
   config: '.config/vitest.config.js',
   include: ['test/page/*.check.ts'],
-  // A loaded machine delays the parser's threads most, as they give way to all else.
+  // As for the other tests that start real processes, a loaded machine must not fail them.
   testTimeout: 180_000,
   expect: { poll: { timeout: 60_000 } },
   ...options,

@@ -66,6 +66,7 @@ export function FileView({ here, top }: { here: Place; top?: string }): VNode {
           </button>
         )}
       </PathBar>
+      {outline?.partial && <Notes notes={outline.notes} />}
       {asTable ? (
         <TableView here={here} />
       ) : (
