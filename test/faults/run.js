@@ -7,7 +7,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 
 const {
-  KILLS = '200',
+  KILLS = '1000',
   FUZZ_RUNS = '10000',
   SOAK_SECONDS = '1200',
   SEARCHES = '10000',
@@ -48,7 +48,7 @@ function vitest(files, env, names = '') {
 }
 
 const PARTS = {
-  kills: () => vitest('test/faults/kills', { KILLS }),
+  kills: () => vitest('test/faults/kills test/files/kills', { KILLS }),
   faults() {
     const files = ['system', 'damage', 'old-caches', 'limits'].map((name) => `test/faults/${name}`);
     say(`Staged faults and limits: ${vitest(files.join(' '), { FUZZ_RUNS: undefined })} tests passed`);

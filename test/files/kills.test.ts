@@ -3,12 +3,13 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { writeText } from '../../src/files/edit/contents.js';
+import { Dice, report, sizeOf } from '../faults/support.js';
 import { Sandbox } from '../support/workspace.js';
 
-const KILLS = Number(process.env.KILLS ?? 8);
+/** A fifth of them are here, and the rest in test/faults/kills.test.ts. */
+const KILLS = Math.ceil(sizeOf('KILLS', 40) / 5);
 const EDIT = new URL('../../dist/src/files/edit/', import.meta.url);
 
 function setUp(files = {}) {
@@ -32,7 +33,7 @@ async function start(script: string) {
 
 test(
   'after a kill at any moment the file is wholly old or wholly new',
-  { timeout: 60_000 + 1000 * KILLS },
+  { timeout: 60_000 + 10_000 * KILLS },
   async () => {
     const versions = ['a', 'b'].map((letter) => `<${letter}>${'.'.repeat(1_500_000)}`);
     const { box, rules } = setUp({ 'd/f': versions[0] });
@@ -44,14 +45,16 @@ test(
       await replaceText(rules, 'd/f', { old_text: '<a>', new_text: '<b>' }, {});
       console.log('going');
     }`;
-    for (const pause of fc.sample(fc.nat(60), { seed: 6, numRuns: KILLS, unbiased: true })) {
+    const dice = new Dice();
+    for (let kills = 0; kills < KILLS; kills++) {
       const kill = await start(script);
-      await sleep(pause);
+      await sleep(dice.below(60));
       await kill();
       expect(versions.includes(readFileSync(box.path('d/f'), 'utf8'))).toBe(true);
     }
     await writeText(rules, 'other', '', {});
     expect(readdirSync(box.path('d'))).toEqual(['f']);
+    report(`Kills while rewriting a large file: ${KILLS} survived`);
   },
 );
 
