@@ -1,9 +1,11 @@
 import { defineConfig } from 'vitest/config';
 
+const { CLUSTER_NODES, FAULT_REPORT } = process.env;
+
 export default defineConfig({
   test: {
-    // test/cluster/run.js starts the nodes that the checks need.
-    include: ['test/**/*.test.ts', ...(process.env.CLUSTER_NODES ? ['test/**/*.check.ts'] : [])],
+    // The checks are for test/cluster/run.js, which starts their nodes, and for test/faults/run.js.
+    include: ['test/**/*.test.ts', ...(CLUSTER_NODES || FAULT_REPORT ? ['test/**/*.check.ts'] : [])],
     // Most tests start real processes, which a loaded machine delays.
     testTimeout: 60_000,
     hookTimeout: 60_000,

@@ -50,8 +50,12 @@ function* foldersAbove(path: string): Generator<string> {
 
 /** What differs below `root` from the merge base of `revision` and HEAD, untracked files included. */
 export async function changesSince(root: string, revision: string, signal?: AbortSignal): Promise<Changes> {
-  if (revision.length > MAX_REVISION_CHARS || revision.includes('\0'))
-    throw noteError('invalid_input', note('unknown_revision', { revision }));
+  if (revision.length > MAX_REVISION_CHARS)
+    throw new DowserError(
+      'limit',
+      `The revision is over ${MAX_REVISION_CHARS} characters. Give a branch, a tag or a commit.`,
+    );
+  if (revision.includes('\0')) throw noteError('invalid_input', note('unknown_revision', { revision }));
   const failed = new AbortController();
   const limits = {
     timeoutMs: TIMEOUT_MS,

@@ -28,6 +28,11 @@ const SELF = new Set([
 
 /** @example parseName('tokio::sync::Mutex<T>::lock()') // lock, qualified by tokio, sync and Mutex */
 export function parseName(given: string): NameQuery {
+  if (given.length > MAX_NAME)
+    throw new DowserError(
+      'limit',
+      `The name is over ${MAX_NAME} characters. Give one name, such as Model.save.`,
+    );
   const written = given.trim().replace(KEYWORD, '');
   const operator = /\boperator(?![.:]+\w)\W.*/.exec(written)?.[0];
   const path = written
@@ -38,7 +43,7 @@ export function parseName(given: string): NameQuery {
     .map((part) => part.trim().replace(/^@/, ''))
     .filter(Boolean);
   const name = parts.pop();
-  if (!name || given.length > MAX_NAME || /[\n\r*]/.test(operator ? '' : name)) {
+  if (!name || /[\n\r*]/.test(operator ? '' : name)) {
     throw new DowserError(
       'invalid_input',
       'name must be one name, such as save or Model.save. For a pattern or a part of a name, use search_text.',

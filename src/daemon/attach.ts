@@ -35,7 +35,10 @@ async function find(file: string): Promise<Link | undefined> {
   const link = address && (await Link.open(address, GREETING_MS));
   if (link === 'silent')
     throw new Error(`process ${address?.pid} does not answer, and \`dowser stop\` ends it`);
-  return link === 'absent' ? undefined : link;
+  if (link === 'absent' || !link) return undefined;
+  if (!link.full) return link;
+  link.close();
+  throw new Error(`process ${address.pid} has all the clients that it takes`);
 }
 
 /** Resolves to the daemon's process id once it is gone, or to undefined when none was running. */

@@ -27,10 +27,12 @@ export interface Daemon {
 
 export async function startDaemon(settings: DaemonSettings, log: Logger): Promise<Daemon> {
   const server = createServer();
-  server.maxConnections = MAX_FRONTS;
+  // A front that is simply cut off takes the daemon for dead and replaces it, so there is room to tell it why.
+  server.maxConnections = 2 * MAX_FRONTS;
   const publication = await publish(server, settings);
   const sessions = new Set<Session>();
   const clients = (): number => [...sessions].filter((session) => session.greeted).length;
+  const isFull = (): boolean => sessions.size > MAX_FRONTS;
   const engine = createLocalEngine(settings, { log, background: true, clients });
   log.info({ version: VERSION, ...settings }, 'started');
   const leaveCache = tendCaches(settings, log, true);
@@ -48,7 +50,7 @@ export async function startDaemon(settings: DaemonSettings, log: Logger): Promis
   const active = trimMemoryWhenQuiet();
   server.on('error', (error) => log.error({ err: error }, 'a front could not connect'));
   server.on('connection', (socket) => {
-    const session = new Session(socket, { address: publication.address, engine, log, stop });
+    const session = new Session(socket, { address: publication.address, engine, log, stop, isFull });
     sessions.add(session);
     socket.on('data', active);
     socket.on('close', () => {

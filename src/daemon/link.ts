@@ -24,6 +24,8 @@ interface Waiting {
 
 export class Link {
   readonly closed: Promise<void>;
+  /** Whether the daemon had all the fronts that it takes. It can still be stopped. */
+  full = false;
   readonly #waiting = new Map<number | undefined, Waiting>();
   #lastId = 0;
   #patienceSeconds = Infinity;
@@ -58,6 +60,7 @@ export class Link {
         if (greeted) return link.#receive(message);
         clearTimeout(timer);
         greeted = message.key === address.daemonKey;
+        link.full = message.full === true;
         if (greeted) resolve(link);
         return greeted;
       });

@@ -24,6 +24,8 @@ export interface FrontMessage {
 
 export interface DaemonMessage {
   key?: string;
+  /** With the key: it has all the fronts that it takes. */
+  full?: boolean;
   id?: number;
   progress?: Progress;
   value?: unknown;

@@ -24,6 +24,7 @@ export interface SessionHost {
   engine: Engine;
   log: Logger;
   stop(reason: string): void;
+  isFull(): boolean;
 }
 
 export class Session {
@@ -55,7 +56,7 @@ export class Session {
       if (key !== this.host.address.frontKey) return false;
       this.greeted = true;
       this.socket.setTimeout(0);
-      this.#send(encode({ key: this.host.address.daemonKey }));
+      this.#send(encode({ key: this.host.address.daemonKey, full: this.host.isFull() || undefined }));
     } else if (stop === true) {
       this.awaitsEnd = true;
       this.host.stop('asked to stop');

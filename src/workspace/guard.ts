@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { DowserError } from '../base/errors.js';
 import { isOwn, ownFolderRefusal, ownFolders, type OwnFolderSettings } from './own-folders.js';
 import { isForeignShare, isInGit, loosely, nameFault, pathInside, usualForm } from './path-rules.js';
-import { attempt, realPath } from './real-path.js';
+import { MAX_LINKS, attempt, realPath } from './real-path.js';
 import { ANCHOR, hasRoots, named, rootEntered, rootsOf, splitTop, underName, type Root } from './roots.js';
 import { isSecret } from './secrets.js';
 
@@ -93,14 +93,15 @@ function guard(rules: GuardRules, path: string, keepLink: boolean): GuardedPath 
   if (absolute === undefined && typedRelative !== undefined) {
     throw new DowserError(
       'invalid_input',
-      `${path} is a loop of symbolic links. Give the path of a real file.`,
+      `${path} is a loop of symbolic links, or a chain of over ${MAX_LINKS}. Give the path of a real file.`,
     );
   }
   const relative = absolute && pathInside(paths, workspace, absolute);
   if (absolute === undefined || relative === undefined)
     throw outside(path, typedRelative !== undefined, root.name);
 
-  if (isOwn(ownFolders({ ...rules, workspace, roots: {}, clusterUrls: [] }), relative)) throw ownFolderRefusal(path);
+  if (isOwn(ownFolders({ ...rules, workspace, roots: {}, clusterUrls: [] }), relative))
+    throw ownFolderRefusal(path);
 
   // A link named `.env` holds secrets wherever it points, so both spellings are judged.
   const rule = protection(relative, allowSecrets) ?? protection(typedRelative ?? '', allowSecrets);

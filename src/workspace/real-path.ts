@@ -5,7 +5,7 @@ import { systemCode } from '../base/errors.js';
 import { asTyped, isForeignShare, pathInside } from './path-rules.js';
 
 /** Linux gives up after as many. */
-const MAX_LINKS = 40;
+export const MAX_LINKS = 40;
 
 /** The result of a system call, or undefined if the system refuses it. */
 export function attempt<T>(call: () => T): T | undefined {

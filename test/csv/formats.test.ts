@@ -61,7 +61,7 @@ let temporary: string;
 beforeAll(async () => {
   const swollen = Buffer.from(zipSync({ 'xl/workbook.xml': Buffer.alloc(9) }, { level: 0 }));
   // The size that the archive's directory states for its part.
-  swollen.writeUInt32LE(2 ** 30, swollen.indexOf('PK\x01\x02') + 24);
+  swollen.writeUInt32LE(400 * 2 ** 20 + 1, swollen.indexOf('PK\x01\x02') + 24);
   const packed = gzipSync(`k,v\n${repeat(600_000, (n) => `g${n % 2},1`)}`);
   dowser = new Dowser({
     'book.xlsx': BOOK,

@@ -3,6 +3,7 @@ import { mkdirSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, relative } from 'node:path';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { resolveSettings } from '../../src/config/resolve.js';
+import { namedRoots, repositoryName } from '../../src/config/roots.js';
 import { WITH_FIXTURE } from '../front/support.js';
 import { useDowser } from '../support/server.js';
 import { Sandbox } from '../support/workspace.js';
@@ -29,6 +30,19 @@ describe('the setting', () => {
     [`${a},x=${b}/none`, /none is not a folder/],
     [`..=${a}`, /cannot be the name/],
   ])('refuses case %#', (list, message) => expect(rootsFor(list)).rejects.toThrow(message));
+
+  test("takes 64 roots, and leaves out a client's further ones", async () => {
+    const folders = Array.from({ length: 65 }, (_, n) => box.path(`many/${n}`));
+    for (const folder of folders) mkdirSync(folder, { recursive: true });
+    expect(Object.keys(await rootsFor(folders.slice(1).join()))).toHaveLength(64);
+    await expect(rootsFor(folders.join())).rejects.toThrow('There may be 64 roots');
+    expect(Object.values(namedRoots(folders))).toEqual(folders.slice(0, 64));
+  });
+
+  test('a published name may have 100 characters', () => {
+    expect(repositoryName(a, 'x'.repeat(100))).toHaveLength(100);
+    expect(() => repositoryName(a, 'x'.repeat(101))).toThrow('at most 100 characters');
+  });
 });
 
 test('each root has its own daemon, shared with whoever serves it alone, and commands span them', async () => {

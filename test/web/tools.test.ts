@@ -156,3 +156,7 @@ test('a page that never comes is given up on', async () => {
   publish({ slow: NEVER }, tavilyReply);
   expect(await hasty.error('get_docs', QUERY)).toContain('Gave up after 1 s');
 });
+
+test('a query over 1,500 characters is refused', async () => {
+  expect(await server.error('web_search', { query: 'x'.repeat(1501) })).toMatch(/query.*1500/);
+});

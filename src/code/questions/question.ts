@@ -98,9 +98,9 @@ function interestIn(text: string, { asks, mentions }: { asks: RegExp; mentions: 
 
 /** @example parseQuestion('where are retries decided?').terms // with the roots retr and decid */
 export function parseQuestion(given: string): Question {
-  const text = given.normalize('NFKC').trim();
-  if (text.length > MAX_CHARS)
+  if (given.length > MAX_CHARS)
     throw new DowserError('limit', `The question is over ${MAX_CHARS} characters. Ask it in one sentence.`);
+  const text = given.normalize('NFKC').trim();
   const compounds = (text.match(IDENTIFIER) ?? []).filter((word) => splitWords(word).length > 1);
   const telling = [...contentWords(text), ...compounds.map((word) => word.replace(/^[_$]+|[_$]+$/g, ''))];
   const words = telling.length > 0 ? telling : queryWords(text);

@@ -73,7 +73,7 @@ async function inThread(task: MatchTask, cancel: AbortSignal | undefined): Promi
     if (!timeout.aborted && !(error instanceof RangeError)) throw error;
     throw new DowserError(
       'timeout',
-      `The regex backtracks too much on ${task.path}; avoid nested or overlapping repeats.`,
+      `The regex backtracks too much on ${task.path} to end within ${REGEX_SECONDS} s; avoid nested or overlapping repeats.`,
     );
   }
 }

@@ -30,6 +30,8 @@ export async function serveOverHttp(front: Front): Promise<Serving & { origin: s
     keepAlive: true,
     keepAliveTimeout: IDLE_CONNECTION_MS,
     requestTimeout: 60_000,
+    // Node would look for overdue requests only every 30 s.
+    connectionsCheckingInterval: 5000,
   });
   // Each session holds a stream, and has a few requests beside it.
   server.maxConnections = 4 * settings.maxSessions + settings.maxCalls;
