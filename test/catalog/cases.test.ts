@@ -2,9 +2,8 @@
 import { execFileSync } from 'node:child_process';
 import { appendFileSync, chmodSync, linkSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { openEngine, places } from '../support/engine.js';
+import { openEngine, places, untilSettled } from '../support/engine.js';
 import { until, useDowser } from '../support/server.js';
 import { Sandbox, type Files } from '../support/workspace.js';
 
@@ -131,7 +130,8 @@ posix('git says where its excludes are, and is asked again only when its config 
 
   // A config that was read in the tick of its last write is read once more.
   const count = async () => (await found(), readFileSync(calls).length);
-  await until(async () => (await sleep(30), (await count()) === (await count())));
+  await untilSettled(box);
+  await until(async () => (await count()) === (await count()));
   const before = await count();
   await server.data('reindex');
   expect([await count(), await count()]).toEqual([before, before]);
@@ -206,12 +206,10 @@ test.skipIf(process.platform !== 'linux').each([0, 1100])(
       ...Object.fromEntries(others),
       '.ignore': 'out\n*.o',
     });
-    const settled = () =>
-      until(
-        async () =>
-          (await engine.call('reindex')).files_indexed === 0 &&
-          (await sleep(30), (await engine.call('reindex')).files_indexed === 0),
-      );
+    const settled = async () => {
+      await untilSettled(box);
+      await until(async () => (await engine.call('reindex')).files_indexed === 0);
+    };
     const writeThrough = async (name: string) => {
       appendFileSync(box.path(name), `via ${name}\n`);
       return places((await engine.call('search', { keyword: `via ${name}`, order: 'path' })).result).join();

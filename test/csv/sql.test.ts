@@ -258,7 +258,10 @@ describe('query_sqlite', () => {
         );
         const failed = expect(call).rejects.toThrow();
         const pid = await until(() => children()[0]);
-        await new Promise((resolve) => setTimeout(resolve, 400));
+        // With a whole second of processor time behind it, the process is inside the statement.
+        await until(() =>
+          /^[^.]*[1-9]/.test(execFileSync('ps', ['-o', 'time=', '-p', `${pid}`], { encoding: 'utf8' })),
+        );
         if (ending === 'cancel') controller.abort();
         else process.kill(own.pid, 'SIGKILL');
         await Promise.all([failed, until(() => !isAlive(pid), 20_000)]);

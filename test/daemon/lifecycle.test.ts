@@ -6,7 +6,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { launch } from '../../dist/src/daemon/launch.js';
 import { socketChoices } from '../../src/daemon/address.js';
 import { openLogFile } from '../../src/daemon/log-file.js';
-import { until, useDowser } from '../support/server.js';
+import { until, useDowser, type Dowser } from '../support/server.js';
 import { SHARED, addressOf, filesOf, hasEnded, hits, pidOf } from './support.js';
 
 const FILES = { 'a.txt': 'needle\n', '.env': 'KEY=needle\n' };
@@ -72,10 +72,16 @@ test('stop saves the index and returns once the daemon is gone; attached fronts 
 });
 
 test('when stdin closes the front exits, and the daemon exits once idle', async () => {
-  const dowser = useDowser(FILES);
-  const { child, done } = dowser.spawn([], { ...SHARED, env: { DOWSER_IDLE_SECONDS: '1' } });
-  const { pid } = await until(() => addressOf(dowser));
-  await new Promise((resolve) => setTimeout(resolve, 1500));
+  const [dowser, control] = [useDowser(FILES), useDowser(FILES)];
+  const options = { ...SHARED, env: { DOWSER_IDLE_SECONDS: '0.5' } };
+  const visit = async (whose: Dowser) =>
+    JSON.parse((await whose.cli(['status', '--json'], options)).stdout).daemon;
+  const { child, done } = dowser.spawn([], options);
+  await until(async () => (await visit(dowser)).clients === 2);
+  const { pid } = addressOf(dowser);
+  // Once a daemon that was visited later has idled out, this one's time is up too.
+  const later = await visit(control);
+  await until(() => hasEnded(later.pid));
   expect(hasEnded(pid)).toBe(false);
   child.stdin.end();
   expect((await done).code).toBe(0);
@@ -89,7 +95,6 @@ test('a new daemon waits for its first front, however short its idle time', asyn
   mkdirSync(filesOf(dowser).folder, { recursive: true });
   await launch({ workspace, cacheDir, ...budgets, idleSeconds: 0.001 });
   const { pid } = addressOf(dowser);
-  await new Promise((resolve) => setTimeout(resolve, 500));
   const server = await dowser.serve(SHARED);
   expect(await pidOf(server)).toBe(pid);
   await server.close();

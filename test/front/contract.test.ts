@@ -83,7 +83,13 @@ describe.each(pairs)('$transport, client $name', ({ transport, name, sdk }) => {
 
   test('reports rising progress', async () => {
     const seen: number[] = [];
-    await call('steps', {}, { onprogress: ({ progress }: any) => seen.push(progress) });
+    // A client drops the progress that it reads together with the answer.
+    const flag = `../seen ${transport} ${name}`;
+    const onprogress = ({ progress }: any) => seen.push(progress);
+    const answered = call('steps', { until: dowser.sandbox.path(flag) }, { onprogress });
+    await until(() => seen.includes(3));
+    dowser.sandbox.write({ [flag]: '' });
+    await answered;
     expect(seen).toEqual([1, 2, 3]);
   });
 

@@ -1,5 +1,11 @@
 // Tools that misbehave, or take their time, on demand.
+import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+
+/** A test lets a call end by making this file. */
+async function released(file) {
+  while (!existsSync(file)) await sleep(15);
+}
 
 export function register({ tool, z }, settings) {
   const state = {};
@@ -20,11 +26,10 @@ export function register({ tool, z }, settings) {
     (args) => args,
   );
   add('state', { id: z.string() }, ({ id }) => state[id] ?? 'unknown');
-  add('steps', {}, async (_, { progress }) => {
-    for (const done of [1, 2, 2, 3]) {
-      progress(done, 3);
-      await sleep(30);
-    }
+  add('hold', { until: z.string() }, ({ until }) => released(until).then(() => 'released'));
+  add('steps', { until: z.string() }, async ({ until }, { progress }) => {
+    for (const done of [1, 2, 2, 3]) progress(done, 3);
+    await released(until);
     return 'done';
   });
   add('hang', {}, () => new Promise(() => {}), { deadlineSeconds: 0.1 });

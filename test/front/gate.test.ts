@@ -75,7 +75,10 @@ describe('one server', () => {
   );
 
   test('refuses calls past the limit at once, and takes them again later', async () => {
-    const replies = await Promise.all([...'abcd'].map((id) => server.call('wait', { id, ms: 300 })));
+    const calls = [1, 2, 3, 4].map(() => server.call('hold', { until: dowser.sandbox.path('../release') }));
+    await Promise.race(calls);
+    dowser.sandbox.write({ '../release': '' });
+    const replies = await Promise.all(calls);
     expect(replies.filter((reply) => reply.isError).map((reply) => reply.text)).toEqual([
       expect.stringContaining('DOWSER_MAX_CALLS'),
     ]);

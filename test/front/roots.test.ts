@@ -37,13 +37,14 @@ test('started in the home folder, it serves its one usable root and follows chan
     flags: WITH_FIXTURE,
   });
   expect(await found()).toEqual(['x.txt from b']);
-  const begun = server.text('wait', { id: 'a', ms: 200 });
+  const begun = server.text('hold', { until: box.path('release') });
   await offer('c');
   expect(await found()).toEqual(['x.txt from c']);
   expect(await server.text('read_file', { file_path: 'x.txt' })).toBe('1\tfrom c');
   expect(await server.error('read_file', { file_path: box.path('乙 b/x.txt') })).toContain('outside');
   expect(await server.text('workspace')).toBe(box.path('c'));
-  expect(await begun).toBe('waited a');
+  box.write({ release: '' });
+  expect(await begun).toBe('released');
   await offer();
   expect(await server.error('search_text', { keyword: 'from' })).toContain('--workspace');
 });

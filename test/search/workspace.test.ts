@@ -2,10 +2,9 @@
 import { execFileSync } from 'node:child_process';
 import { appendFileSync, rmSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { openEngine, places, runs } from '../support/engine.js';
+import { openEngine, places, runs, untilSettled } from '../support/engine.js';
 import { useDowser } from '../support/server.js';
 import { Sandbox, type Files } from '../support/workspace.js';
 
@@ -166,7 +165,7 @@ test('edits do not pile up segments or dead blocks', async () => {
     expect((await index()).segments).toBeLessThanOrEqual(6);
   }
   // A file that was written in the same tick as it was listed is listed, and indexed, once more.
-  await sleep(50);
+  await untilSettled(sandbox);
   await index();
   await engine.call('reindex', { full: true });
   expect(await index()).toMatchObject({ segments: 1, files_indexed: 40 });

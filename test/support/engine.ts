@@ -1,6 +1,10 @@
 // The built engine in the test's own process, for property tests that make thousands of calls.
+import { lstatSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { isRacy } from '../../dist/src/catalog/listing.js';
 import { createLocalEngine } from '../../dist/src/engine/local-engine.js';
 import { worded } from '../../dist/src/text/notes/note.js';
+import { until } from './server.js';
 import type { Sandbox } from './workspace.js';
 
 const quiet = () => undefined;
@@ -30,6 +34,18 @@ export function openEngine(sandbox: Sandbox, settings: object = {}, background =
       return results;
     },
   };
+}
+
+/** Waits until no file has a racy stamp, so that the next look at each is the last. */
+export function untilSettled({ base, cache }: Sandbox) {
+  const times = (folder: string): number[] =>
+    readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+      const path = join(folder, entry.name);
+      if (path === cache) return [];
+      return entry.isDirectory() ? times(path) : lstatSync(path).ctimeMs;
+    });
+  const written = times(base);
+  return until(() => !written.some((time) => isRacy(time, Date.now())));
 }
 
 export const places = (results: any[]) => results.map(({ path, line }) => `${path}:${line}`);
