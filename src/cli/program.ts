@@ -6,6 +6,7 @@ import { VERSION } from '../base/version.js';
 import { resolveSettings } from '../config/resolve.js';
 import type { Settings } from '../config/settings.js';
 import { ROLES, SYMBOL_KINDS } from '../index/symbols/symbol.js';
+import { foldersOf } from '../workspace/roots.js';
 import { addSettingFlags, passedOverWarning, showConfig, variablesHelp } from './setting-flags.js';
 import type { Invocation } from './invocation.js';
 import { print } from './terminal.js';
@@ -54,6 +55,9 @@ export async function runProgram(argv: string[]): Promise<number> {
     const usesAll = !ENGINE_COMMANDS.includes(chosen.name());
     const missed = resolved.passedOver.filter((key) => usesAll || ENGINE_SETTINGS.includes(key));
     if (missed.length > 0) say(passedOverWarning(missed));
+    const { settings, origins } = resolved;
+    if (origins.workspace === 'flag' && foldersOf(settings).length === 0 && !['publish', 'config'].includes(chosen.name()))
+      say('With a cluster, --workspace is not served. Give the folder as --root to have it beside the published ones.');
     if (program.opts().showConfig) await print(showConfig(resolved));
     else code = await action({ ...resolved, args, options: chosen.opts<never>() });
   };

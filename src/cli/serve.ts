@@ -5,7 +5,7 @@ import type { RootsListener } from '../mcp/roots.js';
 import type { Serving } from '../mcp/serving.js';
 import type { Front } from '../tools/front.js';
 import { WorkspaceSlot } from '../tools/workspace-slot.js';
-import { foldersOf, hasRoots } from '../workspace/roots.js';
+import { describeRoots, hasRoots } from '../workspace/roots.js';
 import { openWorkspace, startFront } from './open.js';
 import type { Invocation } from './invocation.js';
 import { write } from './terminal.js';
@@ -64,7 +64,7 @@ async function loadHttp(announce?: Announce): Promise<Start> {
   return async (front) => {
     const { origin, ...serving } = await serveOverHttp(front);
     const [first, second] = front.settings.transport === 'sse' ? ['sse', 'mcp'] : ['mcp', 'sse'];
-    const folders = foldersOf(front.settings).join(', ');
+    const folders = describeRoots(front.settings);
     if (announce) await announce(origin);
     else
       say(

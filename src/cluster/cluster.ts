@@ -10,6 +10,7 @@ import { findCode, findReferences, findSymbol, outline } from './query/code.js';
 import { listFiles, listPublished, readPublished } from './query/files.js';
 import { zeroResultHints } from './query/hints.js';
 import { info } from './query/info.js';
+import { nearPaths } from './query/places.js';
 import { rootOf } from './query/scope.js';
 import { search } from './query/search.js';
 import { cursorAt, readCursor } from './query/slices.js';
@@ -71,6 +72,10 @@ export class Visit {
       (view) => view.versions().map(rootOf),
       () => [],
     );
+  }
+
+  async nearPaths(path: string): Promise<string[]> {
+    return nearPaths(await this.#viewAt(undefined), path);
   }
 
   async call(method: PublishedMethod, request: { cursor?: string }): Promise<object> {

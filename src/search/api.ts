@@ -23,6 +23,8 @@ export interface SearchRequest extends ScopeRequest, MergeRequest {
   timeout_ms?: number;
   /** False saves the search for hints, when another root may have matches. */
   hints?: boolean;
+  /** Leaves out the published repositories. */
+  local_only?: boolean;
   /** For a terminal: lines are neither trimmed nor clipped, and the page has no budget in bytes. */
   whole_lines?: boolean;
 }

@@ -31,6 +31,12 @@ export function foldersOf(settings: RootSettings): string[] {
   return rootsOf(settings).map(({ folder }) => folder);
 }
 
+/** All that is served, in words. */
+export function describeRoots(settings: RootSettings): string {
+  const published = settings.clusterUrls?.length ? ["the cluster's repositories"] : [];
+  return [...foldersOf(settings), ...published].join(', ');
+}
+
 export function hasRoots(settings: RootSettings): boolean {
   return rootsOf(settings).at(0)?.name !== '';
 }

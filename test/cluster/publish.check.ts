@@ -189,6 +189,16 @@ test('a file over the limit is listed, and makes only the searches that take it 
   await run('unpublish', 'large');
 });
 
+test('a replace across the top, and a search of changes, keep to the local roots', async () => {
+  box.write({ 'mine/a.txt': 'edition mine\n' });
+  execFileSync('git', ['init', '-q'], { cwd: box.path('mine') });
+  const beside = await dowser.serve(cluster.options({}, ['--root', box.path('mine'), '--allow-write']));
+  const replace = { action: 'replace', path: '.', old_text: 'edition', new_text: 'issue' };
+  expect((await beside.data('file_operation', replace)).by_file).toEqual({ 'mine/a.txt': 1 });
+  expect(await beside.error('file_operation', { ...replace, path: 'first' })).toContain('needs a local root');
+  expect(await beside.data('list_files', { changed: 'HEAD' })).toMatchObject({ total: 1, total_exact: true });
+});
+
 test('another format says to publish again, which mends it', async () => {
   await cluster.editHead('first', (head) => (head.format = 0));
   expect(await server.error('read_file', { file_path: 'first/a.txt' })).toContain('Publish again');

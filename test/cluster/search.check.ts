@@ -27,7 +27,7 @@ const dowser = new Dowser({
   'Odd/image.bin': Buffer.from('\0\0\0\0widget'),
   'Odd/empty.txt': '',
   'Odd/long.txt': `${'0123456789 '.repeat(60_000)}needle\n${'filler line\n'.repeat(40_000)}last needle`,
-  'Odd/slow.txt': `${'a'.repeat(60)}!\n`,
+  'Odd/slow.txt': `${'a'.repeat(60)}!1\n`,
 });
 const cluster = new TestCluster(dowser);
 let local: Server, published: Server;

@@ -139,7 +139,7 @@ describe.each(LAYOUTS)('over %s', (_, roots) => {
   });
 
   test.each([
-    [{ keyword: 'parseOrdr' }, /^Did you mean parseOrder \((api|文档)\/src\/\w+\.ts:\d\)\?$/],
+    [{ keyword: 'parseOrdr' }, /^Did you mean parseOrder \((api\/src|web\/api|文档\/src)\/\w+\.ts:\d\)\?$/],
     [{ keyword: 'backoff', subdir: 'api' }, /^There is a match outside the filter, at web\/api\/client.ts:1/],
     ...ifOnDisk<[object, any]>([{ keyword: 'minified' }, /^Ignored folders were not searched: api\/build\./]),
     [{ keyword: 'nowhere', glob: 'api/*.go' }, /^No file in the workspace matches glob "api\/\*.go"/],

@@ -32,7 +32,7 @@ export async function clientConfig({
   const workspace = pinned ? settings.workspace : client.folderVariable;
   const local = settings.transport === 'stdio';
   const entry = local
-    ? localEntry(client, resolved, origins.roots === 'flag' ? undefined : workspace)
+    ? localEntry(client, resolved, [origins.roots, origins.clusterUrls].includes('flag') ? undefined : workspace)
     : remoteEntry(client, settings);
   if (write) {
     const path = join(origins.workspace === 'default' ? process.cwd() : settings.workspace, file);

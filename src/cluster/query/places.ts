@@ -28,7 +28,7 @@ export function boundsOf(view: View, filter: Clause[], repository?: string): Bou
 }
 
 /** Its own repository comes first. A repository's name counts as a folder's. */
-async function nearPaths(view: View, path: string): Promise<string[]> {
+export async function nearPaths(view: View, path: string): Promise<string[]> {
   const name = resembling(`/${nameOf(path)}\n`);
   const stream = new Stream(boundsOf(view, [name]), { scored: [name, resembling(path)] });
   const paths = (await stream.take(NEAR)).map((entry) => entry.path);

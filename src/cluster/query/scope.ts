@@ -3,7 +3,7 @@ import { DowserError } from '../../base/errors.js';
 import { folderRange, inRange, parentOf } from '../../base/sorted-paths.js';
 import { endingsOf, extensionTest, globTest, textsOfGlobs, type PathTest } from '../../catalog/filter.js';
 import { globsFor, rootsNamedBy } from '../../catalog/root-globs.js';
-import type { ScopeRequest, Tally } from '../../catalog/scope.js';
+import type { ScopeRequest, SkipReason, Tally } from '../../catalog/scope.js';
 import { note } from '../../text/notes/note.js';
 import { splitTop, type Root } from '../../workspace/roots.js';
 import { clauseFor, type Clause } from '../store/grams.js';
@@ -98,22 +98,23 @@ export class PublishedScope implements Bounds {
 
   /** Where a filter passes very many files, the count is the cluster's own, which may be too high. */
   async tally(): Promise<Tally> {
-    const tally: Tally = { files_in_scope: 0, skipped: {} };
-    const skip = (reason: keyof Tally['skipped'], count = 1): void =>
-      void (tally.skipped[reason] = (tally.skipped[reason] ?? 0) + count);
     const stream = new Stream(this, { counted: true });
     const entries = this.filtered ? await stream.take(COUNTED) : [];
-    if (this.filtered && !stream.next) {
-      for (const { content } of entries)
-        if (content === 'binary' || content === 'legacy') skip(content === 'legacy' ? 'not_utf8' : content);
-      return { ...tally, files_in_scope: entries.length };
+    const counted = this.filtered && !stream.next;
+    const skipped: Tally['skipped'] = {};
+    const skip = (reason: string, count = 1): void =>
+      void (skipped[reason as SkipReason] = (skipped[reason as SkipReason] ?? 0) + count);
+    for (const { content } of counted ? entries : [])
+      if (content === 'binary' || content === 'legacy') skip(content === 'legacy' ? 'not_utf8' : content);
+    let files = 0;
+    for (const version of this.versions()) {
+      files += version.files;
+      // Of what was never sent, only a whole repository's counts are known.
+      for (const [reason, count] of Object.entries(version.skipped))
+        if (reason === 'binary' || reason === 'not_utf8' ? !counted : !this.subdir.includes('/')) skip(reason, count);
     }
-    for (const { files, skipped } of this.versions()) {
-      tally.files_in_scope += files;
-      for (const [reason, count] of Object.entries(skipped))
-        if (!this.filtered || reason === 'not_utf8') skip(reason as keyof Tally['skipped'], count);
-    }
-    return this.filtered ? { ...tally, files_in_scope: Math.min(tally.files_in_scope, stream.offered) } : tally;
+    if (this.filtered) files = counted ? entries.length : Math.min(files, stream.offered);
+    return { files_in_scope: files, skipped };
   }
 
   #testFor(name: string): PathTest {

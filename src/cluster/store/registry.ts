@@ -2,6 +2,7 @@
 //
 // The heads' sequence numbers are a clock for the whole cluster. A request reads it once, and its cursor carries that
 // one number, so every page and every server sees the same versions.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { DowserError } from '../../base/errors.js';
 import { isFault, type Patience } from './connection.js';
 import { FORMAT, type Head, type Version } from './layout.js';
@@ -18,6 +19,9 @@ export interface Snapshot {
 }
 
 type Heads = ReadonlyMap<string, Head & { sequence: number }>;
+
+/** One copy of the heads may trail another for a moment. If it stays behind, the index was made anew. */
+const LAG = { ms: 100, tries: 5 };
 
 export function republished(): DowserError {
   return new DowserError(
@@ -49,7 +53,7 @@ export class Registry {
 
   /** As of now, or as of an earlier snapshot's `sequence`. */
   async snapshot(patience: Patience, sequence?: number): Promise<Snapshot> {
-    const heads = (this.#heads = await this.#read(this.#heads, patience));
+    const heads = (this.#heads = await this.#read(this.#heads, patience, sequence));
     const latest = sumUp(heads).latest;
     if (sequence !== undefined && sequence > latest) throw republished();
     sequence ??= latest;
@@ -59,7 +63,7 @@ export class Registry {
   }
 
   /** Asks for the heads that are newer than those known. A count and a sum tell if any other differs. */
-  async #read(known: Heads, patience: Patience): Promise<Heads> {
+  async #read(known: Heads, patience: Patience, least = -1, tries = 1): Promise<Heads> {
     const body = {
       post_filter: { range: { _seq_no: { gt: sumUp(known).latest } } },
       sort: ['_seq_no'],
@@ -74,7 +78,11 @@ export class Registry {
     const news = found.hits.map(({ _id, _source, sort }) => [_id, { ..._source, sequence: Number(sort[0]) }] as const);
     const heads = news.length > 0 ? new Map([...known, ...news]) : known;
     if (news.length === MAX_HITS) return this.#read(heads, patience);
-    const { count, sum } = found.aggregations!.all as { count: number; sum: number };
+    const { count, sum, max } = found.aggregations!.all as { count: number; sum: number; max: number | null };
+    if ((max ?? -1) < Math.max(least, sumUp(known).latest) && tries < LAG.tries) {
+      await sleep(LAG.ms, undefined, patience);
+      return this.#read(known, patience, least, tries + 1);
+    }
     return count === heads.size && sum === sumUp(heads).sum ? heads : this.#read(new Map(), patience);
   }
 }

@@ -15,6 +15,8 @@ interface Request {
   path?: string;
   glob?: string | string[];
   pattern?: string;
+  changed?: string;
+  local_only?: boolean;
   cursor?: string;
   timeout_ms?: number;
 }
@@ -26,6 +28,8 @@ interface Reply {
   own_cursor?: string;
   notes: Note[];
 }
+
+const SUGGEST_MS = 1000;
 
 /** Takes over the members' engines. */
 export function createPublishedEngine(locals: Member[], settings: Settings): Engine {
@@ -57,7 +61,9 @@ export function createPublishedEngine(locals: Member[], settings: Settings): Eng
   async function call(method: Method, request: Request, options: CallOptions): Promise<unknown> {
     const place = request.path ?? request.subdir ?? '.';
     const atTop = isTop(settings, place);
-    if (cluster.answers(method) && (atTop || isPublished(settings, place))) {
+    // Only a local root has changes.
+    const staysLocal = atTop && (request.local_only ?? request.changed?.trim());
+    if (cluster.answers(method) && !staysLocal && (atTop || isPublished(settings, place))) {
       return visitOnce(method, request, options).catch((error: unknown) => {
         // A repository was taken off under the call. Without a cursor, nothing ties it to the old versions.
         if (request.cursor || !(error instanceof DowserError) || error.code !== 'conflict') throw error;
@@ -65,11 +71,13 @@ export function createPublishedEngine(locals: Member[], settings: Settings): Eng
       });
     }
     if (atTop && locals.length === 0) {
-      const remedy = 'Give a folder as --root. For published repositories, use list_directory and outline.';
+      const remedy = 'Give a folder as --root. Published repositories can only be searched, listed and read.';
       throw new DowserError('invalid_input', `This needs a local root, and there is none. ${remedy}`);
     }
     const reply = await local.call(method, request as never, options);
-    if (!atTop || method !== 'projectTree') return reply;
+    if (method === 'closestPaths' && (reply as string[]).length === 0)
+      return new Visit(cluster, SUGGEST_MS, options).nearPaths(place);
+    if (!atTop || !(staysLocal || method === 'projectTree')) return reply;
     return { ...(reply as Reply), notes: [...(reply as Reply).notes, note('local_only')] };
   }
 

@@ -8,7 +8,7 @@ import { trimMemoryWhenQuiet } from '../../base/trim-memory.js';
 import { VERSION } from '../../base/version.js';
 import type { Settings } from '../../config/settings.js';
 import type { Front } from '../../tools/front.js';
-import { foldersOf } from '../../workspace/roots.js';
+import { describeRoots } from '../../workspace/roots.js';
 import { maxMessageBytes, type Serving } from '../serving.js';
 import { Refusal, readJson, sendJson, sendRefusal } from './exchange.js';
 import { createGuard, isLoopback } from './guards.js';
@@ -40,7 +40,7 @@ export async function serveOverHttp(front: Front): Promise<Serving & { origin: s
   if (exposed && settings.authToken === undefined) {
     log.warn(
       `WARNING: listening on ${address} with NO TOKEN. Anyone who can reach port ${port} can ` +
-        `${settings.allowWrite ? 'read and CHANGE' : 'read'} ${foldersOf(settings).join(', ')}. Set MCP_AUTH_TOKEN.`,
+        `${settings.allowWrite ? 'read and CHANGE' : 'read'} ${describeRoots(settings)}. Set MCP_AUTH_TOKEN.`,
     );
   }
 

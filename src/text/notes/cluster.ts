@@ -64,5 +64,5 @@ export const CLUSTER_NOTES = {
   ignored_unpublished: () => 'Ignored files are never published, so only local roots have them.',
   best_of_many: (to: Spelling, { files }: { files: number }) =>
     `Only the likeliest ${counted(files, 'published file')} were weighed. To weigh others, name a ${to.subdir}.`,
-  local_only: () => 'Published repositories are left out: list_directory and outline show those.',
+  local_only: () => 'This needs a local root, so the published repositories are left out.',
 } satisfies Record<string, (to: Spelling, params: never) => string>;

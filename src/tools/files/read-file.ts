@@ -80,7 +80,8 @@ export const readFile = defineTool({
 });
 
 function numbered({ lines, total, nextLine, note, notes }: Page): string {
-  if (lines.length === 0) return '[The file is empty.]';
+  const closing = notes.map((each) => `[${each}]`);
+  if (lines.length === 0) return ['[The file is empty.]', ...closing].join('\n');
   const shown = lines.map(
     ({ number, text, nextColumn }) =>
       `${number}\t${text}${nextColumn ? `… [clipped; go on with start_column=${nextColumn}]` : ''}`,
@@ -90,7 +91,7 @@ function numbered({ lines, total, nextLine, note, notes }: Page): string {
   else if (nextLine)
     shown.push(`[${total ? `${total} lines in all; go` : 'Go'} on with start_line=${nextLine}]`);
   else if (lines[0].number > 1) shown.push('[End of file]');
-  return [...shown, ...notes.map((each) => `[${each}]`)].join('\n');
+  return [...shown, ...closing].join('\n');
 }
 
 function imageReply({ path, mimeType, bytes }: Image): ToolReply {

@@ -33,6 +33,7 @@ export async function replaceCandidates(
     max_results: MAX_FILES + 1,
     whole_lines: true,
     hints: false,
+    local_only: true,
     allow_secrets: settings.allowSecrets,
     timeout_ms: settings.searchTimeoutSeconds * 1000,
   };
