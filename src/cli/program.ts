@@ -132,7 +132,8 @@ export async function runProgram(argv: string[]): Promise<number> {
   const loadPublish = () => import('./publish.js');
   command('publish', 'Put this workspace on the cluster', async () => (await loadPublish()).publish)
     .option('--name <name>', "Its top folder there; by default its own folder's name")
-    .option('--watch', 'Keep publishing as files change');
+    .option('--watch', 'Keep publishing as files change')
+    .option('--no-symbols', 'Publish faster, and leave parsing to the servers');
   command('unpublish <name>', 'Take a repository off the cluster', async () => (await loadPublish()).unpublish);
   command('repos', "List the cluster's repositories", async () => (await import('./repos.js')).repos).option(
     '--json',

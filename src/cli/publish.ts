@@ -53,15 +53,15 @@ async function report({ version, sent }: Publication, seconds: number): Promise<
 export async function publish({
   settings,
   origins,
-  options: { name: given, watch = false },
-}: Invocation<{ name?: string; watch?: boolean }>): Promise<number> {
+  options: { name: given, watch = false, symbols },
+}: Invocation<{ name?: string; watch?: boolean; symbols: boolean }>): Promise<number> {
   needCluster(settings);
   if (Object.keys(settings.roots).length > 0)
     throw new DowserError('invalid_input', 'publish takes one folder, as --workspace. Leave out --root (DOWSER_ROOTS).');
   const refusal = origins.workspace === 'default' && refusalUnlessNamed(settings.workspace);
   if (refusal) throw refusal;
   const name = repositoryName(settings.workspace, given);
-  const publisher = new Publisher(settings, { name, watch, log: terminalLog, onWait });
+  const publisher = new Publisher(settings, { name, watch, symbols, log: terminalLog, onWait });
   const round = async (): Promise<void> => {
     const [started, bar] = [performance.now(), progressBar() ?? progressLines()];
     const publication = await publisher.publish(bar.show).finally(bar.clear);

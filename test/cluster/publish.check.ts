@@ -191,7 +191,8 @@ test('a file over the limit is listed, and makes only the searches that take it 
 
 test('a replace across the top, and a search of changes, keep to the local roots', async () => {
   box.write({ 'mine/a.txt': 'edition mine\n' });
-  execFileSync('git', ['init', '-q'], { cwd: box.path('mine') });
+  for (const line of ['init -q', '-c user.name=t -c user.email=t@example.com commit --allow-empty -qm one'])
+    execFileSync('git', line.split(' '), { cwd: box.path('mine') });
   const beside = await dowser.serve(cluster.options({}, ['--root', box.path('mine'), '--allow-write']));
   const replace = { action: 'replace', path: '.', old_text: 'edition', new_text: 'issue' };
   expect((await beside.data('file_operation', replace)).by_file).toEqual({ 'mine/a.txt': 1 });

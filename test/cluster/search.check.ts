@@ -25,6 +25,7 @@ const dowser = new Dowser({
     Buffer.from(' tail\n'),
   ]),
   'Odd/image.bin': Buffer.from('\0\0\0\0widget'),
+  'Odd/bare.py': 'def unparsed():\n    unparsed()\n',
   'Odd/empty.txt': '',
   'Odd/long.txt': `${'0123456789 '.repeat(60_000)}needle\n${'filler line\n'.repeat(40_000)}last needle`,
   'Odd/slow.txt': `${'a'.repeat(60)}!1\n`,
@@ -32,7 +33,7 @@ const dowser = new Dowser({
 const cluster = new TestCluster(dowser);
 let local: Server, published: Server;
 beforeAll(async () => {
-  await Promise.all(['docs', 'Odd'].map((name) => cluster.publish(name)));
+  await Promise.all([cluster.publish('docs'), cluster.publish('Odd', ['--no-symbols'])]);
   [local, published] = await Promise.all([dowser.serve(), dowser.serve(cluster.options())]);
 });
 afterAll(() => dowser.close());
@@ -122,14 +123,19 @@ test('the code tools and listings reach past one slice', async () => {
   expect(
     (await allPages(published, 'find_references', { name: 'widget', max_results: 120 })).result,
   ).toHaveLength(299);
-  expect((await published.data('find_code', { question: 'where is widget defined' })).result[0].symbol).toBe(
-    'widget',
-  );
+  expect((await published.data('find_code', { question: 'widget' })).result[0].symbol).toBe('widget');
   for (const args of [{}, { pattern: '*.md' }, { subdir: 'Odd', sort: 'size' }, { query: 'f44 py' }]) {
     const paths = async (server: Server) =>
       (await allPages(server, 'list_files', { ...args, max_results: 200 })).result.map(({ path }) => path);
     expect(await paths(published)).toEqual(await paths(local));
   }
+});
+
+test('code that came without symbols is parsed when it is asked about', async () => {
+  const found = async (tool: string, args: object) => (await published.data(tool, args)).result;
+  expect(await found('find_symbol', { name: 'unparsed' })).toMatchObject([{ line: 1, end_line: 2 }]);
+  expect(await found('find_references', { name: 'unparsed' })).toMatchObject([{ line: 2 }]);
+  expect(await found('outline', { path: 'Odd' })).toMatchObject([{ name: 'unparsed' }]);
 });
 
 test('files are read as local ones are, and each reply says how old its copy is', async () => {
@@ -141,9 +147,10 @@ test('files are read as local ones are, and each reply says how old its copy is'
     { file_path: 'Odd/long.txt', start_line: -2 },
   ]) {
     const text = await published.text('read_file', args);
-    expect(text.replace(/\n\[Published: Odd \d+ \w+ ago\.\]$/, '|')).toBe(
-      `${await local.text('read_file', args)}|`,
-    );
+    const age = /^\[Published: Odd \d+ \w+ ago\.\]$/;
+    const rows = text.split('\n');
+    expect(rows.filter((row) => age.test(row))).toHaveLength(1);
+    expect(rows.filter((row) => !age.test(row)).join('\n')).toBe(await local.text('read_file', args));
   }
   expect(await published.text('search_text', { keyword: 'kelvin', subdir: 'odd' })).toMatch(
     /Published: Odd \d+/,
@@ -170,5 +177,5 @@ test('a scan that runs out of time says how far it got', async () => {
   const hurried = await dowser.serve(cluster.options({ DOWSER_SEARCH_TIMEOUT: '4' }));
   const reply = await hurried.data('search_text', regex('^(?=(\\w+)+$)\\1\\d', { output: 'count' }));
   expect(reply).toMatchObject({ partial: true, total_exact: false });
-  expect(reply.notes.join()).toMatch(/after reading \d+ of the 460 published files.*no literal text/);
+  expect(reply.notes.join()).toMatch(/after reading \d+ of the 461 published files.*no literal text/);
 });

@@ -24,15 +24,15 @@ export interface Source {
   bytes?: Buffer;
 }
 
-/** `path` is the published one, and `absolute` where the file lies. */
-export function readFile(path: string, absolute: string): Source | 'gone' | 'unreadable' {
+/** `path` is the published one, and `absolute` where the file lies. `parsed` says that its symbols go with it. */
+export function readFile(path: string, absolute: string, parsed: boolean): Source | 'gone' | 'unreadable' {
   try {
     return withFileBytes(absolute, undefined, ({ size, read }) => {
       const unsent = isBinary(read(0, SNIFF_BYTES)) ? 'binary' : size > MAX_PUBLISHED_BYTES && 'too_large';
       if (unsent) return { hash: hashOf(path, unsent, String(size)), size, content: unsent };
       const bytes = read(0, size);
       const content = hasUtf16Bom(bytes) ? 'utf16' : contentWith('ascii', bytes);
-      return { hash: hashOf(path, String(PAGE_FORMAT), bytes), size: bytes.length, content, bytes };
+      return { hash: hashOf(path, parsed ? String(PAGE_FORMAT) : '', bytes), size: bytes.length, content, bytes };
     });
   } catch (error) {
     return faultOf(error) === 'gone' ? 'gone' : 'unreadable';

@@ -26,6 +26,8 @@ export interface Publication {
 export interface PublisherOptions extends WriterOptions {
   name: string;
   watch: boolean;
+  /** Parsing is most of a publisher's work. Without it, searchers parse the files that a question needs. */
+  symbols: boolean;
   log: Logger;
 }
 
@@ -51,7 +53,7 @@ export class Publisher {
     this.catalog = new Catalog({ root, cacheDir, dataDir, maxFiles: Infinity, watch, offload, log });
     this.#store = new Store(settings);
     this.#writer = new Writer(this.#store, repositoryId(name), options);
-    this.#uploader = new Uploader(root, name);
+    this.#uploader = new Uploader(root, name, options.symbols);
   }
 
   async publish(onProgress?: CallOptions['onProgress']): Promise<Publication> {

@@ -37,11 +37,6 @@ const BATCH_BYTES = 2 * 1024 * 1024;
 const DOCUMENT_BYTES = 1024;
 const TURN_MS = 50;
 
-/** Generated files hold most of the symbols and few that anyone seeks. A searcher parses one if it has to. */
-function isParsed({ path, size, rank }: FileEntry): boolean {
-  return rank < GENERATED && size <= MAX_PARSED_BYTES && symbolLanguageOf(path) !== undefined;
-}
-
 export class Uploader {
   readonly #parsers = new ParserPool('symbols', 15_000);
   /** An entry stands for one state of its file, so a later round need not read it again. */
@@ -51,6 +46,7 @@ export class Uploader {
   constructor(
     root: string,
     private readonly name: string,
+    private readonly symbols: boolean,
   ) {
     this.#root = join(root, '/');
   }
@@ -89,7 +85,7 @@ export class Uploader {
       progress.done += file.size;
       const path = `${this.name}/${file.path}`;
       const known = this.#known.get(file);
-      const source = known && present.has(known.hash) ? known : readFile(path, this.#root + file.path);
+      const source = known && present.has(known.hash) ? known : readFile(path, this.#root + file.path, this.#parses(file));
       if (source === 'gone') continue;
       done.files.set(file, source === 'unreadable' ? source : { ...source, bytes: undefined });
       if (source === 'unreadable') continue;
@@ -110,8 +106,13 @@ export class Uploader {
     return this.#parsers.close();
   }
 
+  /** Generated files hold most of the symbols and few that anyone seeks. A searcher parses one if it has to. */
+  #parses({ path, size, rank }: FileEntry): boolean {
+    return this.symbols && rank < GENERATED && size <= MAX_PARSED_BYTES && symbolLanguageOf(path) !== undefined;
+  }
+
   async #documents(batch: Waiting[], { signal }: CallOptions): Promise<(Fields & { key: string })[]> {
-    const code = batch.flatMap(({ read }) => (read?.source.bytes && isParsed(read.file) ? read.file : []));
+    const code = batch.flatMap(({ read }) => (read?.source.bytes && this.#parses(read.file) ? read.file : []));
     const task = (files: FileEntry[]): { root: string; paths: string[] } => ({
       root: this.#root,
       paths: files.map(({ path }) => path),

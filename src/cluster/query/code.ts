@@ -16,7 +16,6 @@ import { parseQuestion } from '../../code/questions/question.js';
 import { nameKey } from '../../index/ngram/names.js';
 import { note } from '../../text/notes/note.js';
 import { anyOf, holding, type Clause } from '../store/grams.js';
-import type { BlobField } from '../store/store.js';
 import { PublishedScope } from './scope.js';
 import { cursorAt, readCursor, walkSlices } from './slices.js';
 import { SLICE, Stream, worth } from './stream.js';
@@ -24,7 +23,7 @@ import type { Entry, View } from './view.js';
 
 const USUAL_REFERENCES = 30;
 const [DEFINES, HOLDS_OWNER] = [4, 2];
-const OUTLINED = { files: 400, bytes: 16 * 1024 * 1024 };
+const OUTLINED = { files: 400, bytes: 8 * 1024 * 1024 };
 const ANSWERING = { files: 120, bytes: 6 * 1024 * 1024 };
 const PARSED: Clause = { exists: { field: 'symbols' } };
 
@@ -33,9 +32,8 @@ function ask<M extends keyof CodeMethods>(
   method: M,
   entries: Entry[],
   request: Parameters<CodeMethods[M]>[0],
-  fields: BlobField[] = ['body', 'page'],
 ): Promise<ReturnType<CodeMethods[M]>> {
-  return view.work('code', { entries, fields, subdir }, { method, request }) as Promise<ReturnType<CodeMethods[M]>>;
+  return view.work('code', { entries, fields: ['body', 'page'], subdir }, { method, request }) as Promise<ReturnType<CodeMethods[M]>>;
 }
 
 /** For a list that is all made from one slice. `cut` says that other files could have added to it. */
@@ -85,9 +83,9 @@ export async function outline(view: View, request: OutlineRequest): Promise<Outl
   const scope = await PublishedScope.resolve(view, request);
   const own = { ...request, cursor: readCursor(request.cursor).inner };
   if (scope.place?.file) return fromOneSlice(view, await ask(scope, 'outline', [scope.place.file], own));
-  const stream = new Stream(scope, { must: PARSED, sort: ['rank', 'depth'] });
+  const stream = new Stream(scope, { must: anyOf([PARSED, { exists: { field: 'defines' } }]), sort: ['rank', 'depth'] });
   const entries = await stream.take(OUTLINED);
-  const reply = await ask(scope, 'outline', entries, own, ['page']);
+  const reply = await ask(scope, 'outline', entries, own);
   return fromOneSlice(view, reply, stream.next && { files: entries.length });
 }
 

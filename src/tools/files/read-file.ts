@@ -80,18 +80,19 @@ export const readFile = defineTool({
 });
 
 function numbered({ lines, total, nextLine, note, notes }: Page): string {
-  const closing = notes.map((each) => `[${each}]`);
-  if (lines.length === 0) return ['[The file is empty.]', ...closing].join('\n');
+  const ages = notes.map((each) => `[${each}]`);
+  if (lines.length === 0) return [...ages, '[The file is empty.]'].join('\n');
   const shown = lines.map(
     ({ number, text, nextColumn }) =>
       `${number}\t${text}${nextColumn ? `… [clipped; go on with start_column=${nextColumn}]` : ''}`,
   );
+  shown.push(...ages);
   if (total === 1 && endsLinesInCr(lines[0].text)) shown.push(`[${BARE_CR_NOTE}]`);
   if (note) shown.push(`[${note}]`);
   else if (nextLine)
     shown.push(`[${total ? `${total} lines in all; go` : 'Go'} on with start_line=${nextLine}]`);
   else if (lines[0].number > 1) shown.push('[End of file]');
-  return [...shown, ...closing].join('\n');
+  return shown.join('\n');
 }
 
 function imageReply({ path, mimeType, bytes }: Image): ToolReply {
