@@ -109,7 +109,8 @@ export async function startNodes(options: NodesOptions): Promise<Nodes> {
   });
   const running = (): ChildProcess[] => children.filter((child) => (child.exitCode ?? child.signalCode) === null);
   const kill = (): void => running().forEach((child) => child.kill('SIGKILL'));
-  process.once('exit', kill);
+  // Before whatever clears their folder away.
+  process.prependOnceListener('exit', kill);
   const stop = async (): Promise<void> => {
     const ended = running().map((child) => once(child, 'exit'));
     kill();

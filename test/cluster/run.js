@@ -27,7 +27,9 @@ try {
   for (const files of process.argv.length > 2 ? [process.argv.slice(2)] : STAGES) {
     const env = { ...process.env, CLUSTER_NODES: JSON.stringify(nodes) };
     const args = [VITEST, 'run', '--config=.config/vitest.config.js', ...files];
-    const [code] = await once(spawn(process.execPath, args, { env, stdio: 'inherit' }), 'exit');
+    const tests = spawn(process.execPath, args, { env, stdio: 'inherit' });
+    process.once('exit', () => tests.kill());
+    const [code] = await once(tests, 'exit');
     if (code !== 0) process.exitCode = 1;
   }
 } finally {
