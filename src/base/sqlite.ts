@@ -1,7 +1,8 @@
 // The one place that loads SQLite, whose binary may be missing or built for another Node.
 //
 // Two releases of better-sqlite3 are optional dependencies, so that neither can fail an install. Release 13 carries
-// its binaries, and npm leaves it out on Node 20. Release 12 downloads or compiles one, for everywhere else.
+// its binaries, and npm leaves it out on Node 20. Release 12 downloads or compiles one, for everywhere else:
+// 12.9 is the last that has a download for Node 20.
 import { createRequire } from 'node:module';
 import { toNamespacedPath } from 'node:path';
 import type Database from 'better-sqlite3';
