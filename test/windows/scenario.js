@@ -241,7 +241,7 @@ test('several roots: a folder, and the whole of another drive', { skip: !emptyDr
   assert.deepEqual(await server.found('shared', { subdir: join(emptyDrive, 'B.ts').toLowerCase() }), [
     '盘/b.ts:1',
   ]);
-  assert.equal((await server.data('find_symbol', { name: 'shared' })).result[0].path, 'API/a.ts');
+  assert.match(await server.text('find_symbol', { name: 'shared' }), /^API\/a\.ts\n +1 function/);
   await server.change('write', '盘\\new.txt', { content: 'crossing' });
   await server.change('move', join(emptyDrive, 'new.txt'), { destination: 'api\\' });
   assert.deepEqual(await server.found('crossing'), ['API/new.txt:1']);
