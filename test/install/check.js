@@ -70,8 +70,8 @@ function megabytesIn(folder) {
 /** Compiled output counts only while its source exists: `tsc` leaves that of deleted files behind. */
 function isNeeded(path) {
   if (/^dist\/grammars\/\w+\.(?:wasm\.gz|scm|LICENSE)$/.test(path)) return true;
-  // Each build empties these first.
-  if (/^dist\/(?:node_modules|packed|page)\//.test(path)) return true;
+  // What the build packs.
+  if (/^dist\/(?:(?:node_modules|packed|page)\/|src\/cli\/dowser-rg\.cjs$)/.test(path)) return true;
   const compiled = /^dist\/((?:src|workers)\/.+?)\.(?:(c?)js|d\.(c?)ts)$/.exec(path);
   if (compiled) return existsSync(join(root, `${compiled[1]}.${compiled[2] ?? compiled[3]}ts`));
   return ['package.json', 'README.md', 'LICENSE', 'dist/kernel.wasm', 'dist/csv-kernel.wasm'].includes(path);

@@ -9,7 +9,8 @@ import { checkStatement, runStatement } from './statement.js';
 
 export function serveQuery(): void {
   const watchdog = createRequire(import.meta.url).resolve('#workers/sql-watchdog');
-  new Worker(watchdog, { workerData: process.ppid }).unref();
+  // By now the parent may be dead, and `ppid` that of whoever adopted this process.
+  new Worker(watchdog, { workerData: Number(process.argv[2]) }).unref();
   process.on('message', (job: QueryJob) => {
     answer(job).catch((error: unknown) => send({ error: errorToData(error) }));
   });

@@ -12,7 +12,7 @@ export async function runQuery(
   { signal, onProgress }: CallOptions,
 ): Promise<QueryResult> {
   signal?.throwIfAborted();
-  const child = fork(createRequire(import.meta.url).resolve('#workers/sql'), {
+  const child = fork(createRequire(import.meta.url).resolve('#workers/sql'), [String(process.pid)], {
     // better-sqlite3 takes `file:` URIs only with this set.
     env: { ...process.env, SQLITE_USE_URI: '1' },
     execArgv: [],
