@@ -44,7 +44,7 @@ test('every view is accessible and fits a phone', { timeout: 300_000 }, async ()
   for (const [view, query, ready] of [
     ['home', '', '.entry'],
     ['text', 'q=net_price&glob=*.*', '.keyword'],
-    ['question', 'q=discount+off+a+price&mode=questions', '.keyword'],
+    ['question', 'q=discount+off+a+price&mode=questions', '.row'],
     ['empty', 'q=CART&case=1&folder=shop', '.note'],
     ['folder', 'path=shop/', '.entry'],
     ['file', 'q=item&path=shop/cart.py&line=6-8', '.panes:has(.outline a) .keyword'],
