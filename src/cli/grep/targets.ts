@@ -65,7 +65,7 @@ export class Targets {
     private readonly failed: (shown: string, error: unknown) => void,
   ) {}
 
-  async *batches(): AsyncGenerator<Batch> {
+  async *batches(): AsyncGenerator<Batch, void, undefined> {
     const { sort } = this.options;
     if (sort === 'none' || sort === 'path') return yield* this.#all(sort === 'path');
     const timeOf = ({ onDisk, names }: Batch): bigint | number =>
@@ -76,14 +76,14 @@ export class Targets {
   }
 
   /** By path, the names in each folder are in the order of their bytes. */
-  async *#all(byPath: boolean): AsyncGenerator<Batch> {
+  async *#all(byPath: boolean): AsyncGenerator<Batch, void, undefined> {
     for (const root of this.options.roots) {
       const batches = this.#of(root);
       yield* byPath ? await sorted(batches, ({ names }) => names.replaceAll(sep, '\0')) : batches;
     }
   }
 
-  async *#of({ typed, absolute, stats }: Root): AsyncGenerator<Batch> {
+  async *#of({ typed, absolute, stats }: Root): AsyncGenerator<Batch, void, undefined> {
     const single = { names: '', parts: [], named: true };
     if (typed === '-') return yield { ...single, shown: '<stdin>' };
     try {
@@ -120,7 +120,7 @@ export class Targets {
   async *#slices(
     daemon: Daemon,
     listed: GrepFiles,
-  ): AsyncGenerator<Pick<Batch, 'names' | 'parts' | 'picked'>> {
+  ): AsyncGenerator<Pick<Batch, 'names' | 'parts' | 'picked'>, void, undefined> {
     const { sort, mode, quiet, maxCount } = this.options;
     const { pattern } = this.narrowing;
     if (
