@@ -1,6 +1,6 @@
 // The ignore rules in force in a folder, and how they pass to the folders in it.
 import type { GlobState } from './glob-set.js';
-import type { Rule, RuleList } from './rule-list.js';
+import type { IgnoreRule, RuleList } from './rule-list.js';
 
 /** The ignore files, strongest first: any `.rgignore` overrules any `.ignore`, and that all of git's files. */
 export const IGNORE_FILES = ['.rgignore', '.ignore', '.gitignore'];
@@ -32,7 +32,7 @@ export interface IgnoreRules {
 export const NO_RULES: IgnoreRules = { layers: [], inRepository: false, suspended: false };
 
 /** The rule that decides about an entry, if any does. */
-export function ruleFor(layers: Layer[], name: string, isFolder: boolean): Rule | undefined {
+export function ruleFor(layers: Layer[], name: string, isFolder: boolean): IgnoreRule | undefined {
   for (const { list, state } of layers) {
     const rule = list.match(name, isFolder, state);
     if (rule) return rule;

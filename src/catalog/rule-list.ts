@@ -2,7 +2,7 @@
 import { GlobSet, type GlobState } from './glob-set.js';
 import { bytes, GlobError, parseGlob, type GlobSyntax, type Token } from './glob-syntax.js';
 
-export interface Rule {
+export interface IgnoreRule {
   /** It began with `!`. */
   negated: boolean;
   foldersOnly: boolean;
@@ -13,7 +13,7 @@ export interface RuleLine extends GlobSyntax {
 }
 
 /** Undefined for a comment or a blank line. The steps are those of ripgrep's `ignore` crate. */
-function readLine(text: string): (Rule & { glob: string }) | undefined {
+function readLine(text: string): (IgnoreRule & { glob: string }) | undefined {
   const line = text.endsWith('\\ ') ? text : text.trimEnd();
   if (line === '' || line.startsWith('#')) return undefined;
   const negated = line.startsWith('!');
@@ -37,14 +37,14 @@ export class RuleList {
   readonly globs: GlobSet;
   /** The lines that are not valid globs, and so have no effect. */
   readonly invalid: { index: number; reason: string }[] = [];
-  readonly #rules: Rule[] = [];
+  readonly #rules: IgnoreRule[] = [];
 
   constructor(lines: RuleLine[]) {
     this.globs = new GlobSet(this.#parse(lines), bytes);
   }
 
   /** The rule that decides about a path, or about the rest of one after `from`. */
-  match(path: string, isFolder: boolean, from: GlobState = this.globs.start): Rule | undefined {
+  match(path: string, isFolder: boolean, from: GlobState = this.globs.start): IgnoreRule | undefined {
     for (const index of this.globs.after(from, path).matches) {
       if (isFolder || !this.#rules[index].foldersOnly) return this.#rules[index];
     }

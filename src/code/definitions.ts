@@ -6,15 +6,15 @@ import { qualifiedName, type ParsedSymbol } from '../index/symbols/symbol.js';
 import type { CodeSymbol } from './api.js';
 import { HEADER } from './audience.js';
 import type { NameQuery } from './name-query.js';
-import type { Reading } from './reading.js';
+import type { ParsedFiles } from './reading.js';
 
-export interface Definition {
+export interface LocatedSymbol {
   file: FileEntry;
   symbol: ParsedSymbol;
 }
 
 export interface Wanted {
-  accepts(definition: Definition): boolean;
+  accepts(definition: LocatedSymbol): boolean;
   /** In a workspace that is not parsed ahead, this many are enough. */
   count: number;
 }
@@ -31,18 +31,18 @@ function likeliestFirst(files: [FileEntry, number][]): [FileEntry, number][] {
   return files.sort(([a, x], [b, y]) => a.rank - b.rank || y - x || a.size - b.size);
 }
 
-export function toCodeSymbol({ file, symbol }: Definition): CodeSymbol {
+export function toCodeSymbol({ file, symbol }: LocatedSymbol): CodeSymbol {
   const { kind, line, endLine, signature } = symbol;
   return { name: qualifiedName(symbol), kind, path: file.path, line, end_line: endLine, signature };
 }
 
 /** The symbols of that name in the scope, wanted or not. */
 export async function findDefinitions(
-  reading: Reading,
+  reading: ParsedFiles,
   { name, qualifiers, written }: NameQuery,
   wanted: Wanted,
-): Promise<Definition[]> {
-  const found: Definition[] = [];
+): Promise<LocatedSymbol[]> {
+  const found: LocatedSymbol[] = [];
   // PHP writes the field `name` as `$name`.
   const word = name.replace(/^\$(?=\w)/, '');
   const spellings = new Set([name, written, word]);

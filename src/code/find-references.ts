@@ -8,12 +8,12 @@ import { qualifiedName, ROLES } from '../index/symbols/symbol.js';
 import type { Use } from '../index/symbols/uses.js';
 import { note, type Note } from '../text/notes/note.js';
 import type { CodeList, Reference, ReferenceRequest } from './api.js';
-import type { Definition } from './definitions.js';
+import type { LocatedSymbol } from './definitions.js';
 import { bestFitting, describe } from './find-symbol.js';
 import { parseName, type NameQuery } from './name-query.js';
 import { Paging } from './paging.js';
 
-import type { Reading } from './reading.js';
+import type { ParsedFiles } from './reading.js';
 
 type Found = Use & { file: FileEntry };
 
@@ -23,7 +23,7 @@ const EXAMPLES = 3;
 const EXHAUSTIVE_BYTES = 3 * 1024 * 1024;
 const ROUND = 16;
 
-async function usesIn(reading: Reading, files: FileEntry[], name: string): Promise<Found[]> {
+async function usesIn(reading: ParsedFiles, files: FileEntry[], name: string): Promise<Found[]> {
   const { pool, root } = reading.index;
   const unparsed = files.filter((file) => !reading.isParsed(file));
   const held = await reading.screen(unparsed, name);
@@ -64,10 +64,10 @@ function onePerLine(uses: Found[]): Found[] {
 /** First the files that define or import the owner, then those that name it, and last the uses on another type. */
 function nearOwnerFirst(
   uses: Found[],
-  { pages }: Reading,
+  { pages }: ParsedFiles,
   owner: string,
-  meant: Definition[],
-  others: Definition[],
+  meant: LocatedSymbol[],
+  others: LocatedSymbol[],
 ): Found[] {
   const otherOwners = new Set(
     others.map(({ symbol }) => symbol.owner.split('.').at(-1)).filter((name) => name && name !== owner),
@@ -85,13 +85,13 @@ function nearOwnerFirst(
   return uses.sort((a, b) => distance(a) - distance(b));
 }
 
-function namesakeNotes({ name }: NameQuery, meant: Definition[], all: Definition[]): Note[] {
+function namesakeNotes({ name }: NameQuery, meant: LocatedSymbol[], all: LocatedSymbol[]): Note[] {
   // A prototype, an overload or a constructor is no other definition.
-  const identity = ({ file, symbol }: Definition): string => `${file.path}\0${qualifiedName(symbol)}`;
+  const identity = ({ file, symbol }: LocatedSymbol): string => `${file.path}\0${qualifiedName(symbol)}`;
   const bodies = new Set(
     all.filter(({ symbol }) => !symbol.declaration).map(({ symbol }) => qualifiedName(symbol)),
   );
-  const distinct = new Map<string, Definition>();
+  const distinct = new Map<string, LocatedSymbol>();
   for (const each of all) {
     const { declaration, owner } = each.symbol;
     const repeats =
@@ -107,8 +107,8 @@ function namesakeNotes({ name }: NameQuery, meant: Definition[], all: Definition
 
 /** `definitions` are those of the name, the likeliest first. */
 export async function findReferences(
-  reading: Reading,
-  definitions: Definition[],
+  reading: ParsedFiles,
+  definitions: LocatedSymbol[],
   request: ReferenceRequest,
 ): Promise<CodeList<Reference>> {
   const query = parseName(request.name);

@@ -7,11 +7,11 @@ import { clip } from '../text/clip.js';
 import { note, type Note } from '../text/notes/note.js';
 import { explained } from '../workspace/failures.js';
 import type { CodeList, FoundSymbol, SymbolRequest } from './api.js';
-import { findDefinitions, toCodeSymbol, type Definition } from './definitions.js';
+import { findDefinitions, toCodeSymbol, type LocatedSymbol } from './definitions.js';
 import { parseName, qualifierFit, type NameQuery } from './name-query.js';
 import { Paging } from './paging.js';
 import { rankDefinitions } from './ranking.js';
-import type { Reading } from './reading.js';
+import type { ParsedFiles } from './reading.js';
 
 const USUAL_RESULTS = 10;
 const EXAMPLES = 3;
@@ -21,7 +21,7 @@ const MAX_LINE_CHARS = 1000;
 /** What a line's number takes in a text reply. */
 const NUMBER = '123456';
 
-export function describe({ file, symbol }: Definition): string {
+export function describe({ file, symbol }: LocatedSymbol): string {
   return `${symbol.kind} ${qualifiedName(symbol)} (${file.path}:${symbol.line})`;
 }
 
@@ -31,7 +31,7 @@ const packageName = (root: string): string =>
     .replaceAll('-', '_');
 
 /** Those that fit the qualifiers best. */
-export function bestFitting<Found extends Definition>(query: NameQuery, all: Found[]): Found[] {
+export function bestFitting<Found extends LocatedSymbol>(query: NameQuery, all: Found[]): Found[] {
   const fits = all.map(({ file, symbol }) =>
     symbol.name === query.written ? 1 : qualifierFit(query, symbol, file.path),
   );
@@ -40,7 +40,7 @@ export function bestFitting<Found extends Definition>(query: NameQuery, all: Fou
 }
 
 /** Symbols of the parsed files whose names differ only in case, or by Ruby's closing `?`, `!` or `=`. */
-function spelledOtherwise({ pages }: Reading, name: string): Definition[] {
+function spelledOtherwise({ pages }: ParsedFiles, name: string): LocatedSymbol[] {
   return [...pages]
     .slice(0, 200)
     .flatMap(([file, page]) =>
@@ -82,16 +82,19 @@ async function addSources(
 }
 
 /** The symbols of that name, whatever qualifies it, the likeliest first. */
-export async function definitionsOf(reading: Reading, name: string): Promise<Definition[]> {
+export async function definitionsOf(reading: ParsedFiles, name: string): Promise<LocatedSymbol[]> {
   const found = await findDefinitions(reading, parseName(name), { accepts: () => true, count: EXAMPLES + 1 });
   return rankDefinitions(found, reading);
 }
 
-export async function findSymbol(reading: Reading, request: SymbolRequest): Promise<CodeList<FoundSymbol>> {
+export async function findSymbol(
+  reading: ParsedFiles,
+  request: SymbolRequest,
+): Promise<CodeList<FoundSymbol>> {
   const query = parseName(request.name);
   const paging = new Paging(request, USUAL_RESULTS);
-  const ofKind = ({ symbol }: Definition): boolean => !request.kind || symbol.kind === request.kind;
-  const accepts = (each: Definition): boolean => ofKind(each) && bestFitting(query, [each]).length > 0;
+  const ofKind = ({ symbol }: LocatedSymbol): boolean => !request.kind || symbol.kind === request.kind;
+  const accepts = (each: LocatedSymbol): boolean => ofKind(each) && bestFitting(query, [each]).length > 0;
 
   const namesakes = await findDefinitions(reading, query, { accepts, count: 2 * paging.end });
   const ranked = rankDefinitions(namesakes, reading);

@@ -12,12 +12,12 @@ import { clip } from '../text/clip.js';
 import { note } from '../text/notes/note.js';
 import { attempt } from '../workspace/real-path.js';
 import type { OutlineReply, OutlineRequest, OutlineSymbol } from './api.js';
-import { toCodeSymbol, type Definition } from './definitions.js';
+import { toCodeSymbol, type LocatedSymbol } from './definitions.js';
 import { Paging } from './paging.js';
 import { moduleWords } from './ranking.js';
-import { isCode, type Reading } from './reading.js';
+import { isCode, type ParsedFiles } from './reading.js';
 
-type Counted = Definition & { uses: number };
+type Counted = LocatedSymbol & { uses: number };
 
 /** A folder's reply stays within 6,000 characters. These are the shares of its symbols and its further files. */
 const [SYMBOLS_BYTES, MORE_FILES_BYTES, NOTE_BYTES] = [4900, 800, 350];
@@ -34,11 +34,14 @@ const PLAIN_WORD = /^[a-z]+$/;
 const BY_VISIBILITY: Record<Visibility, number> = { public: 1, internal: 0.5, private: 0.3, local: 0 };
 const NOT_SOURCE = 0.05;
 
-const toOutline = (each: Definition): OutlineSymbol => ({ ...toCodeSymbol(each), depth: each.symbol.depth });
+const toOutline = (each: LocatedSymbol): OutlineSymbol => ({
+  ...toCodeSymbol(each),
+  depth: each.symbol.depth,
+});
 const depthOf = (path: string): number => (path ? path.split('/').length : 0);
 
 async function outlineFile(
-  reading: Reading,
+  reading: ParsedFiles,
   file: FileEntry,
   request: OutlineRequest,
 ): Promise<OutlineReply> {
@@ -57,7 +60,7 @@ async function outlineFile(
 }
 
 /** From 0 to 1: how surely a file that mentions the symbol's name means this symbol. */
-function tieTo({ file, symbol: { name } }: Definition): (page: SymbolPage, folder: string) => number {
+function tieTo({ file, symbol: { name } }: LocatedSymbol): (page: SymbolPage, folder: string) => number {
   const [own = '', parent = ''] = moduleWords(file.path);
   const [nameKey, ownKey, parentKey] = [name, own, parent].map(importKey);
   const home = parentOf(file.path);
@@ -69,7 +72,7 @@ function tieTo({ file, symbol: { name } }: Definition): (page: SymbolPage, folde
 }
 
 /** Counts, for each symbol, the other files that use it. */
-function countUses(symbols: Counted[], users: readonly FileEntry[], reading: Reading): void {
+function countUses(symbols: Counted[], users: readonly FileEntry[], reading: ParsedFiles): void {
   const byKey = new Map<number, { counted: Counted; tie: ReturnType<typeof tieTo> }[]>();
   for (const counted of symbols) {
     const key = mentionKey(counted.symbol.name);
@@ -120,7 +123,7 @@ function worth({ symbol, uses }: Counted): number {
 }
 
 async function outlineFolder(
-  reading: Reading,
+  reading: ParsedFiles,
   users: readonly FileEntry[],
   maxDepth = Infinity,
 ): Promise<OutlineReply> {
@@ -179,7 +182,7 @@ async function outlineFolder(
 
 /** `users` gives every file of the workspace. A folder's `total` counts its files of code. */
 export function outline(
-  reading: Reading,
+  reading: ParsedFiles,
   users: () => readonly FileEntry[],
   request: OutlineRequest,
 ): Promise<OutlineReply> {

@@ -6,8 +6,8 @@ import { importKey, mentionKey } from '../index/symbols/mentions.js';
 import type { SymbolPage } from '../index/symbols/page.js';
 import { qualifiedName, type SymbolKind, type Visibility } from '../index/symbols/symbol.js';
 import { HEADER } from './audience.js';
-import type { Definition } from './definitions.js';
-import type { Reading } from './reading.js';
+import type { LocatedSymbol } from './definitions.js';
+import type { ParsedFiles } from './reading.js';
 
 /** By class of file: source, tests, docs, vendored, generated, minified. No amount of use makes up for one. */
 const BY_CLASS = [0, -50, -50, -45, -55, -70];
@@ -47,7 +47,7 @@ export function moduleWords(path: string): string[] {
     .map((part) => part.split(/[^\p{L}\p{N}_]/u).at(-1)!);
 }
 
-function ownScore({ file: { path, rank }, symbol }: Definition): number {
+function ownScore({ file: { path, rank }, symbol }: LocatedSymbol): number {
   const { name, owner, namespace, kind, visibility, line, endLine } = symbol;
   const standsIn = STAND_IN_WORD.test(`${path}/${owner}`) && !STAND_IN_WORD.test(name);
   const namesFile = moduleWords(path)[0]?.toLowerCase() === name.toLowerCase();
@@ -64,9 +64,9 @@ function ownScore({ file: { path, rank }, symbol }: Definition): number {
 
 /** Each file that uses the name gives one vote, shared by the definitions that it most likely means. */
 function countVotes(
-  candidates: Definition[],
+  candidates: LocatedSymbol[],
   pages: ReadonlyMap<FileEntry, SymbolPage>,
-): Map<Definition, number> {
+): Map<LocatedSymbol, number> {
   const signs = candidates.map(({ file, symbol }) => ({
     file,
     folder: parentOf(file.path),
@@ -95,11 +95,11 @@ function countVotes(
 
 /** The likeliest first. */
 export function rankDefinitions(
-  definitions: readonly Definition[],
-  { pages, audience, index }: Reading,
-): (Definition & { score: number })[] {
+  definitions: readonly LocatedSymbol[],
+  { pages, audience, index }: ParsedFiles,
+): (LocatedSymbol & { score: number })[] {
   // Where the users are not parsed, their paths have to speak for them.
-  const unheard = ({ file, symbol: { kind, visibility } }: Definition): number => {
+  const unheard = ({ file, symbol: { kind, visibility } }: LocatedSymbol): number => {
     const isShared =
       visibility === 'public' && (kind !== 'macro' || HEADER.test(file.path) || file.path.endsWith('.rs'));
     return audience && isShared && file.rank === SOURCE && !index.parsesAhead(file) ? audience.of(file) : 0;
@@ -107,10 +107,10 @@ export function rankDefinitions(
   const bodies = new Set(
     definitions.filter(({ symbol }) => !symbol.declaration).map(({ symbol }) => qualifiedName(symbol)),
   );
-  const isSecondary = ({ symbol }: Definition): boolean =>
+  const isSecondary = ({ symbol }: LocatedSymbol): boolean =>
     (symbol.declaration && bodies.has(qualifiedName(symbol))) ||
     (symbol.kind === 'method' && symbol.owner.split('.').at(-1) === symbol.name);
-  const byScore = (a: Definition & { score: number }, b: Definition & { score: number }): number =>
+  const byScore = (a: LocatedSymbol & { score: number }, b: LocatedSymbol & { score: number }): number =>
     b.score - a.score ||
     (a.file === b.file ? a.symbol.line - b.symbol.line : a.file.path < b.file.path ? -1 : 1);
 

@@ -5,7 +5,7 @@ import { nameKey } from '../index/ngram/names.js';
 import { MAX_PARSED_BYTES } from '../index/symbols/jobs.js';
 import { symbolLanguageOf } from '../index/symbols/languages.js';
 import { SymbolPage } from '../index/symbols/page.js';
-import { bytesOf, type Limit } from '../index/symbols/parser-pool.js';
+import { bytesOf, type Cutoff } from '../index/symbols/parser-pool.js';
 import { screenFiles, type ScreenTask, type Sighting } from '../index/symbols/screen.js';
 import type { SymbolSource } from '../index/symbols/symbol-index.js';
 import { patternOf } from '../search/plan/pattern-of.js';
@@ -35,11 +35,11 @@ export function isProse({ path }: FileEntry): boolean {
   return suffix !== '' && (NOT_CODE.test(suffix) || /(?:^|\/)(?:ChangeLog|README)\.[^/]*$/.test(path));
 }
 
-export class Reading {
+export class ParsedFiles {
   readonly pages = new Map<FileEntry, SymbolPage>();
   readonly #gaps = new Map<FileEntry, Gap>();
 
-  readonly limit: Limit;
+  readonly limit: Cutoff;
   /** Of the name whose holders were last asked for. */
   audience?: Audience;
 

@@ -12,21 +12,31 @@ import { definitionsOf, findSymbol } from './find-symbol.js';
 import { outline } from './outline.js';
 import { findCode } from './questions/find-code.js';
 import { parseQuestion } from './questions/question.js';
-import { Reading } from './reading.js';
+import { ParsedFiles } from './reading.js';
 
 /** Where the files come from: a workspace, or some that a cluster offered. */
 export interface CodeSource {
-  read: <Result>(request: CodeRequest, call: CallOptions, work: (reading: Reading) => Promise<Result>) => Promise<Result>;
+  read: <Result>(
+    request: CodeRequest,
+    call: CallOptions,
+    work: (reading: ParsedFiles) => Promise<Result>,
+  ) => Promise<Result>;
   account: Search['account'];
   /** All of them, whatever the scope. */
-  files: (reading: Reading) => readonly FileEntry[];
+  files: (reading: ParsedFiles) => readonly FileEntry[];
 }
 
-export function createCodeHandlers(catalog: Catalog, indexes: Indexes, search: Search): Handlers<CodeMethods> {
+export function createCodeHandlers(
+  catalog: Catalog,
+  indexes: Indexes,
+  search: Search,
+): Handlers<CodeMethods> {
   return codeHandlersOver({
     async read(request, { signal }, work) {
       await indexes.loadSymbols();
-      return indexes.scheduler.during(search.run(request, signal, (run) => work(new Reading(indexes.symbols, run))));
+      return indexes.scheduler.during(
+        search.run(request, signal, (run) => work(new ParsedFiles(indexes.symbols, run))),
+      );
     },
     account: (run, request) => search.account(run, request),
     files: () => catalog.files.sorted(),

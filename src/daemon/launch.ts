@@ -17,7 +17,7 @@ const START_MS = 20_000;
 const INHERITED =
   /^(?:PATH|HOME|USERPROFILE|SystemRoot|TMPDIR|TEMP|TMP|TZ|LANG|LC_ALL|XDG_CONFIG_HOME|GIT_CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)|HOMEDRIVE|HOMEPATH|LD_LIBRARY_PATH|ELECTRON_RUN_AS_NODE)$/i;
 
-export function daemonEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+function daemonEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const kept = Object.entries(env).filter(([name]) => INHERITED.test(name));
   // glibc gives each thread an arena of its own otherwise, and freed memory stays in all of them.
   // It also raises its threshold for mmap as large blocks are freed, and then keeps them.

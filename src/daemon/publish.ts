@@ -8,14 +8,14 @@ import { renamePatiently } from '../base/rename.js';
 import type { EngineSettings } from '../config/settings.js';
 import { daemonFiles, readAddress, removeDeadSocket, socketChoices, type Address } from './address.js';
 
-export interface Publication {
+export interface Announcement {
   address: Address;
   /** False once the file or the socket was deleted, or another daemon has taken the workspace over. */
   reachable(): boolean;
   withdraw(): void;
 }
 
-export async function publish(server: Server, settings: EngineSettings): Promise<Publication> {
+export async function publish(server: Server, settings: EngineSettings): Promise<Announcement> {
   const { folder, address: file } = daemonFiles(settings);
   mkdirSync(folder, { recursive: true });
   const random = (bytes: number): string => randomBytes(bytes).toString('hex');

@@ -11,7 +11,7 @@ export interface TreeRequest {
   max_chars: number;
 }
 
-export interface Tree {
+export interface ProjectTree {
   text: string;
   files: number;
   /** Some names did not fit. */
@@ -24,7 +24,7 @@ export interface Tree {
 
 /** `path` is relative to the root, and has been through the guard. */
 export interface FileMethods {
-  projectTree(request: TreeRequest): Tree;
+  projectTree(request: TreeRequest): ProjectTree;
   indexStatus(request: { path: string }): { indexed: boolean; reason?: string };
   closestPaths(request: { path: string }): string[];
 }

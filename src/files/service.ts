@@ -10,7 +10,7 @@ import { clearLitter } from './edit/litter.js';
 import { protection } from '../workspace/guard.js';
 import { isOwn } from '../workspace/own-folders.js';
 import { isScratchName } from '../workspace/scratch-name.js';
-import type { FileMethods, Tree, TreeRequest } from './api.js';
+import type { FileMethods, ProjectTree, TreeRequest } from './api.js';
 import { closest, withFolders } from '../catalog/closest.js';
 import { drawTree } from './tree.js';
 
@@ -52,7 +52,7 @@ export function createFileService(
   };
 }
 
-function projectTree(catalog: Catalog, request: TreeRequest): Tree {
+function projectTree(catalog: Catalog, request: TreeRequest): ProjectTree {
   const { path: folder } = request;
   const prefix = folder && `${folder}/`;
   const paths = catalog.files.under(folder).map((file) => file.path.slice(prefix.length));

@@ -29,7 +29,7 @@ export interface ListedFile {
 /** Size, mtime, ctime, inode, and the place in CONTENTS or -1. */
 const FIELDS = 5;
 
-export function listFiles(files: readonly FileEntry[], format: string): FileList {
+export function packFileList(files: readonly FileEntry[], format: string): FileList {
   const stamps = new Float64Array(files.length * FIELDS);
   // A racy stamp could outlive a further write, so it is saved as one that no file has.
   files.forEach(({ size, mtimeMs, ctimeMs, ino, racy }, slot) =>

@@ -11,7 +11,7 @@ import { Backlog } from './backlog.js';
 import { costOf, cutIntoRuns, segmentsToCompact } from './compaction.js';
 import type { Index, IndexState } from './contract.js';
 import type { SegmentFile } from './segment-file.js';
-import { filesIn, listFiles, type BuiltSegment, type SegmentTask } from './segment-task.js';
+import { filesIn, packFileList, type BuiltSegment, type SegmentTask } from './segment-task.js';
 import { Segment } from './segment.js';
 import type { SegmentFormat, Store } from './store.js';
 
@@ -190,7 +190,7 @@ export class SegmentedIndex<Tables> implements Index {
     const task = {
       root: join(catalog.root, '/'),
       path: store.newPath(kind),
-      files: listFiles(run, kind.format),
+      files: packFileList(run, kind.format),
     };
     const { contents, unsaved } = await kind.build(task, { onProgress: ({ done }) => report(done) });
     const data = store.open<Tables>(task.path, kind, unsaved);

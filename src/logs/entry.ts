@@ -28,7 +28,7 @@ export const startsTrace = (text: string): boolean => PYTHON_START.test(text) ||
 const typeIn = (exception: string): string => /[\w$.\\]+(?:::\w+)*/.exec(exception)?.[0] ?? '';
 const indentOf = (text: string): number => text.length - text.trimStart().length;
 
-export class Entry {
+export class LogEntry {
   /** The line of the trace that names the exception. */
   exception?: string;
   /** Whether the keyword is anywhere in the entry. */

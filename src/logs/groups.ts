@@ -1,6 +1,6 @@
 // Counts a log's entries by their template and their trace, in bounded memory.
 import { clip } from '../text/clip.js';
-import type { Entry } from './entry.js';
+import type { LogEntry } from './entry.js';
 import { mask } from './mask.js';
 import { areAlike, blend, covers, shapeOf, withoutEachWord } from './template.js';
 import { fingerprint } from './trace.js';
@@ -40,7 +40,7 @@ const MAX_REMEMBERED_CHARS = 4_000_000;
 /** A slice of a string keeps the whole string alive, and ours are cut from large blocks of the log. */
 const detached = (text: string): string => Buffer.from(text).toString();
 
-export class Groups {
+export class LogGroups {
   total = 0;
   /** Entries that came after the table was full, and fit none of its patterns. */
   ungrouped = 0;
@@ -50,7 +50,7 @@ export class Groups {
   readonly #recent = new Map<string, Group>();
   #recentChars = 0;
 
-  add(entry: Entry): void {
+  add(entry: LogEntry): void {
     this.total++;
     // Cut after masking too, or ids of different lengths would move the cut.
     const parts = entry.summary().map((part) => clip(mask(clip(part, 4 * MESSAGE_CHARS)), MESSAGE_CHARS));
@@ -96,7 +96,7 @@ export class Groups {
     }));
   }
 
-  #place(entry: Entry, pattern: string, message: string): Group | undefined {
+  #place(entry: LogEntry, pattern: string, message: string): Group | undefined {
     const traced = entry.frames.length > 0;
     const name = traced ? `${entry.cause}\n${fingerprint(entry.frames)}` : shapeOf(pattern);
     const family = this.#families.get(name) ?? { groups: [] };
@@ -152,7 +152,7 @@ function merge(groups: Group[]): Group {
 }
 
 /** The example is the first entry, or the first that has a trace. */
-function exemplify(group: Group, { example, trace }: Entry): void {
+function exemplify(group: Group, { example, trace }: LogEntry): void {
   if (group.example && trace.lines.length === 0) return;
   group.example = detached(clip(example.trim(), MESSAGE_CHARS));
   if (trace.lines.length > 0) group.stack = trace.shown().map((line) => detached(clip(line, FRAME_CHARS)));

@@ -1,8 +1,8 @@
 // Finds the errors in a log that arrives in pieces. Only lines that hold a hint of an error are looked at singly.
 import { stripVTControlCharacters } from 'node:util';
-import { Entry, startsTrace } from './entry.js';
+import { LogEntry, startsTrace } from './entry.js';
 import { isFrame } from './frames.js';
-import { Groups } from './groups.js';
+import { LogGroups } from './groups.js';
 import { parseFields, readRecord, wrappedLine } from './json-line.js';
 import { ERROR_HINTS, levelOf, mentionsError } from './levels.js';
 
@@ -27,9 +27,9 @@ function continuesMild(text: string, lineBefore: () => string): boolean {
  */
 export class LogScanner {
   /** With a keyword, only the errors that hold it. */
-  readonly errors = new Groups();
+  readonly errors = new LogGroups();
   /** The lines that hold the keyword but are not errors. */
-  readonly others = new Groups();
+  readonly others = new LogGroups();
   lines = 0;
   clippedLines = 0;
   hasBadBytes = false;
@@ -39,7 +39,7 @@ export class LogScanner {
   readonly #keyword?: RegExp;
   /** The start of a line whose end has not come yet. */
   #partial = '';
-  #entry?: Entry;
+  #entry?: LogEntry;
   /** The last whole line of the text before. */
   #lastLine = '';
 
@@ -111,7 +111,7 @@ export class LogScanner {
       level?.severe ??
       (startsTrace(text) || (!isFrame(text) && mentionsError(text) && !continuesMild(text, lineBefore)));
     if (!isError && !this.#keyword?.test(line)) return;
-    const entry = new Entry(
+    const entry = new LogEntry(
       this.lines,
       line,
       record?.message ?? line.slice(level?.from),

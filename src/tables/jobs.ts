@@ -1,7 +1,7 @@
 // What the CSV threads do: unpack a file, read its layout, tally one partition of it, or answer a question all alone.
 import { constants, setPriority } from 'node:os';
 import type { Progress } from '../base/call.js';
-import type { Answers, Question } from './csv/answers.js';
+import type { Answers, TableQuery } from './csv/answers.js';
 import type { Layout, ReadOptions } from './csv/layout.js';
 import { tallyPartition, type PartitionRequest, type PartitionTally } from './csv/partition.js';
 import { readLayout } from './csv/read-layout.js';
@@ -14,7 +14,7 @@ interface FileJob extends TextFile {
 }
 
 interface WholeJob extends FileJob {
-  question: Question;
+  question: TableQuery;
   /** Marks background work, which stops after each partition until its caller sets this to 1. */
   turn?: Int32Array;
 }

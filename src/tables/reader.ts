@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CallOptions } from '../base/call.js';
 import { hasSqlite } from '../base/sqlite.js';
-import { answer, lookUp, type Answers, type AnswerTo, type Question } from './csv/answers.js';
+import { answer, lookUp, type Answers, type AnswerTo, type TableQuery } from './csv/answers.js';
 import type { ReadOptions } from './csv/layout.js';
 import { columnOf } from './csv/group-sum.js';
 import type { TextFile } from './formats/unpack.js';
@@ -50,7 +50,7 @@ export class TableReader {
     }
   }
 
-  async ask<Q extends Question>(
+  async ask<Q extends TableQuery>(
     request: CsvRequest,
     question: Q,
     call: CallOptions,
@@ -100,7 +100,7 @@ export class TableReader {
     await Promise.all([this.#pool.close(), this.#backgroundPool.close()]);
   }
 
-  async #ask<Q extends Question>(
+  async #ask<Q extends TableQuery>(
     { path, options }: CsvRequest,
     question: Q,
     call: CallOptions,
@@ -128,7 +128,7 @@ export class TableReader {
   async #compute(
     text: TextFile,
     options: ReadOptions,
-    question: Question,
+    question: TableQuery,
     call: CallOptions,
   ): Promise<Answers> {
     const pool = this.#pool;

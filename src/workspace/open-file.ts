@@ -8,7 +8,7 @@ import { SNIFF_BYTES } from '../text/binary.js';
 import { explained } from './failures.js';
 import type { GuardedPath } from './guard.js';
 
-export type Kind = 'file' | 'directory' | 'symlink' | 'special';
+export type FileKind = 'file' | 'directory' | 'symlink' | 'special';
 
 /** What reading takes of a file, wherever its bytes are. */
 export interface ReadableFile {
@@ -31,7 +31,7 @@ export interface OpenFile extends ReadableFile {
 /** Against a swap after the checks: a pipe then opens without waiting, and a link does not open. Windows has neither. */
 export const FLAGS = constants.O_RDONLY | (constants.O_NONBLOCK ?? 0) | (constants.O_NOFOLLOW ?? 0);
 
-export function kindOf(entry: Stats | Dirent): Kind {
+export function kindOf(entry: Stats | Dirent): FileKind {
   if (entry.isFile()) return 'file';
   if (entry.isDirectory()) return 'directory';
   return entry.isSymbolicLink() ? 'symlink' : 'special';

@@ -1,6 +1,6 @@
 // What each AI client needs of its entry.
 
-export type Entry = Record<string, string | boolean | string[] | Record<string, unknown> | undefined>;
+export type ServerEntry = Record<string, string | boolean | string[] | Record<string, unknown> | undefined>;
 
 export interface Client {
   /** Where the entry goes, from the project's root. */
@@ -14,9 +14,9 @@ export interface Client {
   /** It shows a model `structuredContent` in place of the text. */
   prefersJson?: boolean;
   /** More keys for a server on stdio. */
-  local?: Entry;
+  local?: ServerEntry;
   /** The entry for a server on HTTP, if the file takes one. */
-  remote?: (url: string, headers?: Record<string, string>) => Entry;
+  remote?: (url: string, headers?: Record<string, string>) => ServerEntry;
 }
 
 const typed: Client['remote'] = (url, headers) => ({ type: 'http', url, headers });
@@ -61,7 +61,7 @@ const LOCAL_KEYS = ['command', 'args', 'cwd', 'env', 'env_vars'];
 const REMOTE_KEYS = ['url', 'httpUrl', 'headers', 'http_headers', 'env_http_headers', 'bearer_token_env_var'];
 
 /** `entry` over an earlier one. The user's own keys stay, but for those of the other transport, which clients refuse. */
-export function mergeEntry(earlier: Entry, entry: Entry): Entry {
+export function mergeEntry(earlier: ServerEntry, entry: ServerEntry): ServerEntry {
   const stale = entry.command ? REMOTE_KEYS : LOCAL_KEYS;
   const merged = Object.fromEntries(Object.entries(earlier).filter(([key]) => !stale.includes(key)));
   if (merged.type !== 'stdio' || !entry.command) delete merged.type;

@@ -9,7 +9,7 @@ import type { Settings } from '../../config/settings.js';
 import { authHeaders } from '../open.js';
 import type { Invocation } from '../invocation.js';
 import { print } from '../terminal.js';
-import { CLIENTS, type Client, type Entry } from './clients.js';
+import { CLIENTS, type Client, type ServerEntry } from './clients.js';
 import { formatOf } from './formats.js';
 import { stablePath } from './stable-path.js';
 import { writeEntry } from './write.js';
@@ -32,7 +32,11 @@ export async function clientConfig({
   const workspace = pinned ? settings.workspace : client.folderVariable;
   const local = settings.transport === 'stdio';
   const entry = local
-    ? localEntry(client, resolved, [origins.roots, origins.clusterUrls].includes('flag') ? undefined : workspace)
+    ? localEntry(
+        client,
+        resolved,
+        [origins.roots, origins.clusterUrls].includes('flag') ? undefined : workspace,
+      )
     : remoteEntry(client, settings);
   if (write) {
     const path = join(origins.workspace === 'default' ? process.cwd() : settings.workspace, file);
@@ -49,7 +53,11 @@ export async function clientConfig({
 }
 
 /** Full paths to Node and Dowser, since clients often start servers without the shell's PATH. */
-function localEntry(client: Client, { settings, origins, envFile }: Resolved, workspace?: string): Entry {
+function localEntry(
+  client: Client,
+  { settings, origins, envFile }: Resolved,
+  workspace?: string,
+): ServerEntry {
   const args = [stablePath(fileURLToPath(new URL('../main.js', import.meta.url)), [process.argv[1]])];
   if (workspace) args.push('--workspace', workspace);
   if (client.prefersJson && origins.replies !== 'flag') args.push('--replies', 'text');
@@ -71,11 +79,13 @@ function localEntry(client: Client, { settings, origins, envFile }: Resolved, wo
 function bareUrls({ clusterUrls }: Settings): string {
   const bare = clusterUrls.map((url) => url.replace(/(?<=:\/\/).*@/, '')).join();
   if (bare !== clusterUrls.join())
-    say("The cluster's credentials are left out. Give the client DOWSER_CLUSTER_USER and DOWSER_CLUSTER_PASSWORD.");
+    say(
+      "The cluster's credentials are left out. Give the client DOWSER_CLUSTER_USER and DOWSER_CLUSTER_PASSWORD.",
+    );
   return bare;
 }
 
-function remoteEntry({ file, remote }: Client, settings: Settings): Entry {
+function remoteEntry({ file, remote }: Client, settings: Settings): ServerEntry {
   if (!remote) throw invalid(`${file} takes only servers on stdio. Leave out --transport.`);
   const { host, port, authToken, allowedHosts } = settings;
   const name = /^(?:0\.0\.0\.0|::)$/.test(host)

@@ -2,16 +2,16 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parse as parseToml, patch } from '@decimalturn/toml-patch';
 import { applyEdits, modify, parse as parseJson, printParseErrorCode, type ParseError } from 'jsonc-parser';
-import type { Entry } from './clients.js';
+import type { ServerEntry } from './clients.js';
 
-export type Document = Record<string, Record<string, Entry | undefined> | undefined>;
+export type ConfigDocument = Record<string, Record<string, ServerEntry | undefined> | undefined>;
 
 export interface Format {
   /** A file that holds only this entry. */
-  print(table: string, name: string, entry: Entry): string;
+  print(table: string, name: string, entry: ServerEntry): string;
   /** Throws on a syntax error. */
-  parse(text: string): Document;
-  set(text: string, table: string, name: string, entry: Entry): string;
+  parse(text: string): ConfigDocument;
+  set(text: string, table: string, name: string, entry: ServerEntry): string;
 }
 
 const lineEnd = (text: string): string => (text.includes('\r\n') ? '\r\n' : '\n');
@@ -21,7 +21,7 @@ const json: Format = {
   parse(text) {
     const errors: ParseError[] = [];
     const document: unknown = parseJson(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-    if (errors.length === 0) return (document === undefined ? {} : document) as Document;
+    if (errors.length === 0) return (document === undefined ? {} : document) as ConfigDocument;
     const [{ error, offset }] = errors;
     throw new Error(`${printParseErrorCode(error)} on line ${text.slice(0, offset).split('\n').length}`);
   },
@@ -53,7 +53,7 @@ function tomlPairs(table: object): string[] {
 const toml: Format = {
   print: (table, name, entry) =>
     `[${table}.${/^[\w-]+$/.test(name) ? name : JSON.stringify(name)}]\n${tomlPairs(entry).join('\n')}\n`,
-  parse: (text) => parseToml(text) as Document,
+  parse: (text) => parseToml(text) as ConfigDocument,
   set(text, table, name, entry) {
     const document = toml.parse(text);
     // A new entry reads best as a table at the end, which TOML forbids only after `mcp_servers = { ... }`.

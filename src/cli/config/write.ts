@@ -5,10 +5,15 @@ import { isDeepStrictEqual } from 'node:util';
 import { DowserError, messageOf } from '../../base/errors.js';
 import { renamePatiently } from '../../base/rename.js';
 import { unlessMissing } from '../../workspace/failures.js';
-import { mergeEntry, type Entry } from './clients.js';
+import { mergeEntry, type ServerEntry } from './clients.js';
 import { formatOf } from './formats.js';
 
-export async function writeEntry(file: string, table: string, name: string, entry: Entry): Promise<void> {
+export async function writeEntry(
+  file: string,
+  table: string,
+  name: string,
+  entry: ServerEntry,
+): Promise<void> {
   try {
     // The file is often a link into a repository of dotfiles.
     const real = (await unlessMissing(realpath(file))) ?? file;
@@ -26,7 +31,7 @@ export async function writeEntry(file: string, table: string, name: string, entr
   }
 }
 
-function merged(file: string, text: string, table: string, name: string, entry: Entry): string {
+function merged(file: string, text: string, table: string, name: string, entry: ServerEntry): string {
   const format = formatOf(file);
   if (text.trim() === '') return format.print(table, name, entry);
   const document = format.parse(text);

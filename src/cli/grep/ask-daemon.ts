@@ -13,7 +13,7 @@ import type { Host } from './host.js';
 /** A daemon's main thread is never busy for this long. */
 const PATIENCE_SECONDS = 13;
 
-export interface Daemon {
+export interface DaemonClient {
   /** Null when there is no answer, so that the command has to do the work itself. */
   ask<Method extends keyof GrepMethods>(
     method: Method,
@@ -23,10 +23,14 @@ export interface Daemon {
 }
 
 /** A daemon is started only for a repository that is not the home folder. */
-export async function daemonOf(folder: string, { env, warn }: Host): Promise<Daemon | null> {
+export async function daemonOf(folder: string, { env, warn }: Host): Promise<DaemonClient | null> {
   // A `.env` that is merely found cannot say where the daemon is, so none is looked for.
   const flags = { [ENV_FILE.variable]: env[ENV_FILE.variable] ?? '' };
-  const { settings } = await resolveSettings({ flags, env, given: { workspace: folder, roots: {}, clusterUrls: [] } });
+  const { settings } = await resolveSettings({
+    flags,
+    env,
+    given: { workspace: folder, roots: {}, clusterUrls: [] },
+  });
   if (!settings.daemon) return null;
   const { workspace, subdir, running } = enclosingWorkspace(settings);
   if (!running && (!existsSync(join(workspace, '.git')) || refusalUnlessNamed(workspace))) return null;

@@ -4,7 +4,7 @@ import { isAsciiText } from '../../text/fold.js';
 import type { Matcher } from './matcher.js';
 import type { Options } from './options.js';
 import { decimal, type Output } from './output.js';
-import type { Found, Searched, Sink } from './sink.js';
+import type { MatchedLines, Searched, Sink } from './sink.js';
 
 const newStats = (): Record<
   | 'elapsed'
@@ -65,7 +65,7 @@ export class JsonPrinter implements Sink {
     this.#fileBegan = performance.now();
   }
 
-  take(found: Found): boolean {
+  take(found: MatchedLines): boolean {
     const { invert, lineNumbers, quiet } = this.options;
     const { text, isContext } = found;
     const matches = !isContext || invert ? this.matcher.matchesIn(found) : [];

@@ -4,7 +4,7 @@ import { firstGraphemes } from './graphemes.js';
 import type { Marked, Matcher } from './matcher.js';
 import type { Options } from './options.js';
 import { decimal, RESET, STYLES, type Output } from './output.js';
-import type { Found, Searched, Sink } from './sink.js';
+import type { MatchedLines, Searched, Sink } from './sink.js';
 
 function* linesOf(text: string): Generator<Span> {
   for (let start = 0, end; start < text.length; start = end)
@@ -19,7 +19,7 @@ export class LinePrinter implements Sink {
   #matched = false;
   /** The path as it is printed, and what follows it in place of a separator. */
   #path = '';
-  #found!: Found;
+  #found!: MatchedLines;
   /** How many matches the found lines had before -r. */
   #matchCount = 0;
 
@@ -38,7 +38,7 @@ export class LinePrinter implements Sink {
     this.#path = this.options.withPath ? this.out.styled('path', file.path) : '';
   }
 
-  take(found: Found): boolean {
+  take(found: MatchedLines): boolean {
     const { matcher, options } = this;
     this.#matched ||= !found.isContext;
     if (this.#file.binary === 'hide' && this.#file.binaryAt !== undefined) return false;

@@ -9,7 +9,7 @@ import { describeFailure, type Host } from './host.js';
 import { typeFilter } from './types.js';
 
 /** A path from the command line. */
-export interface Root {
+export interface Operand {
   /** As it was typed: `-` for standard input, and empty for the current folder when nothing was. */
   typed: string;
   absolute: string;
@@ -21,7 +21,7 @@ export interface Options
     Omit<Required<Flags>, 'patterns' | 'about' | 'boundary' | 'maxDepth' | 'maxBytes' | 'replacement'>,
     Pick<Flags, 'boundary' | 'replacement'> {
   patterns: string[];
-  roots: Root[];
+  roots: Operand[];
   filter: Filter;
   colored: boolean;
   /** What ends the lines that are made up in the output. */
@@ -47,7 +47,7 @@ function patternsIn(file: string, { cwd, stdin }: Host): string[] {
 const absoluteOf = (cwd: string, path: string): string =>
   isAbsolute(path) || path === '' ? path : cwd + sep + path;
 
-function rootsOf(paths: string[], { mode, patterns }: Flags, { cwd, piped }: Host): Root[] {
+function rootsOf(paths: string[], { mode, patterns }: Flags, { cwd, piped }: Host): Operand[] {
   const inputTaken = patterns.some((source) => 'file' in source && source.file === '-');
   if (inputTaken && paths.includes('-')) {
     throw new DowserError(

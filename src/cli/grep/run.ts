@@ -3,7 +3,7 @@ import { closeSync, fstatSync, openSync } from 'node:fs';
 import { DowserError, messageOf, systemCode } from '../../base/errors.js';
 import { VERSION } from '../../base/version.js';
 import type { Parts } from '../../search/grep/api.js';
-import { Selection } from '../../search/grep/selection.js';
+import { FileFilter } from '../../search/grep/selection.js';
 import { wordNote, type Note } from '../../text/notes/note.js';
 import { FLAG_SPELLING } from '../../text/notes/spelling.js';
 import { MAX_KEYWORD_CHARS, type Pattern } from '../../text/pattern/pattern.js';
@@ -60,7 +60,7 @@ class Run {
   async toEnd(): Promise<number> {
     const { mode, filter, quiet } = this.options;
     // A bad glob or encoding is refused even where it is not needed.
-    new Selection(filter);
+    new FileFilter(filter);
     const encoding = await encodingOf(this.options.encoding);
     await (mode === 'files' ? this.#list() : this.#search(encoding));
     this.#out.flush();

@@ -3,7 +3,7 @@ import type { Picked } from '../../search/grep/api.js';
 import type { Excerpt } from './matcher.js';
 
 /** One line, or with -U the adjacent lines that matches touch. */
-export interface Found extends Excerpt {
+export interface MatchedLines extends Excerpt {
   /** The number of the first line, where numbers are printed. */
   line: number;
   /** In the text as it is searched, which has no BOM. */
@@ -26,7 +26,7 @@ export interface Searched {
 export interface Sink {
   begin(file: Searched): void;
   /** Gives false to end the file's search. */
-  take(found: Found): boolean;
+  take(found: MatchedLines): boolean;
   /** Some lines were left out before the next. */
   gap?(): void;
   /** Gives whether the file counts as a match. */

@@ -2,7 +2,7 @@
 import type { Matcher } from './matcher.js';
 import type { Options } from './options.js';
 import type { Output } from './output.js';
-import type { Found, Searched, Sink } from './sink.js';
+import type { MatchedLines, Searched, Sink } from './sink.js';
 
 export class SummaryPrinter implements Sink {
   readonly #counts: boolean;
@@ -22,7 +22,7 @@ export class SummaryPrinter implements Sink {
     this.#count = 0;
   }
 
-  take(found: Found): boolean {
+  take(found: MatchedLines): boolean {
     if (found.isContext) return true;
     // With -U, -c counts matches too.
     const eachMatch =

@@ -4,9 +4,9 @@ import { sep } from 'node:path';
 import { BETWEEN, type GrepFiles, type GrepRequest, type Parts, type Picked } from '../../search/grep/api.js';
 import { isAsciiText } from '../../text/fold.js';
 import { attempt } from '../../workspace/real-path.js';
-import { daemonOf, type Daemon } from './ask-daemon.js';
+import { daemonOf, type DaemonClient } from './ask-daemon.js';
 import type { Host } from './host.js';
-import type { Options, Root } from './options.js';
+import type { Options, Operand } from './options.js';
 import { toRaw } from './output.js';
 
 /** Some files that share the start of their paths. All text is raw. */
@@ -83,7 +83,7 @@ export class Targets {
     }
   }
 
-  async *#of({ typed, absolute, stats }: Root): AsyncGenerator<Batch, void, undefined> {
+  async *#of({ typed, absolute, stats }: Operand): AsyncGenerator<Batch, void, undefined> {
     const single = { names: '', parts: [], named: true };
     if (typed === '-') return yield { ...single, shown: '<stdin>' };
     try {
@@ -118,7 +118,7 @@ export class Targets {
 
   /** Many files are read by the daemon's threads, which are warm and several, while this one prints. */
   async *#slices(
-    daemon: Daemon,
+    daemon: DaemonClient,
     listed: GrepFiles,
   ): AsyncGenerator<Pick<Batch, 'names' | 'parts' | 'picked'>, void, undefined> {
     const { sort, mode, quiet, maxCount } = this.options;

@@ -6,7 +6,7 @@ import { IgnoreFiles } from '../../catalog/ignore-files.js';
 import { inheritedBy, NO_RULES, RULE_NAMES, type IgnoreRules } from '../../catalog/ignore-rules.js';
 import { RuleSources } from '../../catalog/rule-sources.js';
 import type { Filter } from '../../search/grep/api.js';
-import { Selection } from '../../search/grep/selection.js';
+import { FileFilter } from '../../search/grep/selection.js';
 import { attempt } from '../../workspace/real-path.js';
 import { fromRaw, toRaw } from './output.js';
 
@@ -28,14 +28,14 @@ const inside = (rules: IgnoreRules, name: string): IgnoreRules => ({
 
 /** Paths start at `top`, and are raw, since a name need not be UTF-8. */
 export class Walker {
-  readonly #selection: Selection;
+  readonly #selection: FileFilter;
   readonly #ignoreFiles = new IgnoreFiles();
   readonly #sources = new RuleSources();
   /** By absolute path, for the folders above the places where walks start. */
   readonly #known = new Map<string, IgnoreRules>();
 
   constructor(private readonly options: WalkOptions) {
-    this.#selection = new Selection(options.filter, options.globPrefix);
+    this.#selection = new FileFilter(options.filter, options.globPrefix);
   }
 
   /** Gives the files of one folder after another: all of them, or those in the given entries. */

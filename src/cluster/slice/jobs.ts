@@ -27,7 +27,11 @@ const NO_WORD_INDEX: WordSource = {
 };
 
 /** With `everyWord`, a ranked search gives no lines that have only some: another slice may have better. */
-async function search(task: { slice: Slice; request: SearchRequest; everyWord: boolean }): Promise<SlicePage> {
+async function search(task: {
+  slice: Slice;
+  request: SearchRequest;
+  everyWord: boolean;
+}): Promise<SlicePage> {
   const { slice, request, everyWord } = task;
   const { run, symbols } = openSlice(slice, request.encoding);
   const ranked = request.mode === 'ranked';
@@ -56,7 +60,7 @@ async function code(task: {
   request: CodeRequest;
 }): Promise<ReturnType<CodeMethods[keyof CodeMethods]>> {
   // A search for text needs none of this.
-  const [{ codeHandlersOver }, { Reading }] = await Promise.all([
+  const [{ codeHandlersOver }, { ParsedFiles }] = await Promise.all([
     import('../../code/service.js'),
     import('../../code/reading.js'),
   ]);

@@ -8,11 +8,11 @@ import { nameKey } from '../../index/ngram/names.js';
 import { planForText } from '../../index/ngram/plan.js';
 import type { SearchRun } from '../../search/verify/run.js';
 import { foldCase } from '../../text/fold.js';
-import type { Matcher } from './matcher.js';
+import type { TermMatcher } from './matcher.js';
 import type { Question } from './question.js';
 import { classFactor, scorePaths, TextScorer, usualCount, USUAL_BYTES, WEIGHTS } from './scoring.js';
 
-export interface Candidate {
+export interface OfferedFile {
   file: FileEntry;
   pathScore: number;
   /** Whether the file's own name holds a term. */
@@ -21,9 +21,9 @@ export interface Candidate {
   offered: number;
 }
 
-export interface Selection {
+export interface Shortlist {
   /** The most promising first. */
-  candidates: Candidate[];
+  candidates: OfferedFile[];
   /** How many files there are, and how many of them are offered for each term. */
   files: number;
   offered: number[];
@@ -122,9 +122,9 @@ function within(places: number[], files: readonly FileEntry[], budget: typeof UN
 export function selectCandidates(
   run: SearchRun,
   question: Question,
-  matcher: Matcher,
+  matcher: TermMatcher,
   wanted: number,
-): Selection {
+): Shortlist {
   const { scope } = run;
   const files = scope
     .files()

@@ -7,9 +7,9 @@ import { sketchSymbols } from '../../index/symbols/sketch.js';
 import type { Account } from '../../search/page/coverage.js';
 import type { SearchRun } from '../../search/verify/run.js';
 import type { CodeList, Passage, QuestionRequest } from '../api.js';
-import { isCode, type Reading } from '../reading.js';
-import { selectCandidates, type Candidate, type Selection } from './candidates.js';
-import { Matcher } from './matcher.js';
+import { isCode, type ParsedFiles } from '../reading.js';
+import { selectCandidates, type OfferedFile, type Shortlist } from './candidates.js';
+import { TermMatcher } from './matcher.js';
 import { bestPassages, sectionSpans, symbolSpans } from './passages.js';
 import type { Question } from './question.js';
 import { rankFiles, type ReadFile } from './rank-files.js';
@@ -32,8 +32,8 @@ function textOf(run: SearchRun, file: FileEntry): string | undefined {
 async function readAll(
   run: SearchRun,
   question: Question,
-  matcher: Matcher,
-  candidates: Candidate[],
+  matcher: TermMatcher,
+  candidates: OfferedFile[],
 ): Promise<ReadFile[]> {
   const read: ReadFile[] = [];
   let turnEnds = performance.now() + TURN_MS;
@@ -58,7 +58,7 @@ async function readAll(
 }
 
 /** The index offers too many files for a term. Those that were read show what share of them really hold it. */
-function countHolders({ offered }: Selection, read: readonly ReadFile[]): number[] {
+function countHolders({ offered }: Shortlist, read: readonly ReadFile[]): number[] {
   return offered.map((count, term) => {
     const tried = read.filter((file) => (file.offered >> term) & 1);
     const held = tried.filter(({ evidence }) => evidence.frequencies[term] > 0);
@@ -67,14 +67,14 @@ function countHolders({ offered }: Selection, read: readonly ReadFile[]): number
 }
 
 export async function findCode(
-  reading: Reading,
+  reading: ParsedFiles,
   question: Question,
   request: QuestionRequest,
   account: () => Account,
 ): Promise<CodeList<Passage>> {
   const { run } = reading;
   const wanted = request.max_results ?? USUAL_RESULTS;
-  const matcher = new Matcher(question.terms);
+  const matcher = new TermMatcher(question.terms);
   const selection = selectCandidates(run, question, matcher, wanted);
   const read = await readAll(run, question, matcher, selection.candidates);
   const holders = countHolders(selection, read);

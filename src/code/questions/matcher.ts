@@ -2,14 +2,14 @@
 import { Char, charAt, isWordEdge } from '../../text/words.js';
 import { stemOf, type Term } from './question.js';
 
-export interface Found {
+export interface TermHits {
   /** The terms that are there in any way. */
   terms: number;
   /** Those of them with the same stem. The others only start a longer word, as `auth` does `authenticate`. */
   same: number;
 }
 
-export interface MatchedLine extends Found {
+export interface MatchedLine extends TermHits {
   /** From 1. */
   line: number;
   text: string;
@@ -18,7 +18,7 @@ export interface MatchedLine extends Found {
   isImport: boolean;
 }
 
-export interface MatchedName extends Found {
+export interface MatchedName extends TermHits {
   /** For each term, the share of the name's letters that it accounts for. */
   shares: number[];
 }
@@ -38,10 +38,10 @@ function wordEnd(text: string, from: number): number {
   return from;
 }
 
-export class Matcher {
+export class TermMatcher {
   readonly #roots: RegExp;
   readonly #openings: RegExp;
-  readonly #byWord = new Map<string, Found>();
+  readonly #byWord = new Map<string, TermHits>();
 
   constructor(private readonly terms: readonly Term[]) {
     this.#roots = anyOf(terms.map(({ root }) => root));
@@ -113,7 +113,7 @@ export class Matcher {
     return found;
   }
 
-  #termsOf(word: string): Found {
+  #termsOf(word: string): TermHits {
     let found = this.#byWord.get(word);
     if (found) return found;
     found = { terms: 0, same: 0 };

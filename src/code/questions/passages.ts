@@ -8,7 +8,7 @@ import type { Question } from './question.js';
 import { evidenceOf, type TextScorer } from './scoring.js';
 
 /** Lines count from 1. */
-export interface Span {
+export interface LineSpan {
   startLine: number;
   endLine: number;
   /** The line that says what it is: a signature or a heading. */
@@ -31,7 +31,7 @@ const PREVIEW_LINE_CHARS = 100;
 const MARKDOWN = /\.(?:md|mdx|markdown)$/i;
 
 /** A field is too small to stand alone, and is a part of its type. */
-export function symbolSpans(symbols: readonly ParsedSymbol[]): Span[] {
+export function symbolSpans(symbols: readonly ParsedSymbol[]): LineSpan[] {
   return symbols
     .filter(({ kind, visibility }) => kind !== 'field' && visibility !== 'local')
     .map((symbol) => ({
@@ -45,7 +45,7 @@ export function symbolSpans(symbols: readonly ParsedSymbol[]): Span[] {
 }
 
 /** Each section up to the next heading of any level. */
-export async function sectionSpans(path: string, text: string): Promise<Span[]> {
+export async function sectionSpans(path: string, text: string): Promise<LineSpan[]> {
   if (!MARKDOWN.test(path)) return [];
   const lines = text.replace(/\r?\n$/, '').split(/\r?\n/);
   const { outlineOf } = await import('../../text/markdown/outline.js');
@@ -64,7 +64,7 @@ export async function sectionSpans(path: string, text: string): Promise<Span[]> 
 }
 
 /** Gives the passage of a line: its innermost span, or else a run of the lines around it that are in none. */
-function passageFinder(lines: readonly string[], spans: readonly Span[]): (line: number) => Span {
+function passageFinder(lines: readonly string[], spans: readonly LineSpan[]): (line: number) => LineSpan {
   const known = [undefined, ...spans];
   const owners = new Uint32Array(lines.length + 1);
   spans.forEach(({ startLine, endLine }, at) => owners.fill(at + 1, startLine, endLine + 1));
@@ -93,7 +93,12 @@ function previewLine(text: string, offset = 0): string {
 }
 
 /** Two lines: the one that says what the passage is, and the one that has most of the question. */
-function previewOf(span: Span, lines: readonly string[], matched: MatchedLine[], scorer: TextScorer): string {
+function previewOf(
+  span: LineSpan,
+  lines: readonly string[],
+  matched: MatchedLine[],
+  scorer: TextScorer,
+): string {
   const worth = (line: MatchedLine): number => (line.isImport ? 0 : scorer.coverage(line.terms));
   const best = matched.filter(({ line }) => line !== span.line).sort((a, b) => worth(b) - worth(a));
   const head = span.line ?? (best.length === 0 ? span.startLine : undefined);
@@ -108,12 +113,12 @@ function previewOf(span: Span, lines: readonly string[], matched: MatchedLine[],
 export function bestPassages(
   question: Question,
   scorer: TextScorer,
-  file: { path: string; text: string; matched: readonly MatchedLine[]; spans: readonly Span[] },
+  file: { path: string; text: string; matched: readonly MatchedLine[]; spans: readonly LineSpan[] },
   wanted: number,
 ): Passage[] {
   const lines = file.text.split('\n');
   const passageOf = passageFinder(lines, file.spans);
-  const matched = new Map<Span, MatchedLine[]>();
+  const matched = new Map<LineSpan, MatchedLine[]>();
   for (const line of file.matched) {
     const span = passageOf(line.line);
     (matched.get(span) ?? matched.set(span, []).get(span)!).push(line);

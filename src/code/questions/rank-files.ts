@@ -1,18 +1,18 @@
 // Puts the files that were read for a question in order.
 import { byPath } from '../../base/sorted-paths.js';
 import { definitionIn, languageOf } from '../../text/definitions.js';
-import type { Candidate } from './candidates.js';
+import type { OfferedFile } from './candidates.js';
 import type { MatchedLine } from './matcher.js';
 import type { Question } from './question.js';
-import { classFactor, WEIGHTS, type Definition, type Evidence, type TextScorer } from './scoring.js';
+import { classFactor, WEIGHTS, type DefinedName, type Evidence, type TextScorer } from './scoring.js';
 
-export interface ReadFile extends Candidate {
+export interface ReadFile extends OfferedFile {
   text: string;
   matched: MatchedLine[];
   evidence: Evidence;
 }
 
-type Ranked = ReadFile & { score: number; definitions: Definition[] };
+type Ranked = ReadFile & { score: number; definitions: DefinedName[] };
 
 /** The highest weight of a line rule. */
 const TOP_WEIGHT = 9;
@@ -22,10 +22,10 @@ const RUNNERS_UP = 5;
 const FAIR_SHARE = 0.6;
 
 /** Line rules rank as well as the parser does, and need no wait, so a file's rank never depends on what is parsed. */
-function definitionsOn(lines: readonly MatchedLine[], path: string): Definition[] {
+function definitionsOn(lines: readonly MatchedLine[], path: string): DefinedName[] {
   const language = languageOf(path);
   if (!language) return [];
-  const definitions: Definition[] = [];
+  const definitions: DefinedName[] = [];
   for (const { text } of lines) {
     const found = definitionIn(text, language);
     if (found) definitions.push({ name: found.name, grade: found.weight / TOP_WEIGHT });

@@ -4,7 +4,7 @@ import type { SearchRun } from '../../search/verify/run.js';
 import { note } from '../../text/notes/note.js';
 import type { CodeList, Passage, QuestionRequest } from '../api.js';
 import { Paging } from '../paging.js';
-import type { Selection } from './candidates.js';
+import type { Shortlist } from './candidates.js';
 import { MAX_TERMS, type Question } from './question.js';
 
 export const USUAL_RESULTS = 8;
@@ -13,7 +13,7 @@ export type Frame = Pick<CodeList<Passage>, 'total_exact' | 'partial' | 'notes'>
 
 export function frameOf(
   { terms, dropped }: Question,
-  { complete, unindexed, offered, holders, found }: Selection & { holders: number[]; found: boolean },
+  { complete, unindexed, offered, holders, found }: Shortlist & { holders: number[]; found: boolean },
   run: SearchRun,
   account: Account,
 ): Frame {

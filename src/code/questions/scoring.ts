@@ -2,7 +2,7 @@
 import { DOCS, SOURCE, TEST } from '../../catalog/file-class.js';
 import type { FileEntry } from '../../catalog/file-entry.js';
 import { isProse } from '../reading.js';
-import type { Found, MatchedLine, MatchedName, Matcher } from './matcher.js';
+import type { TermHits, MatchedLine, MatchedName, TermMatcher } from './matcher.js';
 import type { Interest, Question } from './question.js';
 
 /** Fitted so that one point makes a file about e times as likely to be the answer, then rounded. */
@@ -34,7 +34,7 @@ const BY_INTEREST: Record<Interest, number> = { none: 1, mentions: 0.4, asks: -0
 const TEST_SUITE =
   /(?:^|src\/)(?:test|spec)\/|(?:^|\/)(?:__)?(?:tests|specs)(?:__)?\/|(?:[._](?:test|spec)|Tests?)\.\w+$/;
 
-export interface Definition {
+export interface DefinedName {
   name: string;
   /** Up to 1: a public type or function counts for more than a variable or a prototype. */
   grade: number;
@@ -48,7 +48,7 @@ export interface Evidence {
   together: Set<number>;
 }
 
-function strength({ terms, same }: Found, term: number): number {
+function strength({ terms, same }: TermHits, term: number): number {
   return (same >> term) & 1 ? 1 : ((terms >> term) & 1) * WEIGHTS.akin;
 }
 
@@ -82,7 +82,7 @@ export class TextScorer {
   /** A question's rarest word is often mere English that the code does not use, so the root of IDF serves better. */
   constructor(
     private readonly question: Question,
-    private readonly matcher: Matcher,
+    private readonly matcher: TermMatcher,
     files: number,
     holders: number[],
   ) {
@@ -105,7 +105,7 @@ export class TextScorer {
     return WEIGHTS.frequency * frequency + WEIGHTS.line * line;
   }
 
-  definitions(definitions: readonly Definition[]): number {
+  definitions(definitions: readonly DefinedName[]): number {
     let [madeOfTerms, exact] = [0, 0];
     for (const { name, grade } of definitions) {
       exact = Math.max(exact, grade * (this.question.names.get(name) ?? 0));
@@ -124,13 +124,13 @@ export class TextScorer {
 /** Scores the paths of the files in scope. A term that is in many paths, such as the project's name, says little. */
 export function scorePaths(
   { terms }: Question,
-  matcher: Matcher,
+  matcher: TermMatcher,
   files: readonly FileEntry[],
 ): { scores: Float32Array; named: Set<FileEntry> } {
   const holders = terms.map(() => 0);
   const named = new Set<FileEntry>();
-  const matched: { at: number; whole: Found; own?: MatchedName }[] = [];
-  let [folder, inFolder]: [string, Found | undefined] = ['', undefined];
+  const matched: { at: number; whole: TermHits; own?: MatchedName }[] = [];
+  let [folder, inFolder]: [string, TermHits | undefined] = ['', undefined];
   files.forEach((file, at) => {
     const { path } = file;
     const [slash, dot] = [path.lastIndexOf('/') + 1, path.lastIndexOf('.')];

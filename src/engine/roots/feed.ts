@@ -6,7 +6,7 @@ import { digest, staleCursor } from '../../base/cursor.js';
 import type { Mergeable, SortKey } from '../../base/sort-keys.js';
 import type { Note } from '../../text/notes/note.js';
 
-export interface Page<Item = { path: string }> extends Mergeable {
+export interface RootPage<Item = { path: string }> extends Mergeable {
   result: Item[];
   total: number;
   total_exact: boolean;
@@ -29,7 +29,7 @@ function markOf({ path, line, preview }: { path: string; line?: number; preview?
   return digest([path, line, preview]).slice(0, MARK_CHARS);
 }
 
-export class Feed<Reply extends Page> {
+export class Feed<Reply extends RootPage> {
   /** Those fetched for this request. The first speaks for the root: its coverage and its notes. */
   readonly pages: { cursor?: string; reply: Reply }[] = [];
   /** Of the next result. */

@@ -5,7 +5,7 @@ import { openCursor, sealCursor } from '../../base/cursor.js';
 import { compareKeys } from '../../base/sort-keys.js';
 import { byPath } from '../../base/sorted-paths.js';
 import { note } from '../../text/notes/note.js';
-import { Feed, type Fetch, type Page } from './feed.js';
+import { Feed, type Fetch, type RootPage } from './feed.js';
 import { failureNotes, settle, type Failure, type Share } from './members.js';
 import { mergeNotes } from './notes.js';
 
@@ -18,8 +18,8 @@ export interface ListRule<Reply> {
   grade?: (reply: Reply) => number;
 }
 
-type Source<Reply extends Page> = Share & { value: Feed<Reply> };
-type Taken<Reply extends Page> = {
+type Source<Reply extends RootPage> = Share & { value: Feed<Reply> };
+type Taken<Reply extends RootPage> = {
   item: Reply['result'][number];
   follows: boolean;
   feed: Feed<Reply>;
@@ -36,7 +36,7 @@ function bytesOf(item: { path: string; source?: string }): number {
 }
 
 /** The feed whose next result is best. Of equal ones, that with the first top folder, which keeps path order. */
-function best<Reply extends Page>(sources: Source<Reply>[]): Feed<Reply> | undefined {
+function best<Reply extends RootPage>(sources: Source<Reply>[]): Feed<Reply> | undefined {
   let leader: { feed: Feed<Reply>; key: number[]; path: string } | undefined;
   for (const { value: feed } of sources) {
     const { key, item } = feed.next ?? {};
@@ -48,7 +48,7 @@ function best<Reply extends Page>(sources: Source<Reply>[]): Feed<Reply> | undef
 }
 
 /** Takes a page's results off the feeds. `cut` says that it ends inside a match that is longer than a page. */
-async function takePage<Reply extends Page>(
+async function takePage<Reply extends RootPage>(
   sources: Source<Reply>[],
   { size, room }: { size: number; room: number },
   fail: (source: Source<Reply>, error: unknown) => void,
@@ -83,12 +83,12 @@ async function takePage<Reply extends Page>(
 }
 
 /** `replies` are each root's own, for the fields that only its kind of list has. */
-export async function mergedList<Reply extends Page>(
+export async function mergedList<Reply extends RootPage>(
   shares: Share[],
   request: { cursor?: string; max_results?: number },
   call: CallOptions,
   rule: ListRule<Reply>,
-): Promise<{ list: Page<Reply['result'][number]>; replies: Reply[] }> {
+): Promise<{ list: RootPage<Reply['result'][number]>; replies: Reply[] }> {
   const chosen = Object.entries(request).filter(
     ([key, value]) => value !== undefined && !OF_A_PAGE.includes(key),
   );

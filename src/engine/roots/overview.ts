@@ -1,6 +1,6 @@
 // What several roots say of themselves together: their state, their tree, and a reindex of them all.
 import type { CallOptions, Progress } from '../../base/call.js';
-import type { Tree, TreeRequest } from '../../files/api.js';
+import type { ProjectTree, TreeRequest } from '../../files/api.js';
 import type { ReindexReply, ReindexRequest, RootInfo, WorkspaceInfo } from '../../search/api.js';
 import { note, type Noted } from '../../text/notes/note.js';
 import { notesOf, settle, type Member, type Members } from './members.js';
@@ -46,7 +46,9 @@ export async function info(members: Members, _: unknown, call: CallOptions): Pro
       .sort((a, b) => b.files - a.files)
       .slice(0, MAX_LANGUAGES),
     top_folders: answers
-      .flatMap(({ member, value }) => (member.name ? { path: member.name, files: value.file_count } : value.top_folders))
+      .flatMap(({ member, value }) =>
+        member.name ? { path: member.name, files: value.file_count } : value.top_folders,
+      )
       .sort((a, b) => b.files - a.files),
     index,
     watcher: (infos.find(({ watcher }) => watcher.state === 'sweeping') ?? infos[0]).watcher,
@@ -93,8 +95,12 @@ export async function reindex(
 }
 
 /** At the top, the roots share the room equally. */
-export async function projectTree(members: Members, request: TreeRequest, call: CallOptions): Promise<Tree> {
-  const draw = async (member: Member, own: TreeRequest): Promise<Tree> =>
+export async function projectTree(
+  members: Members,
+  request: TreeRequest,
+  call: CallOptions,
+): Promise<ProjectTree> {
+  const draw = async (member: Member, own: TreeRequest): Promise<ProjectTree> =>
     members.ask(member, 'projectTree', own, call);
   if (request.path !== '') {
     const { member, path } = members.holderOf(request.path);

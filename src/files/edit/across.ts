@@ -8,7 +8,7 @@ import {
   exclusively,
   hardLinkNote,
   noting,
-  type Change,
+  type EditOutcome,
   type ChangeOptions,
   type EditRules,
 } from './change.js';
@@ -41,7 +41,7 @@ export async function replaceAcross(
   edit: Replacement,
   options: ChangeOptions,
   find: () => Promise<Candidates>,
-): Promise<Change> {
+): Promise<EditOutcome> {
   checkReplacement(edit);
   const path = folder || '.';
   let found: Candidates;
@@ -126,7 +126,7 @@ async function summaryOf(
   files: (Matched & Rewrite)[],
   edit: Replacement,
   { dry_run }: ChangeOptions,
-): Promise<Omit<Change, 'path'>> {
+): Promise<Omit<EditOutcome, 'path'>> {
   const counts = files.map(({ target, matches }) => [target.relative, matches.length] as const);
   const by_file = Object.fromEntries(takeWithin(counts, dry_run ? ROOM.counts : ROOM.done));
   const summary = {

@@ -6,11 +6,11 @@ import { dirname, join } from 'node:path';
 import { systemCode } from '../../base/errors.js';
 import { renamePatiently } from '../../base/rename.js';
 import { newScratchName } from '../../workspace/scratch-name.js';
-import { withScratchNote, type Folders } from './litter.js';
+import { withScratchNote, type ScratchFolders } from './litter.js';
 
 /** `build` makes the new thing at the path it is given. If it fails, nothing is left of the attempt. */
 export function putInPlace(
-  folders: Folders,
+  folders: ScratchFolders,
   target: string,
   build: (scratch: string) => Promise<void>,
 ): Promise<void> {

@@ -22,7 +22,7 @@ export interface ChangeOptions {
 }
 
 /** What was done, or would be in a dry run. */
-export interface Change {
+export interface EditOutcome {
   path: string;
   destination?: string;
   /** The size of the file afterwards, or of all the files that were changed, copied, moved or deleted. */
@@ -42,7 +42,7 @@ export interface Change {
 }
 
 /** Adds to the report's note. */
-export function noting(change: Change, ...notes: (string | false | undefined)[]): Change {
+export function noting(change: EditOutcome, ...notes: (string | false | undefined)[]): EditOutcome {
   const note = [change.note, ...notes].filter(Boolean).join(' ');
   return note ? { ...change, note } : change;
 }
@@ -64,9 +64,9 @@ export function exclusively<Paths extends GuardedPath[]>(
   rules: EditRules,
   signal: AbortSignal | undefined,
   resolve: () => [...Paths] | Promise<Paths>,
-  change: (...paths: Paths) => Promise<Change>,
-): Promise<Change> {
-  const holding = ([folder, ...rest]: string[], work: () => Promise<Change>): Promise<Change> =>
+  change: (...paths: Paths) => Promise<EditOutcome>,
+): Promise<EditOutcome> {
+  const holding = ([folder, ...rest]: string[], work: () => Promise<EditOutcome>): Promise<EditOutcome> =>
     folder === undefined ? work() : withLock(folder, signal, () => holding(rest, work));
   const roots = foldersOf(rules).sort();
   return holding(roots, async () => {

@@ -10,7 +10,7 @@ import {
   exclusively,
   hardLinkNote,
   noting,
-  type Change,
+  type EditOutcome,
   type ChangeOptions,
   type EditRules,
 } from './change.js';
@@ -44,7 +44,7 @@ export function writeText(
   path: string,
   content: string,
   options: ChangeOptions,
-): Promise<Change> {
+): Promise<EditOutcome> {
   const encoding = namedEncoding(options.encoding);
   // Without a BOM, UTF-16 passes for binary.
   const bytes = encode(isUtf16(encoding) ? content.replace(/^\ufeff?/, '\ufeff') : content, encoding);
@@ -85,7 +85,7 @@ export function replaceText(
   path: string,
   edit: Replacement,
   options: ChangeOptions,
-): Promise<Change> {
+): Promise<EditOutcome> {
   checkReplacement(edit);
   return exclusively(
     rules,
@@ -160,7 +160,7 @@ async function save(
   bytes: Buffer,
   old: Stats | undefined,
   { dry_run, signal }: ChangeOptions,
-): Promise<Change> {
+): Promise<EditOutcome> {
   if (old) await checkWritable(target);
   const change = noting({ path: target.relative, bytes: bytes.length }, hardLinkNote(target, old));
   if (dry_run) return change;

@@ -12,12 +12,12 @@ import {
   exclusively,
   hardLinkNote,
   noting,
-  type Change,
+  type EditOutcome,
   type ChangeOptions,
   type EditRules,
 } from './change.js';
 import { checkExpected, checkWritable, entryAt, needsOverwrite } from './checks.js';
-import { survey, type Entry } from './survey.js';
+import { survey, type SurveyedEntry } from './survey.js';
 
 /** About what a slow disk copies while other edits are willing to wait. */
 const MAX_COPIED_BYTES = 2 ** 31;
@@ -29,7 +29,7 @@ export function copyEntry(
   from: string,
   to: string,
   options: ChangeOptions,
-): Promise<Change> {
+): Promise<EditOutcome> {
   const resolve = (): [GuardedPath, GuardedPath] => [guardPath(rules, from), destinationOf(rules, from, to)];
   return exclusively(rules, options.signal, resolve, async (source, destination) => {
     const entries = await checkTransfer(rules, source, destination, options);
@@ -45,7 +45,7 @@ export function moveEntry(
   from: string,
   to: string,
   options: ChangeOptions,
-): Promise<Change> {
+): Promise<EditOutcome> {
   const resolve = (): [GuardedPath, GuardedPath] => [guardEntry(rules, from), destinationOf(rules, from, to)];
   return exclusively(rules, options.signal, resolve, async (source, resolved) => {
     const renamed = respelled(source, resolved, to);
@@ -68,7 +68,7 @@ export function moveEntry(
   });
 }
 
-export function deleteEntry(rules: EditRules, path: string, options: ChangeOptions): Promise<Change> {
+export function deleteEntry(rules: EditRules, path: string, options: ChangeOptions): Promise<EditOutcome> {
   return exclusively(
     rules,
     options.signal,
@@ -107,7 +107,7 @@ async function checkTransfer(
   destination: GuardedPath,
   options: ChangeOptions,
   sameEntry = false,
-): Promise<Entry[]> {
+): Promise<SurveyedEntry[]> {
   if (`${destination.relative}/`.startsWith(`${source.relative}/`)) {
     throw new DowserError(
       'invalid_input',
@@ -136,7 +136,7 @@ async function checkTransfer(
   return entries;
 }
 
-function checkCopyable(source: GuardedPath, entries: Entry[]): void {
+function checkCopyable(source: GuardedPath, entries: SurveyedEntry[]): void {
   for (const { below, stats } of entries) {
     if (!stats.isDirectory() && !stats.isSymbolicLink())
       assertRegular(posix.join(source.relative, below), stats);
@@ -154,7 +154,7 @@ function copyInPlace(
   rules: EditRules,
   source: GuardedPath,
   destination: GuardedPath,
-  entries: Entry[],
+  entries: SurveyedEntry[],
   signal: AbortSignal | undefined,
 ): Promise<void> {
   return putInPlace(rules, destination.absolute, async (scratch) => {
@@ -181,7 +181,7 @@ async function copyLink(from: string, to: string): Promise<void> {
   await symlink(target, to, toFolder ? (isAbsolute(target) ? 'junction' : 'dir') : 'file');
 }
 
-function report(entries: Entry[], source: GuardedPath, destination?: GuardedPath): Change {
+function report(entries: SurveyedEntry[], source: GuardedPath, destination?: GuardedPath): EditOutcome {
   const files = entries.filter(({ stats }) => !stats.isDirectory());
   return {
     path: source.relative,

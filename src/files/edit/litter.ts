@@ -9,11 +9,11 @@ import { rootEntered, rootsOf, type RootSettings } from '../../workspace/roots.j
 import { isScratchName } from '../../workspace/scratch-name.js';
 import { withLock } from './lock.js';
 
-export interface Folders extends RootSettings {
+export interface ScratchFolders extends RootSettings {
   cacheDir: string;
 }
 
-const notePath = ({ cacheDir, workspace }: Folders): string =>
+const notePath = ({ cacheDir, workspace }: ScratchFolders): string =>
   join(workspaceFolder(cacheDir, workspace), 'unfinished-write');
 
 /** Tidying must never fail a change: the cache may be full, read-only or gone. */
@@ -21,7 +21,7 @@ const carryOn = (): undefined => undefined;
 
 /** Runs `write`, which makes scratch files in `parents`. The caller holds the locks on the root and on those. */
 export async function withScratchNote<T>(
-  folders: Folders,
+  folders: ScratchFolders,
   parents: string[],
   write: () => Promise<T>,
 ): Promise<T> {
@@ -42,7 +42,7 @@ export async function withScratchNote<T>(
 }
 
 /** The caller holds the lock on the root. */
-export async function sweepNoted(folders: Folders): Promise<void> {
+export async function sweepNoted(folders: ScratchFolders): Promise<void> {
   const { workspace } = folders;
   const noted = await readFile(notePath(folders), 'utf8').catch(carryOn);
   if (noted === undefined) return;
@@ -55,7 +55,7 @@ export async function sweepNoted(folders: Folders): Promise<void> {
 }
 
 /** For an engine's start. */
-export async function clearLitter(folders: Folders, signal: AbortSignal): Promise<void> {
+export async function clearLitter(folders: ScratchFolders, signal: AbortSignal): Promise<void> {
   if (!existsSync(notePath(folders))) return;
   await withLock(folders.workspace, signal, () => sweepNoted(folders)).catch(carryOn);
 }

@@ -5,7 +5,7 @@ import { TextDecoder } from '../../text/codec.js';
 import { UNSPACED, WORD } from '../../text/pattern/dialect.js';
 import type { Pattern } from '../../text/pattern/pattern.js';
 import { patternFor, templateOf, type Replacement } from './replacement.js';
-import { checkCount, Walker, type Match } from './splice.js';
+import { checkCount, OffsetMap, type Match } from './splice.js';
 
 export interface MatchTask {
   path: string;
@@ -15,7 +15,7 @@ export interface MatchTask {
   maxBytes: number;
 }
 
-export interface Found {
+export interface PatternMatches {
   matches: Match[];
   /** Longer names that hold the word, which search's looser `whole_word` may show. */
   spared: string[];
@@ -28,12 +28,12 @@ const IS_UNSPACED = new RegExp(UNSPACED, 'u');
 /** How far a longer name is followed to either side, to show it. */
 const NAME_CHARS = 20;
 
-export function patternMatches({ path, bytes, encoding, edit, maxBytes }: MatchTask): Found {
+export function patternMatches({ path, bytes, encoding, edit, maxBytes }: MatchTask): PatternMatches {
   const pattern = patternFor(edit);
   const template = templateOf(edit, pattern);
   const raw = new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes);
   const text = pattern.keepsCr ? raw : raw.replaceAll('\r\n', '\n');
-  const walker = new Walker(raw, pattern.keepsCr);
+  const walker = new OffsetMap(raw, pattern.keepsCr);
   const offsetOf = byteOffsets(bytes, encoding);
   const longerName = edit.whole_word ? longerNameIn(text, !DOLLAR_IS_SIGIL.test(path)) : undefined;
   const broken = !isUtf8(bytes);

@@ -9,12 +9,12 @@ import type { GuardedPath } from '../../workspace/guard.js';
 import { binaryFile, readWhole, withFile } from '../../workspace/open-file.js';
 import type { ChangeOptions, EditRules } from './change.js';
 import { checkSize } from './checks.js';
-import { patternMatches, type Found, type MatchTask } from './pattern-matches.js';
+import { patternMatches, type PatternMatches, type MatchTask } from './pattern-matches.js';
 import { patternFor, templateOf, type Replacement } from './replacement.js';
 import { checkUnknownEncoding, findMatches, splice } from './splice.js';
 
 /** A file as it was read, and the matches in it. */
-export interface Matched extends Found {
+export interface Matched extends PatternMatches {
   target: GuardedPath;
   stats: Stats;
   bytes: Buffer;
@@ -62,7 +62,7 @@ export async function readMatches(
   return { ...file, matches: findMatches(bytes, encoding, old_text, !replace_all && !amongMany), spared: [] };
 }
 
-async function inThread(task: MatchTask, cancel: AbortSignal | undefined): Promise<Found> {
+async function inThread(task: MatchTask, cancel: AbortSignal | undefined): Promise<PatternMatches> {
   const timeout = AbortSignal.timeout(REGEX_SECONDS * 1000);
   try {
     return await threads.run('patternMatches', task, {
@@ -95,7 +95,7 @@ export function textsToDiff({ bytes, encoding, matches }: Matched, edit: Replace
   return [decoder.decode(bytes), decoder.decode(Buffer.concat(sample))];
 }
 
-export function sparedNote(files: Found[]): string | undefined {
+export function sparedNote(files: PatternMatches[]): string | undefined {
   const names = [...new Set(files.flatMap(({ spared }) => spared))];
   if (names.length === 0) return undefined;
   const shown = names.slice(0, SPARED_SHOWN).map((name) => clip(name, 80));

@@ -43,7 +43,7 @@ export function findMatches(bytes: Buffer, encoding: string, text: string, overl
   const width = isUtf16(encoding) ? 2 : 1;
   const search = (exact: boolean): Match[] => {
     const [haystack, wanted] = [units, needle].map((part) => (exact ? part : part.replaceAll('\r\n', '\n')));
-    const [starts, ends] = [new Walker(units, exact), new Walker(units, exact)];
+    const [starts, ends] = [new OffsetMap(units, exact), new OffsetMap(units, exact)];
     const isBoundary = isMultiByte(encoding) ? boundaryTest(bytes, encoding) : () => true;
     const matches: Match[] = [];
     for (let at = haystack.indexOf(wanted); at >= 0;) {
@@ -67,7 +67,7 @@ export function findMatches(bytes: Buffer, encoding: string, text: string, overl
 }
 
 /** Moves forward through a text, turning places in its LF-only form into places in the text itself. */
-export class Walker {
+export class OffsetMap {
   line = 1;
   /** How the current line ends; for a last line without an end, how the one before did. */
   crlf = false;

@@ -8,7 +8,7 @@ import { isOwn, ownFolderRefusal, ownFolders } from '../../workspace/own-folders
 import { isScratchName } from '../../workspace/scratch-name.js';
 import type { ChangeOptions } from './change.js';
 
-export interface Entry {
+export interface SurveyedEntry {
   /** From the surveyed path, with `/`; `''` for that path itself. */
   below: string;
   stats: Stats;
@@ -23,8 +23,8 @@ export async function survey(
   source: GuardedPath,
   destination: GuardedPath | undefined,
   { recursive, signal }: ChangeOptions,
-): Promise<Entry[]> {
-  const entries: Entry[] = [{ below: '', stats: await lstat(source.absolute) }];
+): Promise<SurveyedEntry[]> {
+  const entries: SurveyedEntry[] = [{ below: '', stats: await lstat(source.absolute) }];
   const own = ownFolders(rules);
   for (const { below, stats } of entries) {
     for (const side of destination ? [source, destination] : [source]) {

@@ -11,7 +11,7 @@ import type { GuardedPath } from '../../workspace/guard.js';
 import { newScratchName } from '../../workspace/scratch-name.js';
 import { writeNew } from './atomic.js';
 import { checkUntouched } from './checks.js';
-import { withScratchNote, type Folders } from './litter.js';
+import { withScratchNote, type ScratchFolders } from './litter.js';
 
 export interface Rewrite {
   target: GuardedPath;
@@ -32,7 +32,11 @@ export class HalfDone extends DowserError {}
 
 const NAMED_BYTES = 20_000;
 
-export function replaceTogether(folders: Folders, files: Rewrite[], signal?: AbortSignal): Promise<void> {
+export function replaceTogether(
+  folders: ScratchFolders,
+  files: Rewrite[],
+  signal?: AbortSignal,
+): Promise<void> {
   const scratches = new Set<string>();
   const stage = async (file: Rewrite, bytes: Buffer): Promise<Staged> => {
     const scratch = join(dirname(file.target.absolute), newScratchName());

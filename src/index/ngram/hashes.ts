@@ -2,7 +2,7 @@
 import { Kernel } from '../../text/kernel.js';
 import type { BitSet } from './bit-set.js';
 import { bitsOf, MOST_BITS, rarityOf, setsOf, SLOT_WORDS, type Rarity } from './rarity.js';
-import { RUN_KINDS, type Field, type Run } from './shapes.js';
+import { RUN_KINDS, type Field, type ClassRun } from './shapes.js';
 
 /** Whole lines: ASCII bytes, or else case-folded text. */
 export type BlockText = Uint8Array | string;
@@ -95,7 +95,7 @@ export function gramsOf(folded: string): Grams {
   return grams;
 }
 
-export function gramsOfShape(shape: Field | Run | 'wide'): Grams {
+export function gramsOfShape(shape: Field | ClassRun | 'wide'): Grams {
   const { api } = hasher();
   if (shape !== 'wide' && 'kind' in shape) {
     const { kind, length, before, after = 10 } = shape;

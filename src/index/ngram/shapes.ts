@@ -13,7 +13,7 @@ export interface Field {
 export const RUN_KINDS = ['digits', 'hex', 'letters'] as const;
 
 /** At least so many characters of one kind, perhaps with a known byte on one side. */
-export interface Run {
+export interface ClassRun {
   kind: (typeof RUN_KINDS)[number];
   length: number;
   before?: number;
@@ -21,7 +21,7 @@ export interface Run {
 }
 
 /** `wide` stands for any text beyond ASCII, where a class may have other members. */
-export type Shape = Field | Run | 'wide';
+export type Shape = Field | ClassRun | 'wide';
 
 /** A set that is repeated, or a gap in what is known. */
 type Step = { set: CharSet; min: number; max: number } | undefined;
@@ -91,14 +91,19 @@ function neighboursOf(step: Step, members: RegExp): number[] {
   return usable ? [...chars].map((char) => char.charCodeAt(0)) : [];
 }
 
-function runsBetween(kind: Run['kind'], opening: Step, run: NonNullable<Step>[], closing: Step): Shape[][] {
+function runsBetween(
+  kind: ClassRun['kind'],
+  opening: Step,
+  run: NonNullable<Step>[],
+  closing: Step,
+): Shape[][] {
   const [members, least] = RUNS[kind];
   const length = run.reduce((sum, step) => sum + step.min, 0);
   // Grams say more of a literal, a field of a number, and a run of digits more than one of hexadecimal digits.
   if (length < least || run.every(({ set }) => set.ascii.length <= 2)) return [];
   if (kind === 'digits' && fieldsBetween(opening, run, closing).length > 0) return [];
   if (kind === 'hex' && run.every(({ set }) => allAre(set, /\d/))) return [];
-  const orWide = (runs: Run[], beside?: Step): Shape[] =>
+  const orWide = (runs: ClassRun[], beside?: Step): Shape[] =>
     runs.length > 0 && [...run, beside].some((step) => step && step.set.wide?.length !== 0)
       ? [...runs, 'wide']
       : runs;

@@ -10,7 +10,7 @@ import { usesOf, type Use } from './uses.js';
 
 /** Why a file has no symbols. `failed` is a parser that crashed or hung. */
 export type Unparsed = 'no_grammar' | 'too_large' | 'unreadable' | 'gone' | 'failed';
-export type Parsed = { page: Uint8Array; content: Content } | Unparsed;
+export type ParseOutcome = { page: Uint8Array; content: Content } | Unparsed;
 
 /** Parsing takes a second and 40 MB for each megabyte. SQLite's amalgamation, at 9 MB, still fits. */
 export const MAX_PARSED_BYTES = 10 * 1024 * 1024;
@@ -46,8 +46,8 @@ async function pageOf(path: string, text: string): Promise<Uint8Array | undefine
   }
 }
 
-async function parseFiles({ root, paths }: { root: string; paths: string[] }): Promise<Parsed[]> {
-  const results: Parsed[] = [];
+async function parseFiles({ root, paths }: { root: string; paths: string[] }): Promise<ParseOutcome[]> {
+  const results: ParseOutcome[] = [];
   for (const path of paths) {
     const file = readSource(root + path);
     const page = typeof file === 'string' ? undefined : await pageOf(path, file.text);

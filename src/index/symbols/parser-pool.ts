@@ -8,7 +8,7 @@ import type { symbolJobs } from './jobs.js';
 type Jobs = typeof symbolJobs;
 
 /** When to start no more batches. */
-export interface Limit {
+export interface Cutoff {
   signal?: AbortSignal;
   /** By `performance.now()`. */
   deadline?: number;
@@ -48,7 +48,7 @@ export class ParserPool {
     job: Name,
     files: readonly File[],
     task: (batch: File[]) => Parameters<Jobs[Name]>[0],
-    { signal, deadline = Infinity }: Limit = {},
+    { signal, deadline = Infinity }: Cutoff = {},
   ): Promise<Map<File, Awaited<ReturnType<Jobs[Name]>>[number] | 'failed'>> {
     const results = new Map<File, Awaited<ReturnType<Jobs[Name]>>[number] | 'failed'>();
     const usage = { servedMs: 0 };

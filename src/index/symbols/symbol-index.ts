@@ -16,7 +16,7 @@ import type { Store } from '../store.js';
 import { MAX_PARSED_BYTES, type Unparsed } from './jobs.js';
 import { symbolLanguageOf } from './languages.js';
 import { PAGE_FORMAT, SymbolPage } from './page.js';
-import { ParserPool, THREADS, type Limit } from './parser-pool.js';
+import { ParserPool, THREADS, type Cutoff } from './parser-pool.js';
 
 const MB = 1024 * 1024;
 const FORMAT = `${PAGE_FORMAT} ${VERSION}`;
@@ -141,7 +141,7 @@ export class SymbolIndex implements Index {
   /** Each file's page, parsed now if need be, or why it has none. A file that the deadline left out has neither. */
   async pages(
     files: readonly FileEntry[],
-    limit: Limit,
+    limit: Cutoff,
     pool = this.pool,
   ): Promise<Map<FileEntry, SymbolPage | Unparsed>> {
     const pages = new Map<FileEntry, SymbolPage | Unparsed>();

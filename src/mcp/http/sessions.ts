@@ -1,16 +1,16 @@
 // The open sessions of both HTTP transports, under one limit.
 import { Refusal } from './exchange.js';
 
-export interface Session {
+export interface HttpSession {
   close(): Promise<void>;
 }
 
 export class Sessions {
-  readonly #open = new Map<string, Session>();
+  readonly #open = new Map<string, HttpSession>();
 
   constructor(private readonly max: number) {}
 
-  add(id: string, session: Session): void {
+  add(id: string, session: HttpSession): void {
     if (this.#open.size >= this.max) {
       const message = `The server has ${this.max} open sessions, its limit (DOWSER_MAX_SESSIONS). Try again shortly.`;
       throw new Refusal(503, message, { 'retry-after': '5' });
@@ -19,7 +19,7 @@ export class Sessions {
   }
 
   /** The status 404 tells a client to start a new session. */
-  get<Kind extends Session>(id: string, kind: abstract new (...args: never[]) => Kind): Kind {
+  get<Kind extends HttpSession>(id: string, kind: abstract new (...args: never[]) => Kind): Kind {
     const session = this.#open.get(id);
     if (session instanceof kind) return session;
     throw new Refusal(404, 'The session has ended or expired. Start a new one.', {}, -32001);

@@ -18,14 +18,14 @@ import {
   type Parts,
   type Picked,
 } from './api.js';
-import { Selection } from './selection.js';
+import { FileFilter } from './selection.js';
 
 /** UTF-8 without a NUL. */
 const PLAIN: FileEntry['content'][] = ['ascii', 'utf8', 'utf8_bom'];
 
 /** The catalog below one folder, as a walk from there would meet it. */
 class View {
-  readonly selection: Selection;
+  readonly selection: FileFilter;
   /** How much of a path is the searched folder. */
   readonly cut: number;
   readonly #entered = new Map<string, boolean>();
@@ -36,7 +36,7 @@ class View {
     private readonly catalog: Catalog,
     private readonly request: GrepRequest,
   ) {
-    this.selection = new Selection(request.filter, request.globPrefix);
+    this.selection = new FileFilter(request.filter, request.globPrefix);
     this.cut = folderRange(request.subdir).from.length;
   }
 

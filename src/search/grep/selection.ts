@@ -13,7 +13,7 @@ function listOf(lines: Filter['globs']): RuleList | undefined {
   return list;
 }
 
-export class Selection {
+export class FileFilter {
   /** Whether a glob asks for files, which then beats the ignore files. */
   readonly needsGlob: boolean;
   /** Whether there is any glob or type. */

@@ -3,13 +3,13 @@ import { digest, staleCursor } from '../../base/cursor.js';
 import type { Query } from '../verify/query.js';
 import type { Item, Ordered, PageRequest } from './order.js';
 import { readResume, writeResume } from './resume.js';
-import { cheapTotal, MAX_MATCH_LINES, relevanceKey, Windows, type Found, type Window } from './windows.js';
+import { cheapTotal, MAX_MATCH_LINES, relevanceKey, Windows, type FileHit, type Window } from './windows.js';
 
-function digestOf(lines: Found[]): string {
+function digestOf(lines: FileHit[]): string {
   return lines.length === 0 ? '' : digest(lines.map(({ file, hit }) => [file.path, hit.line]));
 }
 
-function itemOf({ file, hit }: Found): Item {
+function itemOf({ file, hit }: FileHit): Item {
   const { line, column, preview, kind, span, continues } = hit;
   return {
     file,

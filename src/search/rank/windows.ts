@@ -13,14 +13,14 @@ import type { Selection } from '../verify/scanner.js';
 import type { PageRequest } from './order.js';
 import { NAMES, REST, type Resume, type Start } from './resume.js';
 
-export interface Found {
+export interface FileHit {
   file: FileEntry;
   hit: Hit;
 }
 
 export interface Window {
   start: Start;
-  lines: Found[];
+  lines: FileHit[];
 }
 
 /** A window closes at `most` lines, or sooner once it has `least`, with `good` whole words in the exact case. */
@@ -40,12 +40,12 @@ export const MAX_MATCH_LINES = 1000;
 const CHEAP_COUNT = { bytes: 4 * 1024 * 1024, candidates: 200 };
 
 /** The sort is stable, so equal lines stay in path order. */
-function better(a: Found, b: Found): number {
+function better(a: FileHit, b: FileHit): number {
   return b.hit.tier - a.hit.tier || a.file.rank - b.file.rank || b.hit.weight - a.hit.weight;
 }
 
 /** The order of `better`, as data. */
-export function relevanceKey({ file, hit }: Found): number[] {
+export function relevanceKey({ file, hit }: FileHit): number[] {
   return [hit.tier, -file.rank, hit.weight];
 }
 

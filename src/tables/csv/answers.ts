@@ -4,15 +4,15 @@ import type { Layout } from './layout.js';
 import { profileTable, type Profile } from './profile.js';
 import type { Runner } from './scan.js';
 
-export type Question = { kind: 'profile'; maxRows?: number } | ({ kind: 'sum' } & GroupQuestion);
-export type AnswerTo<Q extends Question> = Q extends { kind: 'profile' } ? Profile : GroupSum;
+export type TableQuery = { kind: 'profile'; maxRows?: number } | ({ kind: 'sum' } & GroupQuestion);
+export type AnswerTo<Q extends TableQuery> = Q extends { kind: 'profile' } ? Profile : GroupSum;
 export type Answers = Map<string, string>;
 
 const profileName = (maxRows?: number): string => `profile ${maxRows ?? 'all'}`;
 const sumName = (key: number, value: number): string => `sum ${value} by ${key}`;
 
 /** Answers the question, and whichever others the same pass can. */
-export async function answer(layout: Layout, question: Question, runner: Runner): Promise<Answers> {
+export async function answer(layout: Layout, question: TableQuery, runner: Runner): Promise<Answers> {
   const { names, table, laterTables, origin } = layout;
   const answers: Answers = new Map([['names', JSON.stringify({ names, table, laterTables, origin })]]);
   let sums: PlacedSum[];
@@ -27,7 +27,7 @@ export async function answer(layout: Layout, question: Question, runner: Runner)
   return answers;
 }
 
-export function lookUp<Q extends Question>(
+export function lookUp<Q extends TableQuery>(
   question: Q,
   get: (name: string) => string | undefined,
 ): AnswerTo<Q> | undefined {

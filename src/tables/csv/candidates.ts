@@ -9,7 +9,7 @@ import type { Rows } from './rows.js';
 import { isBlank } from './syntax.js';
 
 /** One row, or a run of ordinary ones added up. */
-export interface Candidate {
+export interface TotalCandidate {
   line: number;
   rows: number;
   /** For each column of the search; NaN for no number. */
@@ -39,7 +39,7 @@ export function listCandidates(
   layout: Layout,
   columns: ValueColumn[],
   everyRow: boolean,
-): Candidate[] {
+): TotalCandidate[] {
   const peaks = new Set<number>();
   for (const { coded, numbers, tally } of everyRow ? [] : columns) {
     peaks.add(coded.firstRows[numbers.values.findIndex((value) => Math.abs(value) === tally.largest)]);
@@ -47,8 +47,8 @@ export function listCandidates(
     for (let row = 0; tally.outlying > 0 && row < rows.length; row++)
       if (Math.abs(numbers.values[coded.codes[row]]) > bound) peaks.add(row);
   }
-  const candidates: Candidate[] = [];
-  let run: Candidate | undefined;
+  const candidates: TotalCandidate[] = [];
+  let run: TotalCandidate | undefined;
   for (let row = 0; row < rows.length; row++) {
     const atEdge = row < EDGE_ROWS || row >= rows.length - EDGE_ROWS;
     if (everyRow || atEdge || records.isUnusual(rows[row]) || peaks.has(row)) {
@@ -69,7 +69,7 @@ export function listCandidates(
   return candidates;
 }
 
-function describe(cells: string[], { glimpses, body, delimiter }: Layout): Partial<Candidate> {
+function describe(cells: string[], { glimpses, body, delimiter }: Layout): Partial<TotalCandidate> {
   const texts: string[] = [];
   let [gap, dated] = [false, false];
   glimpses.forEach(({ filled, numeric, textual }, column) => {

@@ -1,6 +1,6 @@
 // One column of one partition, with each distinct text kept once, so that it is also read only once.
-import { addExample, EXAMPLES, noFinding, type Finding } from './findings.js';
-import type { Mark } from './numbers.js';
+import { addExample, EXAMPLES, noFinding, type Irregularity } from './findings.js';
+import type { DecimalMark } from './numbers.js';
 import type { Records } from './records.js';
 
 /** What the kernel makes of a text. A `word` is surely no number, date, boolean or marker. */
@@ -37,7 +37,7 @@ export class CodedColumn {
     private readonly records: Records,
     private readonly rows: Int32Array,
     column: number,
-    mark: Mark,
+    mark: DecimalMark,
   ) {
     const { kernel, free } = records;
     const count = rows.length;
@@ -88,7 +88,7 @@ export class CodedColumn {
   }
 
   /** For each of the lowest `bits` bits, the rows whose code has it in `flags`. */
-  find(flags: Uint8Array, bits: number): Finding[] {
+  find(flags: Uint8Array, bits: number): Irregularity[] {
     const { codes, counts, size } = this;
     const rowsByFlags = new Int32Array(1 << bits);
     for (let code = 0; code < size; code++) rowsByFlags[flags[code]] += counts[code];

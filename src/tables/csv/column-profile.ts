@@ -11,7 +11,7 @@ import { markDoubt, votedMark } from './marks.js';
 import { nameHint } from './name-hints.js';
 import { numericStats, spreadStats, type NumericStats, type SpreadStats } from './number-stats.js';
 import { holdsCodes } from './number-tally.js';
-import { numberUnder, type Mark } from './numbers.js';
+import { numberUnder, type DecimalMark } from './numbers.js';
 import type { Scan } from './scan.js';
 import { mergeSpreads } from './spread.js';
 import { commonest, type ValueCount } from './value-counts.js';
@@ -36,8 +36,8 @@ interface ColumnStats extends Partial<SpreadStats> {
 }
 
 /** How a column's cells become values. */
-export type Reading =
-  | { as: 'number'; mark: Mark; whole: boolean }
+export type CellReading =
+  | { as: 'number'; mark: DecimalMark; whole: boolean }
   | { as: 'date'; order: DateOrder }
   | { as: 'boolean' }
   | { as: 'text'; codes?: boolean };
@@ -50,7 +50,7 @@ export interface ColumnProfile {
   nulls: number;
   numeric?: NumericStats;
   stats: ColumnStats;
-  reading: Reading;
+  reading: CellReading;
   /** What its cells prove, and what they leave in doubt. Files of one kind can settle each other's doubts. */
   proves?: Conventions;
   doubts?: keyof Conventions;
@@ -215,7 +215,7 @@ function describeText(scan: Scan, column: number, values: ValueCount[]): Descrip
 }
 
 /** The column's values, with all spellings of one number, date or boolean counted together. */
-function countValues(values: ValueCount[], reading: Reading, typed: boolean): ValueCount[] {
+function countValues(values: ValueCount[], reading: CellReading, typed: boolean): ValueCount[] {
   if (!typed) return values;
   const merged = new Map<string, ValueCount>();
   for (const { text, count, line } of values) {
@@ -228,7 +228,7 @@ function countValues(values: ValueCount[], reading: Reading, typed: boolean): Va
   return [...merged.values()];
 }
 
-function plainSpelling(text: string, reading: Reading): string | undefined {
+function plainSpelling(text: string, reading: CellReading): string | undefined {
   if (reading.as === 'date') return readDate(text, true)?.[reading.order];
   if (reading.as === 'boolean') return text.toLowerCase();
   const number = reading.as === 'number' ? numberUnder(text, reading.mark) : undefined;

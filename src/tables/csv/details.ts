@@ -3,7 +3,7 @@ import { isBoolean, isMarker } from './cells.js';
 import { KIND, type CodedColumn } from './coded-column.js';
 import { DATE_ORDERS, readDate, type DateOrder } from './dates.js';
 import { add, compare, ZERO, type Decimal } from './decimal.js';
-import { mergeFinding, noFinding, type Finding } from './findings.js';
+import { mergeFinding, noFinding, type Irregularity } from './findings.js';
 import type { Textual } from './layout.js';
 import type { Numbers } from './number-tally.js';
 import { pushSpread, spreadOf, type Spread } from './spread.js';
@@ -19,11 +19,11 @@ interface DateRange {
 interface Facts {
   markers: number;
   booleans: number;
-  dates: Finding;
+  dates: Irregularity;
   /** Dates whose day depends on the order. */
-  unsureDates: Finding;
+  unsureDates: Irregularity;
   /** Cells that are neither dates nor missing. */
-  notDates: Finding;
+  notDates: Irregularity;
   dateRanges: Partial<Record<DateOrder, DateRange>>;
   min?: Decimal;
   max?: Decimal;

@@ -1,14 +1,14 @@
 // How a table is to be read: what the caller said, and what the start of its file showed.
 import type { DateOrder } from './dates.js';
 import type { Body } from './header.js';
-import type { Mark } from './numbers.js';
+import type { DecimalMark } from './numbers.js';
 import type { Dialect } from './syntax.js';
 
 /** What a caller may say when the file alone is ambiguous. */
 export interface ReadOptions {
   encoding?: string;
   delimiter?: string;
-  decimal?: Mark;
+  decimal?: DecimalMark;
   /** A line number from 1; 0 for none. */
   headerRow?: number;
   dateOrder?: DateOrder;
@@ -19,7 +19,7 @@ export interface ReadOptions {
 }
 
 /** What the CSV text was made from. */
-export interface Origin {
+export interface TableOrigin {
   format: 'csv' | 'xlsx' | 'jsonl';
   sheet?: string;
   warnings: string[];
@@ -30,7 +30,7 @@ export type Textual = { as: 'code'; kind: string; unsure?: boolean } | { as: 'da
 
 /** What the first rows suggest about a column. */
 export interface Glimpse {
-  mark?: Mark;
+  mark?: DecimalMark;
   numeric: boolean;
   distinct: number;
   /** Whether most rows have a value here. */
@@ -46,7 +46,7 @@ export interface TableStart {
 
 export interface Layout extends Dialect {
   options: ReadOptions;
-  origin: Origin;
+  origin: TableOrigin;
   encoding: string;
   /** Which of the file's tables this is, from 1. */
   table: number;
@@ -75,6 +75,6 @@ export interface Layout extends Dialect {
   /** The length of the longest first cell among the first rows that hold more than that cell. */
   longestLabel: number;
   /** The mark that the file's columns of numbers agree on, if any shows one. */
-  fileMark?: Mark;
+  fileMark?: DecimalMark;
   warnings: string[];
 }

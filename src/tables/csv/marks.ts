@@ -1,16 +1,16 @@
 // Decides a whole column's decimal mark: by the caller's word, its own cells, or the file's other columns.
 import { counted } from '../../text/amounts.js';
-import { places, type Finding } from './findings.js';
+import { places, type Irregularity } from './findings.js';
 import type { Layout } from './layout.js';
 import { nameHint } from './name-hints.js';
-import type { Mark, MarkVotes } from './numbers.js';
+import type { DecimalMark, MarkVotes } from './numbers.js';
 
-export function votedMark(votes: MarkVotes): Mark | undefined {
+export function votedMark(votes: MarkVotes): DecimalMark | undefined {
   return votes['.'] > votes[','] ? '.' : votes[','] > votes['.'] ? ',' : undefined;
 }
 
 /** The mark of a column whose own cells vote for `voted`. */
-export function chooseMark({ options, fileMark }: Layout, voted: Mark | undefined): Mark {
+export function chooseMark({ options, fileMark }: Layout, voted: DecimalMark | undefined): DecimalMark {
   return options.decimal ?? voted ?? fileMark ?? '.';
 }
 
@@ -21,7 +21,7 @@ export function chooseMark({ options, fileMark }: Layout, voted: Mark | undefine
 export function markDoubt(
   layout: Layout,
   column: number,
-  { votes, ambiguous, count }: { votes: MarkVotes; ambiguous: Finding; count: number },
+  { votes, ambiguous, count }: { votes: MarkVotes; ambiguous: Irregularity; count: number },
 ): { open: boolean; message: string } | undefined {
   const voted = votedMark(votes);
   const mark = chooseMark(layout, voted);

@@ -1,8 +1,8 @@
 // What summing a column needs to know about it: its exact sum, and every reason to doubt that sum.
 import { KIND, type CodedColumn } from './coded-column.js';
 import { add, toNumber, unitsAt, ZERO, type Decimal } from './decimal.js';
-import { mergeFinding, noFinding, type Finding } from './findings.js';
-import { otherMark, readNumber, type Mark, type MarkVotes } from './numbers.js';
+import { mergeFinding, noFinding, type Irregularity } from './findings.js';
+import { otherMark, readNumber, type DecimalMark, type MarkVotes } from './numbers.js';
 
 /** The numbers of one column of one partition, by the code of their text. */
 export interface Numbers {
@@ -23,7 +23,7 @@ const OUTLIER_MEANS = 16;
 const POWERS = Float64Array.from({ length: 16 }, (_, exponent) => Number(`1e${exponent}`));
 
 /** `unparsed` cells hold something other than a number. `ambiguous` ones, such as `1,234`, depend on the mark. */
-export interface NumberTally extends Record<(typeof FINDINGS)[number], Finding> {
+export interface NumberTally extends Record<(typeof FINDINGS)[number], Irregularity> {
   count: number;
   blank: number;
   /** Its scale is that of the longest fraction. */
@@ -47,7 +47,7 @@ export function noNumbers(): NumberTally {
 /** With `asText`, no cell is a number. */
 export function tallyNumbers(
   column: CodedColumn,
-  mark: Mark,
+  mark: DecimalMark,
   asText: boolean,
 ): { tally: NumberTally; numbers: Numbers } {
   const { size, kinds, counts, scales } = column;

@@ -2,14 +2,14 @@
 import { scaled, type Decimal } from './decimal.js';
 
 /** The sign before the fraction. */
-export type Mark = '.' | ',';
+export type DecimalMark = '.' | ',';
 
 /** How many cells are numbers under this mark alone. */
-export type MarkVotes = Record<Mark, number>;
+export type MarkVotes = Record<DecimalMark, number>;
 
 export interface NumberCell extends Decimal {
   /** The mark under which this is a number: `any` for `12`, and `both` for `1,234`, whose value depends on it. */
-  fits: Mark | 'any' | 'both';
+  fits: DecimalMark | 'any' | 'both';
   /** Digits with a zero in front, such as `02134`, which may be a code. */
   padded: boolean;
   /** Its currency or `%`; empty for none. */
@@ -42,13 +42,13 @@ const SIGNS = new Map([
   ...['-|', '|-', '(|)'].map((signs) => [signs, -1n] as const),
 ]);
 /** Whole part and fraction. Thousands come in threes, or in India's twos before the last three. */
-const DIGITS: Record<Mark, RegExp> = {
+const DIGITS: Record<DecimalMark, RegExp> = {
   '.': /^(\d*|[1-9]\d{0,2}(?:(?:,\d{3})+|(?: \d{3})+|(?:'\d{3})+)|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(\d+))?$/,
   ',': /^(\d*|[1-9]\d{0,2}(?:(?:\.\d{3})+|(?: \d{3})+|(?:'\d{3})+))(?:,(\d+))?$/,
 };
 const IP_ADDRESS = /^[12]?\d?\d(?:\.[12]\d\d){3}$/;
 
-export function otherMark(mark: Mark): Mark {
+export function otherMark(mark: DecimalMark): DecimalMark {
   return mark === '.' ? ',' : '.';
 }
 
@@ -62,18 +62,18 @@ export function narrow(text: string): string {
 }
 
 /** Reads a trimmed cell under whichever mark fits it, and under `mark` when both do. */
-export function readNumber(text: string, mark: Mark): NumberCell | undefined {
+export function readNumber(text: string, mark: DecimalMark): NumberCell | undefined {
   return readPlain(text, mark) ?? (text.length <= MAX_CHARS ? readDressed(text, mark) : undefined);
 }
 
 /** Reads a trimmed cell of a column whose mark is known. */
-export function numberUnder(text: string, mark: Mark): NumberCell | undefined {
+export function numberUnder(text: string, mark: DecimalMark): NumberCell | undefined {
   const number = readNumber(text, mark);
   return number?.fits === otherMark(mark) ? undefined : number;
 }
 
 /** Nearly every number is a short `-123.45`, which needs no regex. */
-function readPlain(text: string, mark: Mark): NumberCell | undefined {
+function readPlain(text: string, mark: DecimalMark): NumberCell | undefined {
   if (text.length > 15) return undefined;
   const first = text[0] === '-' ? 1 : 0;
   const markCode = mark.charCodeAt(0);
@@ -97,7 +97,7 @@ function readPlain(text: string, mark: Mark): NumberCell | undefined {
   };
 }
 
-function readDressed(text: string, mark: Mark): NumberCell | undefined {
+function readDressed(text: string, mark: DecimalMark): NumberCell | undefined {
   // Words, names such as `O123` and dates leave here, before the costly steps.
   if (!/[\d０-９]/.test(text) || /\d[-/:]\d/.test(text) || IP_ADDRESS.test(text)) return undefined;
   if (/[a-df-z]/i.test(text) && !UNIT.test(text)) return undefined;

@@ -1,20 +1,20 @@
 // Tallies one partition of a file. Partitions are tallied apart, on any thread, and merged in order.
 import type { Bytes } from '../../workspace/file-bytes.js';
-import { listCandidates, type Candidate, type ValueColumn } from './candidates.js';
+import { listCandidates, type TotalCandidate, type ValueColumn } from './candidates.js';
 import { CodedColumn } from './coded-column.js';
 import { tallyDetails, type PartitionDetails } from './details.js';
 import { summer, type PartitionGroups } from './groups.js';
 import type { Layout } from './layout.js';
 import { tallyNumbers, type NumberTally } from './number-tally.js';
-import type { Mark } from './numbers.js';
+import type { DecimalMark } from './numbers.js';
 import { readRows, type Partition, type RowRules, type Rows } from './rows.js';
 
 /** What to tally. Columns are given by index. */
-export interface Plan extends RowRules {
+export interface TallyPlan extends RowRules {
   /** The columns to read as numbers. */
   columns: number[];
   /** For every column of the file. */
-  marks: Mark[];
+  marks: DecimalMark[];
   /** Whether to gather a profile's details on `columns`. */
   detailed: boolean;
   /** Sum each of `values`, which are among `columns`, by each of `keys`. */
@@ -28,7 +28,7 @@ export interface Plan extends RowRules {
 
 export interface PartitionRequest {
   layout: Layout;
-  plan: Plan;
+  plan: TallyPlan;
   partition: Partition;
   /** Columns that earlier partitions showed to have too many values to count each. */
   crowded: number[];
@@ -38,7 +38,7 @@ export type PartitionTally = Rows['tally'] & {
   numbers: Map<number, NumberTally>;
   details: Map<number, PartitionDetails>;
   groups: Map<number, PartitionGroups>;
-  candidates: Candidate[];
+  candidates: TotalCandidate[];
 };
 
 export function tallyPartition(

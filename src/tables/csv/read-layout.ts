@@ -8,7 +8,7 @@ import { places } from './findings.js';
 import { glimpse } from './glimpse.js';
 import { dataLikeWarning, furtherHeaderRows, shortHeaderWarning } from './header-doubts.js';
 import { describeBody, findHeader, repeatsHeader } from './header.js';
-import type { Layout, Origin, ReadOptions } from './layout.js';
+import type { Layout, TableOrigin, ReadOptions } from './layout.js';
 import { listNames, nameOf, uniqueNames } from './names.js';
 import { readPartitions } from './rows.js';
 import { usualStarts } from './screen.js';
@@ -18,7 +18,7 @@ import { isBlank, usedWidth, type CsvRecord } from './syntax.js';
 
 const HEAD_BYTES = 512 * 1024;
 const SEP_LINE = /^"?sep=(.)"?[,;\t ]*(?:[\r\n]|$)/i;
-const PLAIN_CSV: Origin = { format: 'csv', warnings: [] };
+const PLAIN_CSV: TableOrigin = { format: 'csv', warnings: [] };
 
 export function readLayout(bytes: Bytes, options: ReadOptions, origin = PLAIN_CSV): Layout {
   const isCsv = origin.format === 'csv';

@@ -28,7 +28,7 @@ export function roleOf({ cells }: CsvRecord, layout: Layout): Oddity | undefined
 }
 
 /** The cells that are no numbers, dates or blanks. */
-export function textsOf(cells: string[]): string[] {
+function textsOf(cells: string[]): string[] {
   return cells.filter((cell) => shapeOf(cell) === 'label');
 }
 

@@ -1,6 +1,6 @@
 // The account of a file's rows: how many were data, and what was odd about the others.
 import { counted } from '../../text/amounts.js';
-import { noFinding, places, type Finding } from './findings.js';
+import { noFinding, places, type Irregularity } from './findings.js';
 import type { TableStart } from './layout.js';
 import type { CsvRecord } from './syntax.js';
 
@@ -22,7 +22,7 @@ export interface RowTally {
   rows: number;
   /** Whether a limit on rows left some unread. */
   more: boolean;
-  oddities: Record<Oddity, Finding>;
+  oddities: Record<Oddity, Irregularity>;
   lastRow?: CsvRecord & { unusual: boolean };
   /** The table that ends this one. */
   nextTable?: TableStart;

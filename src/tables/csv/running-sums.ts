@@ -1,5 +1,5 @@
 // Sums over any stretch of rows, and how unlikely it is that a row equals one by chance.
-import type { Candidate } from './candidates.js';
+import type { TotalCandidate } from './candidates.js';
 
 /** What is known of one column of the search. Values are whole numbers of its last decimal place. */
 export interface Scale {
@@ -15,7 +15,7 @@ export interface Stretch {
   to: number;
 }
 
-export interface Evidence {
+export interface SumEvidence {
   /** The odds against chance, as a power of two. */
   bits: number;
   /** The most values that were added in a column that agrees. */
@@ -47,7 +47,7 @@ export class RunningSums {
     ];
   }
 
-  add({ values, rows }: Candidate): void {
+  add({ values, rows }: TotalCandidate): void {
     const width = values.length;
     for (let column = 0, at = this.length++ * width; column < width; column++, at++) {
       const value = values[column] || 0;
@@ -65,11 +65,11 @@ export class RunningSums {
    * is as large as many others together.
    */
   weigh(
-    { values, label, gap }: Candidate,
+    { values, label, gap }: TotalCandidate,
     { from, to }: Stretch,
     atEdge: boolean,
     inside = false,
-  ): Evidence | undefined {
+  ): SumEvidence | undefined {
     const width = values.length;
     let [bits, addends, misses] = [0, 0, 0];
     const mayBeRounded = label !== undefined || (atEdge && (gap || to - from > 7));
@@ -114,7 +114,7 @@ export class RunningSums {
 }
 
 /** Turns each column's values into whole numbers of its last decimal place, given as `decimals`. */
-export function rescale(candidates: Candidate[], decimals: number[]): Scale[] {
+export function rescale(candidates: TotalCandidate[], decimals: number[]): Scale[] {
   return decimals.map((digits, column) => {
     const factor = 10 ** Math.min(digits, 9);
     let step = 0;

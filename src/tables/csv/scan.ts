@@ -3,14 +3,14 @@
 // A partition is started on the guess that its first line starts a record. When the partition before it ends inside
 // quotes, the guess was wrong, and it is tallied again with that unfinished record in front.
 import type { Progress } from '../../base/call.js';
-import type { Candidate } from './candidates.js';
+import type { TotalCandidate } from './candidates.js';
 import { mergeDetails, noDetails, type Details } from './details.js';
 import { mergeFinding } from './findings.js';
 import { Groups } from './groups.js';
 import type { Layout } from './layout.js';
 import { MAX_GROUP_KEY_CHARS } from './limits.js';
 import { mergeNumbers, noNumbers, type NumberTally } from './number-tally.js';
-import type { PartitionRequest, PartitionTally, Plan } from './partition.js';
+import type { PartitionRequest, PartitionTally, TallyPlan } from './partition.js';
 import { noRows, ODDITIES, type RowTally } from './row-tally.js';
 import { PARTITION_BYTES } from './rows.js';
 import type { Totals } from './totals.js';
@@ -32,12 +32,12 @@ export interface Runner {
 
 export interface Scan extends RowTally {
   layout: Layout;
-  plan: Plan;
+  plan: TallyPlan;
   numbers: Map<number, NumberTally>;
   details: Map<number, Details>;
   /** By key column. A key that had too many groups is absent. */
   groups: Map<number, Groups>;
-  candidates: Candidate[];
+  candidates: TotalCandidate[];
   /** The number of each partition's first line. */
   firstLines: number[];
   totals?: Totals;
@@ -46,7 +46,7 @@ export interface Scan extends RowTally {
 /** `firstLines` are those of an earlier scan, and are needed to leave rows out. */
 export async function scanTable(
   layout: Layout,
-  plan: Plan,
+  plan: TallyPlan,
   runner: Runner,
   firstLines?: number[],
 ): Promise<Scan> {
@@ -92,7 +92,7 @@ export async function scanTable(
   return scan;
 }
 
-function emptyScan(layout: Layout, plan: Plan): Scan {
+function emptyScan(layout: Layout, plan: TallyPlan): Scan {
   const { columns, keys, values } = plan;
   return {
     ...noRows(),

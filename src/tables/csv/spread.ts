@@ -12,7 +12,7 @@ export interface Spread {
 /** Pooling into so many points moves a rank by at most one part in 8,000. */
 const POINTS = 4096;
 
-export function noSpread(): Spread {
+function noSpread(): Spread {
   return { values: new Float64Array(), weights: new Float64Array(), rows: 0, exact: true };
 }
 

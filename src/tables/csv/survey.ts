@@ -4,12 +4,12 @@ import { add, compare } from './decimal.js';
 import type { Layout } from './layout.js';
 import { chooseMark, votedMark } from './marks.js';
 import { numberUnder, otherMark } from './numbers.js';
-import type { Plan } from './partition.js';
+import type { TallyPlan } from './partition.js';
 import { MAX_CANDIDATES, scanTable, type Runner, type Scan } from './scan.js';
 import { findTotals, type Totals } from './totals.js';
 
 /** A plan, less what the survey finds out. */
-export type Brief = Omit<Plan, 'marks' | 'omitted'>;
+export type Brief = Omit<TallyPlan, 'marks' | 'omitted'>;
 
 /** In a table up to this size, every row is always tried as a total. A larger one must give cause. */
 const SMALL = { rows: 20_000, cells: 200_000 };
@@ -37,7 +37,7 @@ export async function surveyTable(layout: Layout, brief: Brief, runner: Runner):
 
 async function scanWithMarks(
   layout: Layout,
-  plan: Plan,
+  plan: TallyPlan,
   runner: Runner,
   firstLines?: number[],
 ): Promise<Scan> {
@@ -55,8 +55,8 @@ async function scanWithMarks(
 /** Every column of numbers takes part, so that each question about the file gets the same verdict. */
 async function searchTotals(
   layout: Layout,
-  plan: Plan,
-  candidates: Plan['candidates'],
+  plan: TallyPlan,
+  candidates: TallyPlan['candidates'],
   runner: Runner,
 ): Promise<Totals | undefined> {
   const values = layout.glimpses

@@ -2,13 +2,13 @@
 //
 // Rows are walked downwards for totals below their rows, and upwards for totals above them. A row that is labelled
 // `Total` only has to add up. Any other must make chance unlikely: `c,3` below `a,1` and `b,2` is data.
-import type { Candidate } from './candidates.js';
-import { rescale, RunningSums, type Evidence, type Scale } from './running-sums.js';
+import type { TotalCandidate } from './candidates.js';
+import { rescale, RunningSums, type SumEvidence, type Scale } from './running-sums.js';
 
 export interface Totals {
-  proved: Candidate[];
+  proved: TotalCandidate[];
   /** Rows that add up but may well be data, so they are counted. */
-  doubtful: Candidate[];
+  doubtful: TotalCandidate[];
 }
 
 /** In bits of evidence. */
@@ -29,16 +29,16 @@ const BITS = {
 const LOOKBACK = { each: 200, all: 400_000 };
 
 interface Match {
-  row: Candidate;
+  row: TotalCandidate;
   bits: number;
   addends: number;
   /** The candidates that it covers, both included, and how many of them no other total had covered. */
-  ends: [Candidate, Candidate];
+  ends: [TotalCandidate, TotalCandidate];
   fresh: number;
 }
 
 /** `decimals` gives the longest fraction in each column. Changes the candidates' values. */
-export function findTotals(all: Candidate[], decimals: number[]): Totals {
+export function findTotals(all: TotalCandidate[], decimals: number[]): Totals {
   const scales = rescale(all, decimals);
   const rows = all.filter(({ values }) => values.some((value) => !Number.isNaN(value)));
   const labelled = rows.filter(({ label }) => label === 'total');
@@ -49,20 +49,20 @@ export function findTotals(all: Candidate[], decimals: number[]): Totals {
 }
 
 class Search {
-  readonly #matches = new Map<Candidate, Match>();
-  readonly #doubtful = new Set<Candidate>();
+  readonly #matches = new Map<TotalCandidate, Match>();
+  readonly #doubtful = new Set<TotalCandidate>();
   readonly #names = new Map<string, number>();
   readonly #gapsAreRare: boolean;
   readonly #lookback: number;
-  readonly #oddOneOut?: Candidate;
+  readonly #oddOneOut?: TotalCandidate;
 
   /** When `trusting`, rows that are labelled as totals are kept out of all sums from the start. */
   constructor(
-    private readonly rows: Candidate[],
+    private readonly rows: TotalCandidate[],
     private readonly scales: Scale[],
     private readonly trusting: boolean,
   ) {
-    for (const key of rows.map(nameKey)) this.#names.set(key, (this.#names.get(key) ?? 0) + 1);
+    for (const key of rows.map(labelKey)) this.#names.set(key, (this.#names.get(key) ?? 0) + 1);
     this.#lookback = Math.min(
       LOOKBACK.each,
       Math.ceil(LOOKBACK.all / rows.filter(({ label }) => label).length),
@@ -89,25 +89,25 @@ class Search {
     };
   }
 
-  #isTrusted(row: Candidate): boolean {
+  #isTrusted(row: TotalCandidate): boolean {
     return this.trusting && row.label === 'total';
   }
 
-  #isData(row: Candidate): boolean {
+  #isData(row: TotalCandidate): boolean {
     return !this.#matches.has(row) && !this.#isTrusted(row);
   }
 
   /** What speaks for the row beside its numbers. */
-  #looks({ label, gap, dated }: Candidate): number {
+  #looks({ label, gap, dated }: TotalCandidate): number {
     if (label || gap) return (label ? BITS.label : 0) + (gap && this.#gapsAreRare ? BITS.gap : 0);
     return dated ? BITS.dated : 0;
   }
 
   /** Subtotals that each prove little, but together cover every row. */
-  #groupTotals(rows: Candidate[]): Match[] | undefined {
+  #groupTotals(rows: TotalCandidate[]): Match[] | undefined {
     const tests = [
-      ({ gap, label }: Candidate) => Boolean(gap || label),
-      ({ name }: Candidate) => Boolean(name),
+      ({ gap, label }: TotalCandidate) => Boolean(gap || label),
+      ({ name }: TotalCandidate) => Boolean(name),
     ];
     for (const mayBeTotal of tests) {
       const matches = this.#walk(rows, mayBeTotal);
@@ -118,16 +118,16 @@ class Search {
       const bits = matches.reduce((sum, match) => sum + match.bits + this.#looks(match.row), 0);
       if (groups.length < 2 || covered < data.length || bits < Math.max(BITS.proved, 2 * groups.length))
         continue;
-      const dataNames = new Set(data.map(nameKey));
-      if (matches.every(({ row }) => row.label === 'total' || !dataNames.has(nameKey(row)))) return matches;
+      const dataNames = new Set(data.map(labelKey));
+      if (matches.every(({ row }) => row.label === 'total' || !dataNames.has(labelKey(row)))) return matches;
     }
     return undefined;
   }
 
   /** Gives the rows that total those before them. With `mayBeTotal`, any such row that passes it is taken. */
-  #walk(rows: Candidate[], mayBeTotal?: (row: Candidate) => boolean): Match[] {
+  #walk(rows: TotalCandidate[], mayBeTotal?: (row: TotalCandidate) => boolean): Match[] {
     const sums = new RunningSums(this.scales, rows.length);
-    const added: Candidate[] = [];
+    const added: TotalCandidate[] = [];
     /** Where the groups start that no total has closed yet, the outermost first. */
     const starts = [0];
     const matches: Match[] = [];
@@ -137,7 +137,7 @@ class Search {
     rows.forEach((row, index) => {
       const to = sums.length;
       const [start, trusted] = [starts.at(-1)!, this.#isTrusted(row)];
-      let best: (Evidence & { from: number }) | undefined;
+      let best: (SumEvidence & { from: number }) | undefined;
       const weigh = (from: number, minAddends = 1): void => {
         const found = from < to ? sums.weigh(row, { from, to }, from === 0 && index >= edge) : undefined;
         if (found && found.addends >= minAddends && (!best || found.bits > best.bits))
@@ -175,7 +175,7 @@ class Search {
   }
 
   /** Whether the row is proved to be a total. One that only may be is noted. */
-  #judge(row: Candidate, evidence: Evidence, atEdge: boolean, isFirst: boolean): boolean {
+  #judge(row: TotalCandidate, evidence: SumEvidence, atEdge: boolean, isFirst: boolean): boolean {
     const { label, gap, name } = row;
     if (evidence.addends < 2) return false;
     const closes = atEdge && !isFirst && evidence.misses === 0;
@@ -183,7 +183,7 @@ class Search {
     const isOdd = row === this.#oddOneOut;
     let bits = evidence.bits + this.#looks(row) + (atEdge ? 0 : BITS.midTable) + (isOdd ? BITS.oddName : 0);
     if (!label && !gap && isFirst) bits += BITS.first;
-    if (!label && !gap && name && this.#names.get(nameKey(row))! > 1) bits += BITS.sharedName;
+    if (!label && !gap && name && this.#names.get(labelKey(row))! > 1) bits += BITS.sharedName;
     // Among bare numbers, nothing sets a total apart from data.
     if (bits >= BITS.proved && (name || gap)) return true;
     const standsOut = gap && this.#gapsAreRare && evidence.misses === 0 && (atEdge || !name);
@@ -199,7 +199,7 @@ class Search {
     const sums = new RunningSums(this.scales, data.length);
     for (const row of data) sums.add(row);
     const whole = { from: 0, to: data.length };
-    const matchOf = (row: Candidate): Match => ({
+    const matchOf = (row: TotalCandidate): Match => ({
       row,
       bits: 0,
       addends: data.length,
@@ -226,7 +226,7 @@ class Search {
   }
 
   /** The matches, the trusted rows that some total added up without, and the like rows next to any of these. */
-  #withRelatives(): Set<Candidate> {
+  #withRelatives(): Set<TotalCandidate> {
     const proved = new Set(this.#matches.keys());
     const opened = new Map<number, number>();
     for (const { ends } of this.#matches.values()) {
@@ -249,7 +249,7 @@ class Search {
     return proved;
   }
 
-  #isMeanOf(total: Candidate, row: Candidate): boolean {
+  #isMeanOf(total: TotalCandidate, row: TotalCandidate): boolean {
     const addends = this.#matches.get(total)?.addends ?? 0;
     const errors = row.values.map(
       (value, column) => Math.abs(value - total.values[column] / addends) / this.scales[column].place,
@@ -259,17 +259,17 @@ class Search {
 }
 
 /** `Item 7` is named as `Item 12` is. */
-function nameKey({ name = '' }: Candidate): string {
+function labelKey({ name = '' }: TotalCandidate): string {
   return name.replace(/\d+/g, '0');
 }
 
 /** The first or last row, if all the others are named alike but for a number or a letter, and it is not. */
-function oddOneOut(rows: Candidate[]): Candidate | undefined {
+function oddOneOut(rows: TotalCandidate[]): TotalCandidate | undefined {
   const named = rows.filter(({ name }) => name);
   if (named.length < 3) return undefined;
-  const formOf = (row: Candidate): string => nameKey(row).replace(/(?<!\p{L})\p{L}(?!\p{L})/gu, 'x');
+  const formOf = (row: TotalCandidate): string => labelKey(row).replace(/(?<!\p{L})\p{L}(?!\p{L})/gu, 'x');
   const series = formOf(named[1]);
-  const breaks = (row: Candidate): boolean => formOf(row) !== series;
+  const breaks = (row: TotalCandidate): boolean => formOf(row) !== series;
   const odd = named.find(breaks);
   const varies = new Set(named.map(({ name }) => name)).size > 2;
   return varies && odd === named.findLast(breaks) && (odd === named[0] || odd === named.at(-1))
@@ -278,12 +278,12 @@ function oddOneOut(rows: Candidate[]): Candidate | undefined {
 }
 
 /** Such as `Total: Account` and `Total: Search`, in any language. */
-function areRelatives(a: Candidate, b: Candidate): boolean {
+function areRelatives(a: TotalCandidate, b: TotalCandidate): boolean {
   const [first, second] = [a, b].map(({ name }) => /^[\p{L} ]+[:：]/u.exec(name ?? '')?.[0]);
   return first !== undefined && first === second;
 }
 
-function sharesWord(a: Candidate, b: Candidate | undefined): boolean {
+function sharesWord(a: TotalCandidate, b: TotalCandidate | undefined): boolean {
   const words = b?.name?.split(' ') ?? [];
   return a.name!.split(' ').some((word) => word.length > 2 && words.includes(word));
 }

@@ -1,7 +1,7 @@
 // The reasons to doubt an answer, as sentences that say where to look and what to pass.
 import { counted } from '../../text/amounts.js';
 import { clip } from '../../text/clip.js';
-import type { Candidate } from './candidates.js';
+import type { TotalCandidate } from './candidates.js';
 import { folded } from './cells.js';
 import { EXAMPLES, places } from './findings.js';
 import { markDoubt } from './marks.js';
@@ -18,7 +18,7 @@ export function aboutColumn({ layout }: Scan, column: number, message: string): 
 export function tableWarnings(scan: Scan): string[] {
   const { layout, totals, nextTable, lastRow } = scan;
   const { proved = [], doubtful = [] } = totals ?? {};
-  const where = (rows: Candidate[]): string =>
+  const where = (rows: TotalCandidate[]): string =>
     places({
       count: rows.length,
       examples: rows.slice(0, EXAMPLES).map(({ line, text = '' }) => ({ line, text })),

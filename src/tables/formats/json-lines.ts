@@ -3,7 +3,7 @@ import { DowserError } from '../../base/errors.js';
 import { counted } from '../../text/amounts.js';
 import { withFileBytes, type Bytes } from '../../workspace/file-bytes.js';
 import { addExample, noFinding, places } from '../csv/findings.js';
-import type { Origin, ReadOptions } from '../csv/layout.js';
+import type { TableOrigin, ReadOptions } from '../csv/layout.js';
 import { MAX_COLUMNS, MAX_UNZIPPED_BYTES, unpacksTooLarge } from '../csv/limits.js';
 import { chooseEncoding, Source } from '../csv/source.js';
 import { writeCsv } from './write-csv.js';
@@ -17,7 +17,7 @@ const STRING_OR_ODD_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?(?:\d[\d.]{15,}(?:[eE][
 type Visit = (key: string, value: unknown) => void;
 
 /** Reads the file twice, since the last line may bring a new key. */
-export function convertJsonLines(source: string, target: string, { encoding }: ReadOptions): Origin {
+export function convertJsonLines(source: string, target: string, { encoding }: ReadOptions): TableOrigin {
   return withFileBytes(source, undefined, (bytes) => {
     const columns = new Map<string, number>();
     const nulls = new Set<string>();

@@ -4,7 +4,7 @@ import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import { DowserError, messageOf, systemCode } from '../../base/errors.js';
 import { withFileBytes } from '../../workspace/file-bytes.js';
-import type { Origin, ReadOptions } from '../csv/layout.js';
+import type { TableOrigin, ReadOptions } from '../csv/layout.js';
 import { MAX_UNZIPPED_BYTES, unpacksTooLarge } from '../csv/limits.js';
 import { loadEncodings } from '../csv/source.js';
 import { formatOf, SIGNATURE_BYTES } from './detect.js';
@@ -20,7 +20,7 @@ export interface UnpackJob {
 /** A file of CSV text, and what it was made from. */
 export interface TextFile {
   absolute: string;
-  origin?: Origin;
+  origin?: TableOrigin;
 }
 
 export async function unpack({ absolute, target, options }: UnpackJob): Promise<TextFile> {

@@ -5,7 +5,7 @@ import { DowserError, messageOf } from '../../base/errors.js';
 import { clip } from '../../text/clip.js';
 import { withFileBytes } from '../../workspace/file-bytes.js';
 import { folded } from '../csv/cells.js';
-import type { Origin } from '../csv/layout.js';
+import type { TableOrigin } from '../csv/layout.js';
 import { MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES, unpacksTooLarge } from '../csv/limits.js';
 import { listNames } from '../csv/names.js';
 import { writeCsv } from './write-csv.js';
@@ -25,7 +25,7 @@ export async function convertWorkbook(
   source: string,
   target: string,
   asked: string | undefined,
-): Promise<Origin> {
+): Promise<TableOrigin> {
   const sheets = await readSheets(source);
   const filled = sheets.filter(({ data }) => data?.length);
   const chosen = asked === undefined ? (filled.find(isTable) ?? filled.at(0)) : findSheet(sheets, asked);

@@ -82,7 +82,7 @@ function repeated(body: Shape, min: number, max: number): Shape {
 }
 
 /** Sets that stand in a row are taken as one run, which spares joining them one by one. */
-function shapesOf(parts: Node[]): Shape[] {
+function partShapes(parts: Node[]): Shape[] {
   const shapes: Shape[] = [];
   let run: Run | undefined;
   for (const part of parts) {
@@ -100,7 +100,7 @@ function shapeOf(node: Node): Shape {
     case 'set':
       return exactly([[node.set]]);
     case 'sequence':
-      return shapesOf(node.parts).reduce(join, exactly([[]]));
+      return partShapes(node.parts).reduce(join, exactly([[]]));
     case 'choice':
       return either(node.parts.map(shapeOf));
     case 'repeat':

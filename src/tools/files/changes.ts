@@ -3,7 +3,7 @@ import { statSync } from 'node:fs';
 import { DowserError, messageOf } from '../../base/errors.js';
 import { byteSize, counted } from '../../text/amounts.js';
 import { replaceAcross } from '../../files/edit/across.js';
-import type { Change, ChangeOptions, EditRules } from '../../files/edit/change.js';
+import type { EditOutcome, ChangeOptions, EditRules } from '../../files/edit/change.js';
 import { replaceText, writeText } from '../../files/edit/contents.js';
 import { copyEntry, deleteEntry, moveEntry } from '../../files/edit/entries.js';
 import { explained } from '../../workspace/failures.js';
@@ -27,7 +27,11 @@ interface ChangeRequest extends ChangeOptions {
   destination?: string;
 }
 
-type Apply = (rules: EditRules, request: Required<ChangeRequest>, context: ToolContext) => Promise<Change>;
+type Apply = (
+  rules: EditRules,
+  request: Required<ChangeRequest>,
+  context: ToolContext,
+) => Promise<EditOutcome>;
 
 const CHANGES = {
   write: {
@@ -46,7 +50,11 @@ const CHANGES = {
   delete: { done: 'Deleted', apply: (rules, request) => deleteEntry(rules, request.path, request) },
 } satisfies Record<string, { done: string; apply: Apply }>;
 
-function replace(rules: EditRules, request: Required<ChangeRequest>, context: ToolContext): Promise<Change> {
+function replace(
+  rules: EditRules,
+  request: Required<ChangeRequest>,
+  context: ToolContext,
+): Promise<EditOutcome> {
   const { path } = request;
   const target = isTop(rules, path) ? undefined : guardPath(rules, path);
   const stats = target && attempt(() => statSync(target.absolute));
@@ -69,7 +77,7 @@ const TOUCH_MS = 3000;
 export async function changeFiles(request: ChangeRequest, context: ToolContext): Promise<ToolReply> {
   const { action, path, dry_run = false } = request;
   const { settings, engine, signal, log } = context;
-  let change: Change;
+  let change: EditOutcome;
   try {
     change = await explained(`${action === 'replace' ? 'edit' : action} ${path}`, () =>
       CHANGES[action].apply(settings, { ...request, signal } as Required<ChangeRequest>, context),
@@ -102,7 +110,7 @@ export async function changeFiles(request: ChangeRequest, context: ToolContext):
   return listReply({ action, dry_run, ...report }, textOf(action, dry_run, change));
 }
 
-function textOf(action: ChangeRequest['action'], dryRun: boolean, change: Change): string {
+function textOf(action: ChangeRequest['action'], dryRun: boolean, change: EditOutcome): string {
   const { path, destination, bytes, files, replacements, by_file, sha256, diff, note } = change;
   const verb = dryRun ? `Dry run, nothing changed. Would ${action}` : CHANGES[action].done;
   const what = replacements ? `${counted(replacements, 'occurrence')} in ${path}` : path;

@@ -8,7 +8,7 @@ import { byteSize, counted } from '../../text/amounts.js';
 import { note, wordNote, type Note } from '../../text/notes/note.js';
 import { explained } from '../../workspace/failures.js';
 import { protection, type GuardedPath } from '../../workspace/guard.js';
-import { kindOf, type Kind } from '../../workspace/open-file.js';
+import { kindOf, type FileKind } from '../../workspace/open-file.js';
 import { isOwn, ownFolders } from '../../workspace/own-folders.js';
 import { isPublished, isTop, rootsOf } from '../../workspace/roots.js';
 import { isScratchName } from '../../workspace/scratch-name.js';
@@ -17,7 +17,7 @@ import { existingFolder } from './existing.js';
 
 interface Item {
   name: string;
-  kind: Kind;
+  kind: FileKind;
   /** A file's, in bytes. */
   size?: number;
   /** `.git`, or a secret that this server may not open. */

@@ -1,6 +1,6 @@
 // The `project_tree` tool.
 import { z } from 'zod';
-import type { Tree } from '../../files/api.js';
+import type { ProjectTree } from '../../files/api.js';
 import { clip } from '../../text/clip.js';
 import { wordNote } from '../../text/notes/note.js';
 import { isTop } from '../../workspace/roots.js';
@@ -19,7 +19,7 @@ function textOf({
   ignored_dirs,
   reason,
   notes,
-}: Tree & { title: string }): string {
+}: ProjectTree & { title: string }): string {
   if (files === 0 && notes.length === 0)
     return `${title}/ holds no searchable files${reason ? ` (${reason})` : ''}. list_directory shows what is in it.`;
   const remarks = [
