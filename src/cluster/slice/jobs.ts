@@ -67,7 +67,7 @@ async function code(task: {
   const handlers = codeHandlersOver({
     read(_request, _call, work) {
       const { run, symbols } = openSlice(task.slice);
-      return work(new Reading(symbols, run));
+      return work(new ParsedFiles(symbols, run));
     },
     account: (run, request) => accountOf(run, request, 'ready'),
     files: ({ run }) => run.options.snapshot.pending,
