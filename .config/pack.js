@@ -66,6 +66,7 @@ async function packTogether(programs, prefix) {
     entryFileNames: '[name].js',
     chunkFileNames: `${prefix}-[name].js`,
     dynamicImportInCjs: false,
+    minifyInternalExports: false,
     // V8 keeps a source with one character beyond Latin-1 at two bytes for each.
     minify: { compress: false, mangle: false, codegen: { removeWhitespace: false, asciiOnly: true } },
     comments: { legal: true, annotation: false, jsdoc: false },

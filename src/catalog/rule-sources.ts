@@ -37,7 +37,7 @@ export class RuleSources {
   }
 
   include({ stamps }: RuleSources): void {
-    for (const [path, stamp] of stamps) this.stamps.set(path, stamp);
+    for (const [path, stamp] of stamps) if (this.stamps.get(path) !== 'racy') this.stamps.set(path, stamp);
   }
 
   changed(stampOf = stampReader()): boolean {
