@@ -6,6 +6,7 @@
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { SearchReply, WorkspaceInfo } from '../../src/search/api.js';
+import { isSecret } from '../../src/workspace/secrets.js';
 import { BenchDowser, WORK } from '../support/dowser.js';
 import { describeMachine, figure, markdownTable, median, percentile } from '../support/figures.js';
 import { installOpenSearch, startNodes, type Nodes } from '../support/opensearch.js';
@@ -25,15 +26,14 @@ const QUERIES = [
   { keyword: '\\d{4}-\\d{2}-\\d{2}', mode: 'regex' },
   { keyword: 'no_such_name_anywhere' },
 ];
-const [WARM_UP_WORDS, TIMED_WORDS, RIPGREP_RUNS] = [300, 40, 8];
+const [WARM_UP_WORDS, TIMED_WORDS, RIPGREP_RUNS] = [100, 30, 8];
 const RARE_LINES = 20;
 /** Each pair has about ten times the text in its second. */
 const PAIRS = [
-  ['crypto', 'fs'],
-  ['kernel', 'drivers-net'],
-  ['sound', 'drivers-gpu'],
+  ['io_uring', 'mm'],
+  ['crypto', 'net'],
 ];
-const EDITED = ['kernel/fork.c', 'fs/open.c', 'drivers-net/tun.c', 'arch/Kconfig'];
+const EDITED = ['ipc/msg.c', 'drivers-net/tun.c', 'arch/Kconfig'];
 /** For the estimate: a company's repositories, and one node of 8 cores and 64 GB. */
 const COMPANY = { repositories: 10_000, mbEach: 20, copies: 2 };
 const NODE = { cores: 8, cacheGb: 32 };
@@ -54,10 +54,19 @@ const info = await client.call<WorkspaceInfo>('workspace_info');
 const gb = info.total_bytes / 1e9;
 
 async function ripgrep(query: (typeof QUERIES)[number]): Promise<{ ms: number; lines: number }> {
-  const flags = [query.mode ? [] : '-F', query.case_sensitive ? '-s' : '-i', query.whole_word ? '-w' : []].flat();
-  const args = ['--no-config', '--hidden', '--no-require-git', '-c', '--no-filename', ...flags, '-e', query.keyword];
+  const flags = [
+    query.mode ? [] : '-F',
+    query.case_sensitive ? '-s' : '-i',
+    query.whole_word ? '-w' : [],
+  ].flat();
+  const args = ['--no-config', '--hidden', '--no-require-git', '-c', '--null', ...flags, '-e', query.keyword];
   const { ms, stdout } = await timeProcess('rg', args, { cwd: folder });
-  return { ms, lines: stdout.split('\n').reduce((sum, count) => sum + Number(count), 0) };
+  // Secrets are never published.
+  const files = stdout.split('\n').map((row) => row.split('\0'));
+  return {
+    ms,
+    lines: files.reduce((sum, [path, count = 0]) => sum + (isSecret(path) ? 0 : Number(count)), 0),
+  };
 }
 
 /** The names of static functions, from files spread over all repositories. Most of them are rare. */
@@ -70,10 +79,18 @@ async function someNames(): Promise<string[]> {
 async function counts(): Promise<void> {
   const rows = [];
   for (const query of QUERIES) {
-    const { ms, value } = await timed(() => client.call<SearchReply>('search_text', { ...query, output: 'count' }));
+    const { ms, value } = await timed(() =>
+      client.call<SearchReply>('search_text', { ...query, output: 'count' }),
+    );
     const theirs = await ripgrep(query);
     if (value.total !== theirs.lines || !value.total_exact) process.exitCode = 1;
-    rows.push([query.keyword, value.total_exact ? value.total : `${value.total}+`, theirs.lines, ms, theirs.ms]);
+    rows.push([
+      query.keyword,
+      value.total_exact ? value.total : `${value.total}+`,
+      theirs.lines,
+      ms,
+      theirs.ms,
+    ]);
   }
   console.log(markdownTable(['Count', 'Lines', "ripgrep's", 'ms', "ripgrep's"], rows));
 }
@@ -118,7 +135,9 @@ async function publishing(): Promise<void> {
 }
 
 async function size(): Promise<void> {
-  const listed = JSON.parse((await dowser.cli(['repos', '--json'])).stdout) as { result: { name: string; bytes: number }[] };
+  const listed = JSON.parse((await dowser.cli(['repos', '--json'])).stdout) as {
+    result: { name: string; bytes: number }[];
+  };
   const mb = (name: string): number => listed.result.find((each) => each.name === name)!.bytes / 1e6;
   const memory = PAIRS.map(([small, large]) => {
     const [less, more] = [loads[small].peakMb, loads[large].peakMb];
@@ -145,7 +164,9 @@ async function size(): Promise<void> {
 }
 
 try {
-  console.log(`${describeMachine()}. ${info.roots!.length} repositories, ${figure(info.file_count)} files, ${figure(gb)} GB.`);
+  console.log(
+    `${describeMachine()}. ${info.roots!.length} repositories, ${figure(info.file_count)} files, ${figure(gb)} GB.`,
+  );
   const chosen = process.argv.slice(2);
   for (const [name, part] of Object.entries({ counts, speed, publish: publishing, size }))
     if (chosen.length === 0 || chosen.includes(name)) await part().finally(() => console.log());
