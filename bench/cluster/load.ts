@@ -14,7 +14,8 @@ const FOLDERS =
   `ipc init virt io_uring block samples scripts security crypto mm lib kernel net include fs sound
   Documentation tools arch drivers/media drivers/net drivers/gpu`.split(/\s+/);
 /** Parsing these too would treble the time of the load. */
-export const WITHOUT_SYMBOLS = `drivers-gpu drivers-net arch tools Documentation sound fs include drivers-media`.split(' ');
+export const WITHOUT_SYMBOLS =
+  `drivers-gpu drivers-net arch tools Documentation sound fs include drivers-media`.split(' ');
 const PUBLISHERS = 4;
 const AT_EXIT = `process.on('exit', () => console.log(JSON.stringify(process.resourceUsage())))`;
 

@@ -37,7 +37,8 @@ export async function installOpenSearch(prefix: string): Promise<void> {
     );
   }
   const modules = join(prefix, 'libexec/opensearch/modules');
-  for (const name of readdirSync(modules)) if (!MODULES.includes(name)) rmSync(join(modules, name), { recursive: true });
+  for (const name of readdirSync(modules))
+    if (!MODULES.includes(name)) rmSync(join(modules, name), { recursive: true });
   mkdirSync(plugins, { recursive: true });
 }
 
@@ -73,7 +74,10 @@ function launch(options: NodesOptions, at: number, settings: Record<string, unkn
   }
   chmodSync(options.folder, 0o755);
   copyFileSync(join(home, 'config/log4j2.properties'), join(config, 'log4j2.properties'));
-  const usual = readFileSync(join(home, 'config/jvm.options'), 'utf8').replace(/^.*(?:logs\/|HeapDump).*$/gm, '');
+  const usual = readFileSync(join(home, 'config/jvm.options'), 'utf8').replace(
+    /^.*(?:logs\/|HeapDump).*$/gm,
+    '',
+  );
   writeFileSync(join(config, 'jvm.options'), [usual, ...options.jvmOptions].join('\n'));
   const all = { ...settings, 'path.data': join(own, 'data'), 'path.logs': join(own, 'logs') };
   const lines = Object.entries(all).map(([name, value]) => `${name}: ${JSON.stringify(value)}\n`);
@@ -107,7 +111,8 @@ export async function startNodes(options: NodesOptions): Promise<Nodes> {
       stream.on('data', (chunk: Buffer) => (output = (output + chunk.toString()).slice(-4000)));
     return child;
   });
-  const running = (): ChildProcess[] => children.filter((child) => (child.exitCode ?? child.signalCode) === null);
+  const running = (): ChildProcess[] =>
+    children.filter((child) => (child.exitCode ?? child.signalCode) === null);
   const kill = (): void => running().forEach((child) => child.kill('SIGKILL'));
   // Before whatever clears their folder away.
   process.prependOnceListener('exit', kill);
@@ -124,7 +129,11 @@ export async function startNodes(options: NodesOptions): Promise<Nodes> {
       ({ ok }) => ok,
       () => false,
     );
-  for (const until = Date.now() + START_MS; running().length === count && Date.now() < until; await sleep(500))
+  for (
+    const until = Date.now() + START_MS;
+    running().length === count && Date.now() < until;
+    await sleep(500)
+  )
     if ((await Promise.all(nodes.map(isUp))).every(Boolean)) return { nodes, stop };
   await stop();
   throw new Error(`OpenSearch did not start:\n${output}`);

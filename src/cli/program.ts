@@ -17,7 +17,14 @@ const FAILED = 2;
 
 /** These commands use so few settings that a warning about the rest, on every run, would be noise. */
 const ENGINE_COMMANDS = ['search', 'symbol', 'refs', 'outline', 'ask', 'reindex', 'status', 'stop'];
-const ENGINE_SETTINGS: (keyof Settings)[] = ['workspace', 'roots', 'clusterUrls', 'cacheDir', 'daemon', 'allowSecrets'];
+const ENGINE_SETTINGS: (keyof Settings)[] = [
+  'workspace',
+  'roots',
+  'clusterUrls',
+  'cacheDir',
+  'daemon',
+  'allowSecrets',
+];
 
 /** These may have no need of the current folder, and refuse it themselves where they have. */
 const ANY_FOLDER_COMMANDS = ['serve', 'config', 'unpublish', 'repos'];
@@ -56,8 +63,14 @@ export async function runProgram(argv: string[]): Promise<number> {
     const missed = resolved.passedOver.filter((key) => usesAll || ENGINE_SETTINGS.includes(key));
     if (missed.length > 0) say(passedOverWarning(missed));
     const { settings, origins } = resolved;
-    if (origins.workspace === 'flag' && foldersOf(settings).length === 0 && !['publish', 'config'].includes(chosen.name()))
-      say('With a cluster, --workspace is not served. Give the folder as --root to have it beside the published ones.');
+    if (
+      origins.workspace === 'flag' &&
+      foldersOf(settings).length === 0 &&
+      !['publish', 'config'].includes(chosen.name())
+    )
+      say(
+        'With a cluster, --workspace is not served. Give the folder as --root to have it beside the published ones.',
+      );
     if (program.opts().showConfig) await print(showConfig(resolved));
     else code = await action({ ...resolved, args, options: chosen.opts<never>() });
   };
@@ -134,7 +147,11 @@ export async function runProgram(argv: string[]): Promise<number> {
     .option('--name <name>', "Its top folder there; by default its own folder's name")
     .option('--watch', 'Keep publishing as files change')
     .option('--no-symbols', 'Publish faster, and leave parsing to the servers');
-  command('unpublish <name>', 'Take a repository off the cluster', async () => (await loadPublish()).unpublish);
+  command(
+    'unpublish <name>',
+    'Take a repository off the cluster',
+    async () => (await loadPublish()).unpublish,
+  );
   command('repos', "List the cluster's repositories", async () => (await import('./repos.js')).repos).option(
     '--json',
     'Print one JSON object',

@@ -46,7 +46,9 @@ async function report({ version, sent }: Publication, seconds: number): Promise<
   );
   for (const [path, reason] of unsent) {
     const why = reason === 'too_large' ? 'text over 32 MB' : 'what cannot be read';
-    say(`Left out in ${path}: ${why}. Searches there say that they are partial, unless an ignore rule names it.`);
+    say(
+      `Left out in ${path}: ${why}. Searches there say that they are partial, unless an ignore rule names it.`,
+    );
   }
 }
 
@@ -57,7 +59,10 @@ export async function publish({
 }: Invocation<{ name?: string; watch?: boolean; symbols: boolean }>): Promise<number> {
   needCluster(settings);
   if (Object.keys(settings.roots).length > 0)
-    throw new DowserError('invalid_input', 'publish takes one folder, as --workspace. Leave out --root (DOWSER_ROOTS).');
+    throw new DowserError(
+      'invalid_input',
+      'publish takes one folder, as --workspace. Leave out --root (DOWSER_ROOTS).',
+    );
   const refusal = origins.workspace === 'default' && refusalUnlessNamed(settings.workspace);
   if (refusal) throw refusal;
   const name = repositoryName(settings.workspace, given);

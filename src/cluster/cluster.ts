@@ -19,7 +19,17 @@ import type { Patience } from './store/connection.js';
 import { Registry, republished } from './store/registry.js';
 import { Store } from './store/store.js';
 
-const HANDLERS = { search, listFiles, findSymbol, findReferences, findCode, outline, info, listPublished, readPublished };
+const HANDLERS = {
+  search,
+  listFiles,
+  findSymbol,
+  findReferences,
+  findCode,
+  outline,
+  info,
+  listPublished,
+  readPublished,
+};
 export type PublishedMethod = keyof typeof HANDLERS;
 
 /** For the last look at the heads, which may come after the deadline. */
@@ -95,7 +105,13 @@ export class Visit {
     const inScope = view.seen ? [...view.seen].flatMap((id) => view.versionOf(id) ?? []) : view.versions();
     const shown = new Set(paths.flatMap((path) => view.versionOf(path) ?? []));
     const copies = (paths.length > 0 ? [...shown] : inScope).map(
-      ({ name, published_at, branch, commit, changed_files }) => ({ name, published_at, branch, commit, changed_files }),
+      ({ name, published_at, branch, commit, changed_files }) => ({
+        name,
+        published_at,
+        branch,
+        commit,
+        changed_files,
+      }),
     );
     const { versions, foreign } = view.parts.snapshot;
     const notes = [

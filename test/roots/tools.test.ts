@@ -178,7 +178,9 @@ describe.each(LAYOUTS)('over %s', (_, roots) => {
       'web/api/client.ts:1',
       'api/test/server.test.ts:1',
     ]);
-    expect((await found('find_code', { question: 'where is an order read?' }))[0]).toBe('文档/src/order.ts:1');
+    expect((await found('find_code', { question: 'where is an order read?' }))[0]).toBe(
+      '文档/src/order.ts:1',
+    );
     expect(await found('outline', { path: 'web/src/page.ts' })).toEqual(['web/src/page.ts:1']);
     expect(await found('outline', {})).toEqual(
       expect.arrayContaining(['api/src/server.ts:2', '文档/src/order.ts:2']),

@@ -32,7 +32,12 @@ export function readFile(path: string, absolute: string, parsed: boolean): Sourc
       if (unsent) return { hash: hashOf(path, unsent, String(size)), size, content: unsent };
       const bytes = read(0, size);
       const content = hasUtf16Bom(bytes) ? 'utf16' : contentWith('ascii', bytes);
-      return { hash: hashOf(path, parsed ? String(PAGE_FORMAT) : '', bytes), size: bytes.length, content, bytes };
+      return {
+        hash: hashOf(path, parsed ? String(PAGE_FORMAT) : '', bytes),
+        size: bytes.length,
+        content,
+        bytes,
+      };
     });
   } catch (error) {
     return faultOf(error) === 'gone' ? 'gone' : 'unreadable';
@@ -40,7 +45,12 @@ export function readFile(path: string, absolute: string, parsed: boolean): Sourc
 }
 
 function placeOf(path: string): Fields {
-  return { path, parent: parentOf(path), path_grams: gramsOf(Buffer.from(path)), depth: path.split('/').length };
+  return {
+    path,
+    parent: parentOf(path),
+    path_grams: gramsOf(Buffer.from(path)),
+    depth: path.split('/').length,
+  };
 }
 
 export function folderFields(path: string): Fields {
@@ -64,6 +74,7 @@ export function fileFields(path: string, file: FileEntry, source: Source, parsed
     defines: [...defines],
     symbols,
     body: deflateRawSync(bytes, { level: 3 }).toString('base64'),
-    page: page && Buffer.concat([Buffer.of(PAGE_FORMAT), deflateRawSync(page, { level: 3 })]).toString('base64'),
+    page:
+      page && Buffer.concat([Buffer.of(PAGE_FORMAT), deflateRawSync(page, { level: 3 })]).toString('base64'),
   };
 }

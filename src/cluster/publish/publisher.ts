@@ -67,7 +67,10 @@ export class Publisher {
     await Promise.all([this.catalog.close(), this.#uploader.close(), this.#store.connection.close()]);
   }
 
-  async #send({ versions, generation, keys }: Base, onProgress?: CallOptions['onProgress']): Promise<Publication> {
+  async #send(
+    { versions, generation, keys }: Base,
+    onProgress?: CallOptions['onProgress'],
+  ): Promise<Publication> {
     const { catalog } = this;
     const writer = this.#writer;
     const latest = versions.at(0);
@@ -79,18 +82,25 @@ export class Publisher {
     if (!catalog.rootExists) throw new DowserError('not_found', `The workspace ${catalog.root} is gone.`);
     const usable = keys.filter(
       (key) =>
-        splitKey(key).generation === generation || key === latest?.manifest || (listed && manifestHas(listed, key)),
+        splitKey(key).generation === generation ||
+        key === latest?.manifest ||
+        (listed && manifestHas(listed, key)),
     );
     const present = new Map(usable.map((key) => [splitKey(key).hash, key]));
     const call = { signal: this.options.signal, onProgress };
-    const uploaded = await this.#uploader.upload([...catalog.files.sorted()], { writer, generation, present }, call);
+    const uploaded = await this.#uploader.upload(
+      [...catalog.files.sorted()],
+      { writer, generation, present },
+      call,
+    );
 
     const bytes = encodeManifest(uploaded.keys);
     const hash = hashOf('', bytes);
     const manifest = present.get(hash) ?? keyOf(hash, generation);
     const { sent } = uploaded;
     if (!present.has(hash)) await writer.send([{ key: manifest, body: bytes.toString('base64') }]);
-    const same = manifest === latest?.manifest && git?.head === latest.commit && git?.branch === latest.branch;
+    const same =
+      manifest === latest?.manifest && git?.head === latest.commit && git?.branch === latest.branch;
     if (same && this.#published) return { sent };
     await writer.refresh();
     const version = {
@@ -109,7 +119,8 @@ export class Publisher {
     const skipped: Version['skipped'] = {};
     const unsent: Version['unsent'] = [];
     const skip = (path: string, reason: SkipReason): void => {
-      if (reason === 'too_large' || reason === 'unreadable') unsent.push([path ? childOf(name, path) : name, reason]);
+      if (reason === 'too_large' || reason === 'unreadable')
+        unsent.push([path ? childOf(name, path) : name, reason]);
       else skipped[reason] = (skipped[reason] ?? 0) + 1;
     };
     for (const [path, reason] of this.catalog.files.leftOut)
@@ -118,7 +129,8 @@ export class Publisher {
     for (const [{ path }, source] of files) {
       const content = source === 'unreadable' ? source : source.content;
       if (content === 'legacy') skip(path, 'not_utf8');
-      else if (content === 'binary' || content === 'too_large' || content === 'unreadable') skip(path, content);
+      else if (content === 'binary' || content === 'too_large' || content === 'unreadable')
+        skip(path, content);
       if (source !== 'unreadable') [count, bytes] = [count + 1, bytes + source.size];
     }
     return {
@@ -132,10 +144,17 @@ export class Publisher {
 }
 
 /** Gives the version that was taken off. Run again after a kill, it finishes the job. */
-export async function unpublish(settings: ClusterSettings, name: string, options: WriterOptions): Promise<Version> {
+export async function unpublish(
+  settings: ClusterSettings,
+  name: string,
+  options: WriterOptions,
+): Promise<Version> {
   const store = new Store(settings);
   const writer = new Writer(store, repositoryId(name), options);
-  const unknown = new DowserError('not_found', `${name} is not published. dowser repos lists those that are.`);
+  const unknown = new DowserError(
+    'not_found',
+    `${name} is not published. dowser repos lists those that are.`,
+  );
   try {
     const head = await writer.head();
     if (head) await writer.createIndexes(settings.clusterShards);

@@ -85,7 +85,8 @@ export class Uploader {
       progress.done += file.size;
       const path = `${this.name}/${file.path}`;
       const known = this.#known.get(file);
-      const source = known && present.has(known.hash) ? known : readFile(path, this.#root + file.path, this.#parses(file));
+      const source =
+        known && present.has(known.hash) ? known : readFile(path, this.#root + file.path, this.#parses(file));
       if (source === 'gone') continue;
       done.files.set(file, source === 'unreadable' ? source : { ...source, bytes: undefined });
       if (source === 'unreadable') continue;
@@ -108,11 +109,15 @@ export class Uploader {
 
   /** Generated files hold most of the symbols and few that anyone seeks. A searcher parses one if it has to. */
   #parses({ path, size, rank }: FileEntry): boolean {
-    return this.symbols && rank < GENERATED && size <= MAX_PARSED_BYTES && symbolLanguageOf(path) !== undefined;
+    return (
+      this.symbols && rank < GENERATED && size <= MAX_PARSED_BYTES && symbolLanguageOf(path) !== undefined
+    );
   }
 
   async #documents(batch: Waiting[], { signal }: CallOptions): Promise<(Fields & { key: string })[]> {
-    const code = batch.flatMap(({ read }) => (read?.source.bytes && this.#parses(read.file) ? read.file : []));
+    const code = batch.flatMap(({ read }) =>
+      read?.source.bytes && this.#parses(read.file) ? read.file : [],
+    );
     const task = (files: FileEntry[]): { root: string; paths: string[] } => ({
       root: this.#root,
       paths: files.map(({ path }) => path),
@@ -121,7 +126,10 @@ export class Uploader {
     return batch.map(({ key, path, read }) => {
       if (!read) return { key, ...folderFields(path) };
       const parsed = pages.get(read.file);
-      return { key, ...fileFields(path, read.file, read.source, typeof parsed === 'object' ? parsed.page : undefined) };
+      return {
+        key,
+        ...fileFields(path, read.file, read.source, typeof parsed === 'object' ? parsed.page : undefined),
+      };
     });
   }
 }

@@ -1,7 +1,14 @@
 // A publisher's requests for one repository. Each may be repeated, and is when the cluster is busy.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CallOptions } from '../../base/call.js';
-import { ClusterError, isFault, refusalOf, type Cause, type Patience, type Request } from '../store/connection.js';
+import {
+  ClusterError,
+  isFault,
+  refusalOf,
+  type Cause,
+  type Patience,
+  type Request,
+} from '../store/connection.js';
 import { documentId, filesIndex, HEADS_INDEX, type Document, type Head } from '../store/layout.js';
 import { MAX_HITS, missingShards, type Store } from '../store/store.js';
 
@@ -104,14 +111,18 @@ export class Writer {
   /** Undefined for one that the cluster has lost. */
   async manifests(keys: string[]): Promise<(Buffer | undefined)[]> {
     const names = keys.map((key) => ({ repository: this.repository, key }));
-    const { blobs } = await this.#retried(async (patience) => whole(await this.store.blobs(['body'], names, patience)));
+    const { blobs } = await this.#retried(async (patience) =>
+      whole(await this.store.blobs(['body'], names, patience)),
+    );
     return blobs.map((blob) => blob?.body);
   }
 
   send(documents: Omit<Document, 'repository'>[]): Promise<void> {
     const { repository } = this;
     return this.#bulk(
-      documents.map((each) => `${this.#action('index', each.key)}${JSON.stringify({ repository, ...each })}\n`),
+      documents.map(
+        (each) => `${this.#action('index', each.key)}${JSON.stringify({ repository, ...each })}\n`,
+      ),
     );
   }
 
@@ -153,7 +164,10 @@ export class Writer {
     const { signal, onWait } = this.options;
     for (let tries = 1; ; tries++) {
       try {
-        const result = await work({ signal, deadline: performance.now() + (this.#reached ? REQUEST_MS : 10_000) });
+        const result = await work({
+          signal,
+          deadline: performance.now() + (this.#reached ? REQUEST_MS : 10_000),
+        });
         this.#reached = true;
         return result;
       } catch (error) {

@@ -33,7 +33,9 @@ function ask<M extends keyof CodeMethods>(
   entries: Entry[],
   request: Parameters<CodeMethods[M]>[0],
 ): Promise<ReturnType<CodeMethods[M]>> {
-  return view.work('code', { entries, fields: ['body', 'page'], subdir }, { method, request }) as Promise<ReturnType<CodeMethods[M]>>;
+  return view.work('code', { entries, fields: ['body', 'page'], subdir }, { method, request }) as Promise<
+    ReturnType<CodeMethods[M]>
+  >;
 }
 
 /** For a list that is all made from one slice. `cut` says that other files could have added to it. */
@@ -53,7 +55,11 @@ function holdersOf(given: string): { must?: Clause; scored: Clause[]; sort: stri
   const byLineRule = { bool: { filter: { term: { defines: nameKey(word) } }, must_not: PARSED } };
   const defining = anyOf([{ terms: { symbols: [name, written, word] } }, byLineRule]);
   const owners = qualifiers.slice(-1).map((owner) => anyOf([holding(owner), holding(owner, 'path_grams')]));
-  return { must: holding(word), scored: [...worth(DEFINES, defining), ...worth(HOLDS_OWNER, owners[0])], sort: ['rank'] };
+  return {
+    must: holding(word),
+    scored: [...worth(DEFINES, defining), ...worth(HOLDS_OWNER, owners[0])],
+    sort: ['rank'],
+  };
 }
 
 /** The files that only use the name fill up the slice, since they tell which definition is meant most. */
@@ -62,9 +68,16 @@ export async function findSymbol(view: View, request: SymbolRequest): Promise<Co
   const scope = await PublishedScope.resolve(view, request);
   const stream = new Stream(scope, selection);
   const entries = await stream.take(SLICE);
-  const list = await ask(scope, 'findSymbol', entries, { ...request, cursor: readCursor(request.cursor).inner });
+  const list = await ask(scope, 'findSymbol', entries, {
+    ...request,
+    cursor: readCursor(request.cursor).inner,
+  });
   scope.noteUnsent();
-  return fromOneSlice(view, list, Number(stream.next?.sort[0]) >= DEFINES ? { files: entries.length } : undefined);
+  return fromOneSlice(
+    view,
+    list,
+    Number(stream.next?.sort[0]) >= DEFINES ? { files: entries.length } : undefined,
+  );
 }
 
 export async function findReferences(view: View, request: ReferenceRequest): Promise<CodeList<Reference>> {
@@ -83,7 +96,10 @@ export async function outline(view: View, request: OutlineRequest): Promise<Outl
   const scope = await PublishedScope.resolve(view, request);
   const own = { ...request, cursor: readCursor(request.cursor).inner };
   if (scope.place?.file) return fromOneSlice(view, await ask(scope, 'outline', [scope.place.file], own));
-  const stream = new Stream(scope, { must: anyOf([PARSED, { exists: { field: 'defines' } }]), sort: ['rank', 'depth'] });
+  const stream = new Stream(scope, {
+    must: anyOf([PARSED, { exists: { field: 'defines' } }]),
+    sort: ['rank', 'depth'],
+  });
   const entries = await stream.take(OUTLINED);
   const reply = await ask(scope, 'outline', entries, own);
   return fromOneSlice(view, reply, stream.next && { files: entries.length });
@@ -99,7 +115,9 @@ async function weightsOf(scope: PublishedScope, clauses: Clause[]): Promise<numb
   };
   const { total = 0, aggregations } = await scope.view.search(body, scope.repositories);
   const { buckets = [] } = (aggregations?.holders ?? {}) as { buckets?: { doc_count: number }[] };
-  return clauses.map((_, at) => Math.sqrt(Math.log(1 + (total + 1) / ((buckets.at(at)?.doc_count ?? 0) + 0.5))));
+  return clauses.map((_, at) =>
+    Math.sqrt(Math.log(1 + (total + 1) / ((buckets.at(at)?.doc_count ?? 0) + 0.5))),
+  );
 }
 
 /** The cluster chooses the files as a local index does, by their words, paths and names. Our scoring ranks them. */
@@ -116,14 +134,17 @@ export async function findCode(view: View, request: QuestionRequest): Promise<Co
       ...worth(1.5 * weights[at], inPath[at]),
       ...worth(weights[at] / 2, { term: { defines: nameKey(word) } }),
     ]),
-    ...[...names].slice(0, terms.length).flatMap(([name, surety]) => worth(6 * surety, { term: { symbols: name } })),
+    ...[...names]
+      .slice(0, terms.length)
+      .flatMap(([name, surety]) => worth(6 * surety, { term: { symbols: name } })),
     ...worth(Math.max(...weights), { term: { rank: 0 } }),
   ];
   const stream = new Stream(scope, { must: anyOf([...inText, ...inPath]), scored });
   const list = await ask(scope, 'findCode', await stream.take(ANSWERING), request);
   scope.noteUnsent();
   // An empty slice is no sign of an empty scope.
-  const none = list.notes.some(({ code }) => code === 'empty_scope') && (await scope.tally()).files_in_scope > 0;
+  const none =
+    list.notes.some(({ code }) => code === 'empty_scope') && (await scope.tally()).files_in_scope > 0;
   const words = terms.map(({ word }) => word);
   const notes = none ? [note('no_word_found', { words, everywhere: true })] : list.notes;
   return { ...list, total_exact: list.total_exact && !stream.next, notes };

@@ -81,7 +81,9 @@ export async function listPublished(view: View, { path: typed }: { path: string 
   const stream = new Stream(boundsOf(view, [{ term: { parent: path } }], repository), {});
   const entries = await stream.take({ files: Infinity, bytes: Infinity });
   const items = entries.map(({ path, content, size }): PublishedFolder['items'][number] =>
-    content === 'folder' ? { name: nameOf(path), kind: 'directory' } : { name: nameOf(path), kind: 'file', size },
+    content === 'folder'
+      ? { name: nameOf(path), kind: 'directory' }
+      : { name: nameOf(path), kind: 'file', size },
   );
   return { path, items, notes: [] };
 }
@@ -89,10 +91,16 @@ export async function listPublished(view: View, { path: typed }: { path: string 
 export async function readPublished(view: View, { path: typed }: { path: string }): Promise<PublishedFile> {
   const { path, file } = await placeOf(view, typed);
   if (!file)
-    throw new DowserError('invalid_input', `${path} is not a regular file but a folder. See what it holds with list_directory.`);
+    throw new DowserError(
+      'invalid_input',
+      `${path} is not a regular file but a folder. See what it holds with list_directory.`,
+    );
   if (file.content === 'binary' || file.content === 'too_large') {
     const what = `${file.content === 'binary' ? 'a binary file' : 'too large'} (${byteSize(file.size)})`;
-    throw new DowserError('invalid_input', `${path} is ${what}, so only its name was published. Reading it needs a local root.`);
+    throw new DowserError(
+      'invalid_input',
+      `${path} is ${what}, so only its name was published. Reading it needs a local root.`,
+    );
   }
   const [held] = await view.withBlobs(['body'], [file]);
   if (held) return { path, bytes: inflated(held.body!), notes: [] };

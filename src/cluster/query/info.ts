@@ -7,7 +7,14 @@ import type { View } from './view.js';
 
 const MAX_LISTED = 40;
 
-function rootInfo({ name, files, published_at, branch = null, commit, changed_files = 0 }: Version): RootInfo {
+function rootInfo({
+  name,
+  files,
+  published_at,
+  branch = null,
+  commit,
+  changed_files = 0,
+}: Version): RootInfo {
   const git = commit === undefined ? undefined : { branch, head: commit, changed_files };
   return { name, file_count: files, state: 'ready', published_at, git };
 }
@@ -35,6 +42,9 @@ export async function info(view: View): Promise<Noted<WorkspaceInfo>> {
     watcher: { state: 'none', freshness: 'A published copy changes only when it is published again.' },
     settings: {},
     daemon: { pid: process.pid, clients: 1, rss_bytes: process.memoryUsage.rss(), shared: false },
-    notes: versions.length > MAX_LISTED ? [note('repositories_cut', { shown: MAX_LISTED, total: versions.length })] : [],
+    notes:
+      versions.length > MAX_LISTED
+        ? [note('repositories_cut', { shown: MAX_LISTED, total: versions.length })]
+        : [],
   };
 }

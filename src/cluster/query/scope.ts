@@ -55,7 +55,9 @@ export class PublishedScope implements Bounds {
       this.filter.push(file ? { term: { path } } : whole);
     }
     const hasGlob = [request.glob ?? []].flat().some((glob) => !/^\**$/.test(glob));
-    this.#roots = hasGlob ? [...view.parts.locals, ...rootsNamedBy(request.glob, view.versions().map(rootOf))] : [];
+    this.#roots = hasGlob
+      ? [...view.parts.locals, ...rootsNamedBy(request.glob, view.versions().map(rootOf))]
+      : [];
     this.#byExtension = extensionTest(request.extensions);
     this.filtered = hasGlob || this.#byExtension !== undefined || this.subdir.includes('/');
     // A glob that is not valid is refused even if no file comes to be tested.
@@ -64,9 +66,13 @@ export class PublishedScope implements Bounds {
 
   static async resolve(view: View, request: ScopeRequest): Promise<PublishedScope> {
     if (request.changed?.trim())
-      throw new DowserError('invalid_input', 'changed needs a local root: a published repository has no git history.');
+      throw new DowserError(
+        'invalid_input',
+        'changed needs a local root: a published repository has no git history.',
+      );
     const { subdir = '.' } = request;
-    if (splitTop(subdir.trim())[0] !== '') return new PublishedScope(view, request, await placeOf(view, subdir, true));
+    if (splitTop(subdir.trim())[0] !== '')
+      return new PublishedScope(view, request, await placeOf(view, subdir, true));
     const { foreign, expired } = view.parts.snapshot;
     if (expired.some((id) => !view.hides(id))) throw republished();
     const names = foreign.filter((id) => !view.hides(id));
@@ -90,7 +96,10 @@ export class PublishedScope implements Bounds {
     const { subdir } = this;
     const inScope = ([path, reason]: Version['unsent'][number]): boolean => {
       if (inRange(folderRange(path), `${subdir}/`)) return true;
-      return inRange(folderRange(subdir), path) && (reason === 'unreadable' || !path.includes('/') || this.includes(path));
+      return (
+        inRange(folderRange(subdir), path) &&
+        (reason === 'unreadable' || !path.includes('/') || this.includes(path))
+      );
     };
     const paths = this.versions().flatMap(({ unsent }) => unsent.filter(inScope).map(([path]) => path));
     if (paths.length > 0) this.view.gap(note('unsent', { paths }));
@@ -111,7 +120,8 @@ export class PublishedScope implements Bounds {
       files += version.files;
       // Of what was never sent, only a whole repository's counts are known.
       for (const [reason, count] of Object.entries(version.skipped))
-        if (reason === 'binary' || reason === 'not_utf8' ? !counted : !this.subdir.includes('/')) skip(reason, count);
+        if (reason === 'binary' || reason === 'not_utf8' ? !counted : !this.subdir.includes('/'))
+          skip(reason, count);
     }
     if (this.filtered) files = counted ? entries.length : Math.min(files, stream.offered);
     return { files_in_scope: files, skipped };

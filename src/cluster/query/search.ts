@@ -29,7 +29,10 @@ const PHRASES_OF_A_CONDITION = 10;
 function clauseOf(pattern: Pattern, room?: number): Clause | undefined {
   const { regex, keyword } = pattern.spec;
   // The planner leaves out what is shorter than a gram, which the cluster can still look up.
-  return clauseFor(planFor(pattern), 'grams', room) ?? (regex || /[\r\n]/.test(keyword) ? undefined : holding(keyword));
+  return (
+    clauseFor(planFor(pattern), 'grams', room) ??
+    (regex || /[\r\n]/.test(keyword) ? undefined : holding(keyword))
+  );
 }
 
 /** What a file with a match must satisfy, given what its text must. */
@@ -50,13 +53,21 @@ function selectionFor(request: SearchRequest): Selection & { scans: boolean } {
   const selection = { must: offering(request, text), scans: text === undefined };
   if (request.order === 'path' || request.output === 'count') return selection;
   const keys = pattern ? namesSought(pattern) : [nameKey(words.join(''))];
-  return { ...selection, scored: keys.length > 0 ? worth(1, { terms: { defines: keys } }) : [], sort: ['rank'] };
+  return {
+    ...selection,
+    scored: keys.length > 0 ? worth(1, { terms: { defines: keys } }) : [],
+    sort: ['rank'],
+  };
 }
 
 /** For a ranked search whose words share no line: the files that have most of them. */
 function someWords(request: SearchRequest): Selection {
   const clauses = withoutFillers(parseQuery(request)).words.map((word) => holding(word));
-  return { must: offering(request, anyOf(clauses)), scored: clauses.flatMap((each) => worth(1, each)), sort: ['rank'] };
+  return {
+    must: offering(request, anyOf(clauses)),
+    scored: clauses.flatMap((each) => worth(1, each)),
+    sort: ['rank'],
+  };
 }
 
 async function countAll(scope: PublishedScope, selection: Selection, ask: Ask): Promise<Walked<Result>> {
@@ -65,7 +76,10 @@ async function countAll(scope: PublishedScope, selection: Selection, ask: Ask): 
   const walked: Walked<Result> = { list, read: 0, timedOut: false };
   let taking = Promise.resolve<Entry[]>([]);
   const count = async (): Promise<void> => {
-    for (let entries; !walked.timedOut && (entries = await (taking = taking.then(() => stream.take(COUNTING)))).length;) {
+    for (
+      let entries;
+      !walked.timedOut && (entries = await (taking = taking.then(() => stream.take(COUNTING)))).length;
+    ) {
       const { total, total_exact, timedOut = false } = await ask(entries);
       list.total += total;
       list.total_exact &&= total_exact;
@@ -88,9 +102,13 @@ export async function findMatches(scope: PublishedScope, request: SearchRequest)
   const labelled = output === 'lines' && !request.whole_lines;
   const ask: Ask = async (entries, page = {}, everyWord = true) => {
     const slice = { entries, fields: labelled ? ['body' as const, 'page' as const] : ['body' as const] };
-    const reply = await view.work('search', slice, { request: { ...request, cursor: undefined, ...page }, everyWord });
+    const reply = await view.work('search', slice, {
+      request: { ...request, cursor: undefined, ...page },
+      everyWord,
+    });
     const { timedOut, stuckOn, failed } = reply;
-    if (timedOut && stuckOn) view.gap(note('timed_out', { seconds: (request.timeout_ms ?? 0) / 1000, stuckOn }));
+    if (timedOut && stuckOn)
+      view.gap(note('timed_out', { seconds: (request.timeout_ms ?? 0) / 1000, stuckOn }));
     if (failed) view.gap(note('unreadable', { count: failed }));
     return reply;
   };

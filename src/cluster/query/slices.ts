@@ -58,7 +58,13 @@ export async function walkSlices<Item>(
   ask: (entries: Entry[], page: { cursor?: string; max_results: number }) => Promise<SliceReply<Item>>,
 ): Promise<Walked<Item>> {
   const stream = new Stream(bounds, { ...selection, after: from.after });
-  const list: SliceReply<Item> = { result: [], sort_keys: [], total: from.seen, total_exact: true, notes: [] };
+  const list: SliceReply<Item> = {
+    result: [],
+    sort_keys: [],
+    total: from.seen,
+    total_exact: true,
+    notes: [],
+  };
   const walked: Walked<Item> = { list, read: 0, timedOut: false };
   try {
     for (let at = from; ;) {
@@ -74,7 +80,9 @@ export async function walkSlices<Item>(
       if (reply.timedOut) break;
       [walked.read, walked.last] = [walked.read + entries.length, entries.at(-1)!.path];
       const goesOn = stream.next && !once;
-      at = reply.next_cursor ? { ...at, inner: reply.next_cursor } : { seen: list.total, after: entries.at(-1)!.sort };
+      at = reply.next_cursor
+        ? { ...at, inner: reply.next_cursor }
+        : { seen: list.total, after: entries.at(-1)!.sort };
       if (goesOn && !reply.next_cursor && list.result.length < size && !bounds.view.late) continue;
       if (goesOn && list.result.length === 0) break;
       list.total_exact &&= !stream.next;

@@ -71,7 +71,9 @@ export class Stream {
     const fitting = (): number => {
       let room = bytes;
       // One huge file must not keep all others out.
-      const over = this.#ahead.findIndex(({ size }, at) => at === files || (room -= Math.min(size, bytes / 4)) < 0);
+      const over = this.#ahead.findIndex(
+        ({ size }, at) => at === files || (room -= Math.min(size, bytes / 4)) < 0,
+      );
       return over < 0 ? this.#ahead.length : over;
     };
     while (!this.#drained && fitting() === this.#ahead.length) await this.#fetch(files);

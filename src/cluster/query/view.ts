@@ -114,7 +114,8 @@ export class View {
   ): Promise<(Each & Partial<Record<BlobField, Buffer>>)[]> {
     const { blobs, shards } = await this.parts.store.blobs(fields, all, this.parts.patience);
     const lost = all.find((_, at) => !blobs[at]);
-    if (lost) this.gap(shards ? note('shards_missing', shards) : note('documents_lost', { name: lost.repository }));
+    if (lost)
+      this.gap(shards ? note('shards_missing', shards) : note('documents_lost', { name: lost.repository }));
     return all.flatMap((each, at) => (blobs[at] ? { ...each, ...blobs[at] } : []));
   }
 
@@ -137,7 +138,10 @@ export class View {
 }
 
 export function outOfTime(): DowserError {
-  return new DowserError('timeout', 'Time ran out on the published repositories. Name one, or a folder in one.');
+  return new DowserError(
+    'timeout',
+    'Time ran out on the published repositories. Name one, or a folder in one.',
+  );
 }
 
 export function isTimeout(error: unknown): boolean {

@@ -75,7 +75,9 @@ export class Registry {
     });
     if (!found) return new Map();
     if (found.shards) throw missingShards(found.shards);
-    const news = found.hits.map(({ _id, _source, sort }) => [_id, { ..._source, sequence: Number(sort[0]) }] as const);
+    const news = found.hits.map(
+      ({ _id, _source, sort }) => [_id, { ..._source, sequence: Number(sort[0]) }] as const,
+    );
     const heads = news.length > 0 ? new Map([...known, ...news]) : known;
     if (news.length === MAX_HITS) return this.#read(heads, patience);
     const { count, sum, max } = found.aggregations!.all as { count: number; sum: number; max: number | null };

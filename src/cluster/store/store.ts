@@ -26,7 +26,6 @@ interface SearchResponse<Source> {
   aggregations?: Record<string, unknown>;
 }
 
-
 export interface BlobName {
   repository: string;
   key: string;
@@ -70,7 +69,8 @@ export class Store {
     const querystring = {
       // A node that has a copy of a shard then never waits for a frozen one that has too.
       preference: '_local',
-      filter_path: '_shards.total,_shards.successful,aggregations,hits.total,hits.hits._*,hits.hits.fields,hits.hits.sort',
+      filter_path:
+        '_shards.total,_shards.successful,aggregations,hits.total,hits.hits._*,hits.hits.fields,hits.hits.sort',
       ...(routed && { routing: repositories.join() }),
     };
     const { _shards, hits, aggregations } = await this.connection.request<SearchResponse<Source>>(
@@ -97,11 +97,18 @@ export class Store {
         stored_fields: '_none_',
         docvalue_fields: ['repository', 'key', ...fields],
       };
-      const repositories = new Set(names.flatMap(({ repository }, at) => (isLacking(ids[at]) ? repository : [])));
+      const repositories = new Set(
+        names.flatMap(({ repository }, at) => (isLacking(ids[at]) ? repository : [])),
+      );
       const found = await this.search(this.files, body, patience, [...repositories]);
       for (const hit of found.hits) {
-        const [repository, key, ...texts] = body.docvalue_fields.map((field) => String(hit.fields[field]?.[0] ?? ''));
-        known.set(documentId(repository, key), texts.map((text) => Buffer.from(text, 'base64')));
+        const [repository, key, ...texts] = body.docvalue_fields.map((field) =>
+          String(hit.fields[field]?.[0] ?? ''),
+        );
+        known.set(
+          documentId(repository, key),
+          texts.map((text) => Buffer.from(text, 'base64')),
+        );
       }
       shards = found.shards;
     }

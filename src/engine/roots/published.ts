@@ -44,12 +44,15 @@ export function createPublishedEngine(locals: Member[], settings: Settings): Eng
     };
     // A glob that starts with a repository's name is not for the local roots.
     const glob = request.glob ?? request.pattern;
-    const named = locals.length > 0 && String(glob).includes('/') ? rootsNamedBy(glob, await visit.roots()) : [];
+    const named =
+      locals.length > 0 && String(glob).includes('/') ? rootsNamedBy(glob, await visit.roots()) : [];
     const members = new Members(locals, settings, { member: { name: '', folder: '', engine }, named });
     const reply = (await (request.path === undefined
       ? answer(members, method, request as never, call)
       : visit.call(method, request))) as Reply;
-    const { gaps, notes } = await visit.account(reply.path ? [reply.path] : (reply.result ?? []).map(({ path }) => path));
+    const { gaps, notes } = await visit.account(
+      reply.path ? [reply.path] : (reply.result ?? []).map(({ path }) => path),
+    );
     return {
       ...reply,
       own_cursor: undefined,

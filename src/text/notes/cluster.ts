@@ -34,7 +34,12 @@ export function describeCommit({ branch, commit, changed_files }: Copy): string 
 
 function named(names: string[]): string {
   const more = names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : '';
-  return names.slice(0, MAX_NAMED).map((name) => clip(name, 200)).join(', ') + more;
+  return (
+    names
+      .slice(0, MAX_NAMED)
+      .map((name) => clip(name, 200))
+      .join(', ') + more
+  );
 }
 
 export const CLUSTER_NOTES = {
