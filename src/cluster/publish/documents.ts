@@ -27,10 +27,13 @@ export interface Source {
 /** `path` is the published one, and `absolute` where the file lies. `parsed` says that its symbols go with it. */
 export function readFile(path: string, absolute: string, parsed: boolean): Source | 'gone' | 'unreadable' {
   try {
-    return withFileBytes(absolute, undefined, ({ size, read }) => {
-      const unsent = isBinary(read(0, SNIFF_BYTES)) ? 'binary' : size > MAX_PUBLISHED_BYTES && 'too_large';
+    return withFileBytes(absolute, undefined, (file) => {
+      const { size } = file;
+      const unsent = isBinary(file.read(0, SNIFF_BYTES))
+        ? 'binary'
+        : size > MAX_PUBLISHED_BYTES && 'too_large';
       if (unsent) return { hash: hashOf(path, unsent, String(size)), size, content: unsent };
-      const bytes = read(0, size);
+      const bytes = file.read(0, size);
       const content = hasUtf16Bom(bytes) ? 'utf16' : contentWith('ascii', bytes);
       return {
         hash: hashOf(path, parsed ? String(PAGE_FORMAT) : '', bytes),

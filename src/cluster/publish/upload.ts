@@ -56,7 +56,8 @@ export class Uploader {
     const done: Uploaded = { keys: [], files: new Map(), sent: { files: 0, bytes: 0 } };
     const progress = { done: 0, total: bytesOf(files) };
     const folders = new Set([this.name]);
-    let [batch, room, sending]: [Waiting[], number, Promise<void>?] = [[], BATCH_BYTES];
+    let [batch, room]: [Waiting[], number] = [[], BATCH_BYTES];
+    let sending = Promise.resolve();
     const add = (hash: string, path: string, read?: Waiting['read']): void => {
       const key = present.get(hash) ?? keyOf(hash, generation);
       done.keys.push(key);
@@ -71,8 +72,8 @@ export class Uploader {
       const documents = await this.#documents(batch, call);
       [batch, room] = [[], BATCH_BYTES];
       await sending;
-      sending = documents.length > 0 ? writer.send(documents) : undefined;
-      sending?.catch(() => undefined);
+      if (documents.length > 0) sending = writer.send(documents);
+      sending.catch(() => undefined);
     };
 
     let turnEnds = 0;

@@ -100,7 +100,7 @@ async function sendTo({ origin, client }: Node, request: Request, signal: AbortS
   signal.addEventListener('abort', abort);
   let body: unknown;
   try {
-    ({ body } = await sending);
+    body = (await sending).body;
   } catch (error) {
     // The library's errors hold the request's headers, so none is kept as a cause.
     const { statusCode, body } =
@@ -130,19 +130,22 @@ export class Connection {
     const timers: NodeJS.Timeout[] = [];
     const asked: Node[] = [];
     return new Promise<Reply>((resolve, reject) => {
-      let failed = 0;
+      const failures: ClusterError[] = [];
+      const fail = (error: ClusterError): void => {
+        if (!error.fault.passing) reject(error);
+        else if (failures.push(error) < tries) askNext();
+        // What a live node said tells more than that another is dead.
+        else reject(failures.find(({ fault }) => fault.status) ?? error);
+      };
       const askNext = (): void => {
         if (asked.length === tries || ended.signal.aborted) return;
         const node = nodes[asked.length % nodes.length];
         const at = asked.push(node) - 1;
         timers.push(setTimeout(() => asked.length === at + 1 && askNext(), hedgeMs * 2 ** Math.min(at, 3)));
-        sendTo(node, request, ended.signal).then(
-          (reply) => {
-            for (const slower of asked.slice(0, at)) slower.shunnedUntil = performance.now() + SHUN_MS;
-            resolve(reply as Reply);
-          },
-          (error: ClusterError) => (error.fault.passing && ++failed < tries ? askNext() : reject(error)),
-        );
+        sendTo(node, request, ended.signal).then((reply) => {
+          for (const slower of asked.slice(0, at)) slower.shunnedUntil = performance.now() + SHUN_MS;
+          resolve(reply as Reply);
+        }, fail);
       };
       const late = (): void => {
         const origins = [...new Set(asked.map(({ origin }) => origin))].join(', ');

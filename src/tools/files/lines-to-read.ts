@@ -1,5 +1,6 @@
 // Which lines `read_file` was asked for: by number, or by the name of a symbol.
 import { DowserError } from '../../base/errors.js';
+import type { PublishedFile } from '../../cluster/api.js';
 import { worded } from '../../text/notes/note.js';
 import { fileInMemory, withFile, type ReadableFile } from '../../workspace/open-file.js';
 import { isPublished } from '../../workspace/roots.js';
@@ -72,8 +73,9 @@ export async function withLines<Result>(
     const lines = await linesToRead(asked, context);
     return withFile(path, (file) => use(file, lines, []));
   }
-  const read = () => engine.call('readPublished', { path: asked.file_path }, { signal }).then(worded);
-  const { path, bytes, notes } = await read();
+  const read = (): Promise<PublishedFile> =>
+    engine.call('readPublished', { path: asked.file_path }, { signal });
+  const { path, bytes, notes } = worded(await read());
   const lines = await linesToRead(asked, context);
   // A publish in between would lay one version's line numbers on another's text.
   if (asked.symbol && !bytes.equals((await read()).bytes)) return withLines(asked, context, use);
