@@ -7,6 +7,8 @@ import type { Registry } from '../registry.js';
 import type { ToolContext } from '../tool.js';
 
 const POLL_MS = 500;
+/** Hundreds of subscriptions are each polled less often, or they would take a whole core. */
+const MS_PER_URI = 10;
 /** Different URIs, over all the clients of one process. */
 export const MAX_SUBSCRIBED_URIS = 500;
 
@@ -49,7 +51,9 @@ export class Subscriptions {
   async #poll(uri: string, version: Version, holders: Set<{ listener: Listener }>): Promise<void> {
     const live = (): boolean => this.#byUri.get(uri) === holders;
     let last = await this.#ask(version);
-    while (await sleep(POLL_MS, undefined, { ref: false }).then(live)) {
+    while (
+      await sleep(Math.max(POLL_MS, MS_PER_URI * this.#byUri.size), undefined, { ref: false }).then(live)
+    ) {
       const now = await this.#ask(version);
       if (now === last) continue;
       last = now;
