@@ -47,6 +47,8 @@ export function forModels(schema: InputSchema): InputSchema {
     for (const node of [property, (property.items ?? {}) as typeof property]) {
       for (const keyword of ['minLength', 'maxLength', 'pattern', 'minItems']) delete node[keyword];
     }
+    if (property.minimum === 0 || property.minimum === 1) delete property.minimum;
+    if (maximum >= FAR_MAXIMUM) delete property.maximum;
     const words = description.split(/[^\w]+/);
     const obvious = [undefined, false, 0, 1, '', '.', '*'].includes(usual as string);
     const said = /\bdefault\b/i.test(description) && words.includes(String(usual));
@@ -55,7 +57,9 @@ export function forModels(schema: InputSchema): InputSchema {
       maximum < FAR_MAXIMUM && !words.includes(String(maximum)) && `max ${maximum}`,
     ].filter(Boolean);
     if (facts.length > 0)
-      property.description = `${description.replace(/\.$/, '')} (${facts.join(', ')})`.trim();
+      property.description = description
+        ? `${description.replace(/\.$/, '')} (${facts.join(', ')})`
+        : facts.join(', ');
   }
   return schema;
 }

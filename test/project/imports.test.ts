@@ -26,7 +26,7 @@ const INNER_FLOORS: Record<string, string[][]> = {
   search: [['api.ts'], ['plan'], ['verify'], ['rank'], ['page', 'hints', 'paths', 'grep'], ['*']],
 };
 
-/** Types may be imported anywhere. zod has no owner, as it is the language in which inputs are declared. */
+/** Types may be imported anywhere. zod declares inputs everywhere, and base/sqlite.ts chooses its package at run time. */
 const OWNERS: Record<string, string> = {
   '@decimalturn/toml-patch': 'cli',
   '@modelcontextprotocol/client': 'client',
@@ -34,7 +34,6 @@ const OWNERS: Record<string, string> = {
   '@modelcontextprotocol/sdk': 'mcp',
   '@modelcontextprotocol/server': 'mcp',
   '@opensearch-project/opensearch': 'cluster',
-  'better-sqlite3': 'base',
   chokidar: 'catalog',
   commander: 'cli',
   'csv-parse': 'tables',

@@ -14,12 +14,12 @@ export const csvProfile = defineTool({
   name: 'csv_profile',
   description:
     'Profiles a table file (CSV, TSV, .xlsx, JSON Lines, .gz): columns, types, rows, nulls, exact sums, quartiles ' +
-    'and commonest values. Detects the delimiter, header, totals and number format. Read `warnings`: they name ' +
+    'and commonest values. Detects the layout. Read `warnings`: they name ' +
     'whatever was skipped or is in doubt.',
   input: z.strictObject({
     file_path: z.string(),
     max_rows: z.int().min(1).optional().describe('Read only the first rows'),
-    start_column: z.int().min(1).default(1).describe('For a wide file: the `next_column` of the last reply'),
+    start_column: z.int().min(1).default(1).describe('next_column of a wide file'),
     ...readArguments,
   }),
   annotations: READ_ONLY,

@@ -16,12 +16,12 @@ const DEFAULT_ROWS = 100;
 
 export const readArguments = {
   encoding: z.string().max(40).optional().describe('If not UTF-8, such as gb18030'),
-  delimiter: z.string().min(1).max(20).optional().describe('One character, or "tab"'),
-  decimal: z.enum(['.', ',']).optional().describe('The decimal mark'),
-  header_row: z.int().min(0).max(100_000).optional().describe("The header's line number; 0 for none"),
-  date_order: z.enum(['dmy', 'mdy', 'ymd']).optional().describe('For dates such as 03/02/2024'),
+  delimiter: z.string().min(1).max(20).optional().describe('A character, or tab'),
+  decimal: z.enum(['.', ',']).optional(),
+  header_row: z.int().min(0).max(100_000).optional().describe('Line number; 0 for none'),
+  date_order: z.enum(['dmy', 'mdy', 'ymd']).optional().describe('For 03/02/2024'),
   sheet: z.string().min(1).max(2000).optional().describe('Name or number'),
-  table: z.int().min(0).max(1000).optional().describe('From 1, in a file of several; 0: all rows as one'),
+  table: z.int().min(0).max(1000).optional().describe('From 1; 0: all rows as one table'),
 };
 
 export function readOptions(args: z.output<z.ZodObject<typeof readArguments>>): ReadOptions {
@@ -35,7 +35,7 @@ export function readOptions(args: z.output<z.ZodObject<typeof readArguments>>): 
 }
 
 export const sqlArguments = {
-  sql: z.string().min(1).max(100_000).describe('One read-only SQLite statement'),
+  sql: z.string().min(1).max(100_000),
   max_rows: z.int().min(1).max(10_000).optional().meta({ default: DEFAULT_ROWS }),
   timeout_seconds: z.number().min(0.1).max(600).default(15),
 };

@@ -1,7 +1,7 @@
 // Arguments that several file tools share.
 import { z } from 'zod';
 
-export const encoding = z.string().optional().describe('For a legacy file, such as gb18030. A BOM wins.');
+export const encoding = z.string().optional().describe('If not UTF-8, such as gb18030.');
 
 export const startLine = z.int().describe('From 1; a negative one counts from the end.');
 

@@ -76,15 +76,9 @@ export const listDirectory = defineTool({
     "Lists one folder's folders and files, with sizes, ignored ones too. For an overview, use project_tree.",
   annotations: READ_ONLY,
   input: z.strictObject({
-    path: z.string().default('.').describe('Relative to the workspace root.'),
-    max_results: z
-      .int()
-      .min(1)
-      .max(1000)
-      .optional()
-      .meta({ default: USUAL_ITEMS })
-      .describe('The size of a page.'),
-    cursor: z.string().optional().describe('next_cursor of the page before.'),
+    path: z.string().default('.'),
+    max_results: z.int().min(1).max(1000).optional().meta({ default: USUAL_ITEMS }),
+    cursor: z.string().optional().describe('next_cursor'),
   }),
   async run({ path, max_results, cursor = '' }, context) {
     if (!/^$|^[df]\//.test(cursor)) {

@@ -38,8 +38,8 @@ export const projectTree = defineTool({
     'Big folders fold into counts; pass one as subdir to open it.',
   annotations: READ_ONLY,
   input: z.strictObject({
-    subdir: z.string().default('.').describe('The folder at the top of the tree.'),
-    max_depth: z.int().min(1).max(100).default(3).describe('How many levels to show.'),
+    subdir: z.string().default('.').describe('The top folder.'),
+    max_depth: z.int().min(1).max(100).default(3).describe('Levels.'),
   }),
   async run({ subdir, max_depth }, context) {
     const path = isTop(context.settings, subdir) ? '' : (await existingFolder(context, subdir)).relative;

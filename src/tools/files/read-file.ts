@@ -28,15 +28,15 @@ export const readFile = defineTool({
   name: 'read_file',
   description:
     'Reads numbered lines from a file of any size, or one symbol of it. ' +
-    'Each line is its number, a tab and its text. A small image comes back as an image.',
+    'Each line is its number, a tab and its text. Also small images.',
   annotations: READ_ONLY,
   input: z.strictObject({
-    file_path: z.string().describe('Relative to the workspace root.'),
+    file_path: z.string(),
     start_line: startLine.default(1),
     line_count: lineCount,
     end_line: z.int().min(1).optional(),
     symbol: z.string().optional().describe('Read only this function or type, such as Model.save.'),
-    start_column: z.int().min(1).default(1).describe('To go on inside a clipped first line.'),
+    start_column: z.int().min(1).default(1).describe('Goes on in a clipped line.'),
     encoding,
   }),
   async run(args, context): Promise<Page | Image> {

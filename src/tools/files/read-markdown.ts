@@ -22,7 +22,7 @@ export const readMarkdown = defineTool({
   description: "Gives a Markdown file's outline with line numbers, then its text or one section of it.",
   annotations: READ_ONLY,
   input: z.strictObject({
-    file_path: z.string().describe('Relative to the workspace root.'),
+    file_path: z.string(),
     section: z
       .string()
       .max(500)

@@ -14,13 +14,13 @@ export const searchLogError = defineTool({
   annotations: READ_ONLY,
   deadlineSeconds: LOG_SECONDS + 10,
   input: z.strictObject({
-    log_path: z.string().describe('Relative to the workspace root.'),
+    log_path: z.string(),
     keyword: z
       .string()
       .max(1000)
       .optional()
-      .describe('Only errors that hold this text, in any case. If none does, any line that does.'),
-    max_groups: z.int().min(1).max(200).default(DEFAULT_GROUPS).describe('How many patterns to show.'),
+      .describe('Only errors with this text, or else any line with it.'),
+    max_groups: z.int().min(1).max(200).default(DEFAULT_GROUPS).describe('Patterns.'),
     encoding,
   }),
   async run({ log_path, ...request }, context) {

@@ -5,7 +5,7 @@ import { defineTool, READ_ONLY, recordReply } from '../tool.js';
 
 export const getHostInfo = defineTool({
   name: 'get_host_info',
-  description: 'The operating system, processor and memory of the machine that this server runs on.',
+  description: 'The operating system, processor and memory of the server.',
   annotations: READ_ONLY,
   input: z.strictObject({}),
   run() {

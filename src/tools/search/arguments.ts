@@ -5,10 +5,10 @@ const MAX_RESULTS = 1000;
 
 export const subdir = z.string().default('.').describe('A folder or file, even an ignored one.');
 export const includeIgnored = z.boolean().default(false);
-export const changed = z.string().optional().describe('Only files changed since git HEAD, main...');
-export const cursor = z.string().optional().describe('next_cursor, with the same arguments.');
+export const changed = z.string().optional().describe('Files changed since git HEAD, main...');
+export const cursor = z.string().optional().describe('next_cursor; keep the rest.');
 
 /** The engine applies the default, since it keeps a page smaller when nobody chose its size. */
 export function maxResults(usual: number): z.ZodOptional<z.ZodInt> {
-  return z.int().min(1).max(MAX_RESULTS).optional().meta({ description: 'Page size.', default: usual });
+  return z.int().min(1).max(MAX_RESULTS).optional().meta({ default: usual });
 }

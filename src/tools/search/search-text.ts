@@ -11,7 +11,7 @@ export const searchText = defineTool({
     'Finds the same lines as ripgrep in milliseconds, definitions first, from an index that is never stale. ' +
     'Ignores case by default.',
   input: z.strictObject({
-    keyword: z.string().describe('What to find.'),
+    keyword: z.string(),
     mode: z
       .enum(['literal', 'regex', 'ranked'])
       .default('literal')
@@ -36,7 +36,7 @@ export const searchText = defineTool({
     order: z.enum(['relevance', 'path']).default('relevance'),
     max_results: maxResults(20),
     cursor,
-    encoding: z.string().optional().describe('For legacy files, such as gb18030.'),
+    encoding: z.string().optional().describe('If not UTF-8, such as gb18030.'),
   }),
   annotations: READ_ONLY,
   deadlineSeconds: 300,

@@ -27,7 +27,7 @@ export const agent = defineTool({
       .string()
       .regex(/^\d{1,9}$/, 'Give the next_cursor of an earlier reply')
       .optional()
-      .describe('next_cursor of the last list or get'),
+      .describe('next_cursor'),
   }),
   async run({ action, ...fields }, { settings }) {
     const { withTasks } = await import('../../tasks/store.js');
