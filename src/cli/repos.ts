@@ -1,8 +1,8 @@
 // `dowser repos`: the repositories on the cluster.
 import { DowserError } from '../base/errors.js';
 import { say } from '../base/stderr.js';
-import { Registry } from '../cluster/store/registry.js';
-import { Store } from '../cluster/store/store.js';
+import { Repositories } from '../cluster/store/registry.js';
+import { ClusterStore } from '../cluster/store/store.js';
 import type { Settings } from '../config/settings.js';
 import { ago, describeCommit } from '../text/notes/cluster.js';
 import { note, wordNote } from '../text/notes/note.js';
@@ -17,9 +17,11 @@ export function needCluster({ clusterUrls }: Settings): void {
 
 export async function repos({ settings, options }: Invocation<{ json?: boolean }>): Promise<number> {
   needCluster(settings);
-  const store = new Store(settings);
+  const store = new ClusterStore(settings);
   const deadline = performance.now() + settings.requestTimeoutSeconds * 1000;
-  const snapshot = await new Registry(store).snapshot({ deadline }).finally(() => store.connection.close());
+  const snapshot = await new Repositories(store)
+    .snapshot({ deadline })
+    .finally(() => store.connection.close());
   const result = [...snapshot.versions.values()]
     .map(({ name, branch = null, commit = null, changed_files, published_at, files, bytes }) => {
       return { name, branch, commit, changed_files, published_at, files, bytes };

@@ -16,8 +16,8 @@ import { search } from './query/search.js';
 import { cursorAt, readCursor } from './query/slices.js';
 import { View, type ViewParts } from './query/view.js';
 import type { Patience } from './store/connection.js';
-import { Registry, republished } from './store/registry.js';
-import { Store } from './store/store.js';
+import { Repositories, republished } from './store/registry.js';
+import { ClusterStore } from './store/store.js';
 
 const HANDLERS = {
   search,
@@ -38,16 +38,16 @@ const CONFIRM_MS = 3000;
 const IDLE_MS = 60_000;
 
 export class Cluster {
-  readonly store: Store;
-  readonly registry: Registry;
+  readonly store: ClusterStore;
+  readonly registry: Repositories;
   readonly pool: ViewParts['pool'] = new WorkerPool('cluster', { idleMs: IDLE_MS });
 
   constructor(
     settings: ClusterSettings,
     readonly locals: Root[],
   ) {
-    this.store = new Store(settings);
-    this.registry = new Registry(this.store);
+    this.store = new ClusterStore(settings);
+    this.registry = new Repositories(this.store);
   }
 
   answers(method: string): method is PublishedMethod {

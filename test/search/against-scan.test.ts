@@ -7,10 +7,11 @@ import { Sandbox } from '../support/workspace.js';
 import { plainScan, query, text } from './referee.js';
 
 const TIMEOUT = process.env.FUZZ_RUNS ? 3_600_000 : 120_000;
+/** These languages have line rules and no parser, which would spend minutes on random text. */
 const path = fc
   .tuple(
     fc.constantFrom('', 'src/', 'src/deep/', 'src-b/', 'test/', '文档/'),
-    fc.constantFrom('a.c', 'b.ts', 'c.md', 'd'),
+    fc.constantFrom('a.zig', 'b.ex', 'c.md', 'd'),
   )
   .map((parts) => parts.join(''));
 
@@ -54,7 +55,7 @@ async function check(
 test('an indexed tree gives the lines of a plain scan', { timeout: TIMEOUT }, async () => {
   const state = start();
   fc.sample(text, { seed: runs(0).seed, numRuns: 28 }).forEach((content, index) => {
-    const name = `${['', 'src/', 'test/'][index % 3]}f${index}.c`;
+    const name = `${['', 'src/', 'test/'][index % 3]}f${index}.zig`;
     state.files.set(name, content);
     state.sandbox.write({ [name]: stored(content, index) });
   });

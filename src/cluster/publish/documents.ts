@@ -16,7 +16,7 @@ import { hashOf } from '../store/manifest.js';
 
 export type Fields = Omit<Document, 'repository' | 'key'>;
 
-export interface Source {
+export interface FileContent {
   hash: string;
   size: number;
   content: Content;
@@ -25,7 +25,11 @@ export interface Source {
 }
 
 /** `path` is the published one, and `absolute` where the file lies. `parsed` says that its symbols go with it. */
-export function readFile(path: string, absolute: string, parsed: boolean): Source | 'gone' | 'unreadable' {
+export function readFile(
+  path: string,
+  absolute: string,
+  parsed: boolean,
+): FileContent | 'gone' | 'unreadable' {
   try {
     return withFileBytes(absolute, undefined, (file) => {
       const { size } = file;
@@ -61,7 +65,7 @@ export function folderFields(path: string): Fields {
 }
 
 /** `parsed` was made from another read of the file, and is left out if that saw another text. */
-export function fileFields(path: string, file: FileEntry, source: Source, parsed?: Uint8Array): Fields {
+export function fileFields(path: string, file: FileEntry, source: FileContent, parsed?: Uint8Array): Fields {
   const { size, content, bytes } = source;
   const fields = { ...placeOf(path), content, size, rank: file.rank, modified: Math.round(file.mtimeMs) };
   if (!bytes) return fields;

@@ -12,7 +12,7 @@ import type { SkipReason } from '../../catalog/scope.js';
 import type { ClusterSettings, EngineSettings } from '../../config/settings.js';
 import { repositoryId, type Version } from '../store/layout.js';
 import { encodeManifest, hashOf, keyOf, manifestHas, splitKey } from '../store/manifest.js';
-import { Store } from '../store/store.js';
+import { ClusterStore } from '../store/store.js';
 import { Uploader, type Uploaded } from './upload.js';
 import { advance, type Base } from './versions.js';
 import { Writer, type WriterOptions } from './writer.js';
@@ -36,7 +36,7 @@ const MAX_UNSENT = 100;
 
 export class Publisher {
   readonly catalog: Catalog;
-  readonly #store: Store;
+  readonly #store: ClusterStore;
   readonly #writer: Writer;
   readonly #uploader: Uploader;
   #published = false;
@@ -51,7 +51,7 @@ export class Publisher {
       Promise.resolve(listFolders({ root, folders }));
     // The catalog leaves out secrets and ignored files, whatever this process may read.
     this.catalog = new Catalog({ root, cacheDir, dataDir, maxFiles: Infinity, watch, offload, log });
-    this.#store = new Store(settings);
+    this.#store = new ClusterStore(settings);
     this.#writer = new Writer(this.#store, repositoryId(name), options);
     this.#uploader = new Uploader(root, name, options.symbols);
   }
@@ -149,7 +149,7 @@ export async function unpublish(
   name: string,
   options: WriterOptions,
 ): Promise<Version> {
-  const store = new Store(settings);
+  const store = new ClusterStore(settings);
   const writer = new Writer(store, repositoryId(name), options);
   const unknown = new DowserError(
     'not_found',

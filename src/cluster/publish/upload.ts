@@ -9,10 +9,10 @@ import { MAX_PARSED_BYTES } from '../../index/symbols/jobs.js';
 import { symbolLanguageOf } from '../../index/symbols/languages.js';
 import { bytesOf, ParserPool } from '../../index/symbols/parser-pool.js';
 import { hashOf, keyOf } from '../store/manifest.js';
-import { fileFields, folderFields, readFile, type Fields, type Source } from './documents.js';
+import { fileFields, folderFields, readFile, type Fields, type FileContent } from './documents.js';
 import type { Writer } from './writer.js';
 
-export interface Target {
+export interface UploadTarget {
   writer: Writer;
   generation: number;
   /** By hash, the keys of the documents that need not be sent. */
@@ -22,7 +22,7 @@ export interface Target {
 export interface Uploaded {
   keys: string[];
   /** What each file turned out to be. One that has gone is left out. */
-  files: Map<FileEntry, Source | 'unreadable'>;
+  files: Map<FileEntry, FileContent | 'unreadable'>;
   sent: { files: number; bytes: number };
 }
 
@@ -30,7 +30,7 @@ interface Waiting {
   key: string;
   path: string;
   /** Absent for a folder. */
-  read?: { file: FileEntry; source: Source };
+  read?: { file: FileEntry; source: FileContent };
 }
 
 const BATCH_BYTES = 2 * 1024 * 1024;
@@ -40,7 +40,7 @@ const TURN_MS = 50;
 export class Uploader {
   readonly #parsers = new ParserPool('symbols', 15_000);
   /** An entry stands for one state of its file, so a later round need not read it again. */
-  readonly #known = new WeakMap<FileEntry, Source>();
+  readonly #known = new WeakMap<FileEntry, FileContent>();
   readonly #root: string;
 
   constructor(
@@ -51,7 +51,7 @@ export class Uploader {
     this.#root = join(root, '/');
   }
 
-  async upload(files: readonly FileEntry[], target: Target, call: CallOptions): Promise<Uploaded> {
+  async upload(files: readonly FileEntry[], target: UploadTarget, call: CallOptions): Promise<Uploaded> {
     const { writer, generation, present } = target;
     const done: Uploaded = { keys: [], files: new Map(), sent: { files: 0, bytes: 0 } };
     const progress = { done: 0, total: bytesOf(files) };

@@ -10,7 +10,7 @@ import {
   type Request,
 } from '../store/connection.js';
 import { documentId, filesIndex, HEADS_INDEX, type Document, type Head } from '../store/layout.js';
-import { MAX_HITS, missingShards, type Store } from '../store/store.js';
+import { MAX_HITS, missingShards, type ClusterStore } from '../store/store.js';
 
 export interface StoredHead {
   _seq_no: number;
@@ -37,7 +37,7 @@ export class Writer {
   #reached = false;
 
   constructor(
-    private readonly store: Store,
+    private readonly store: ClusterStore,
     private readonly repository: string,
     private readonly options: WriterOptions,
   ) {}

@@ -14,8 +14,8 @@ import type { Pattern } from '../../text/pattern/pattern.js';
 import type { SlicePage } from '../slice/jobs.js';
 import { allOf, anyOf, clauseFor, holding, type Clause } from '../store/grams.js';
 import { PublishedScope } from './scope.js';
-import { readCursor, walkSlices, type Resume, type Walked } from './slices.js';
-import { Stream, worth, type Selection } from './stream.js';
+import { readCursor, walkSlices, type SliceResume, type Walked } from './slices.js';
+import { Stream, worth, type EntryQuery } from './stream.js';
 import { isTimeout, type Entry, type View } from './view.js';
 
 type Result = LineResult | FileResult;
@@ -46,7 +46,7 @@ function offering(request: SearchRequest, text: Clause | undefined): Clause {
   return { bool: { filter, must_not: { terms: { content: ['binary', 'too_large'] } } } };
 }
 
-function selectionFor(request: SearchRequest): Selection & { scans: boolean } {
+function selectionFor(request: SearchRequest): EntryQuery & { scans: boolean } {
   const pattern = request.mode === 'ranked' ? undefined : patternOf(request);
   const words = pattern ? [] : parseQuery(request).words;
   const text = pattern ? clauseOf(pattern) : allOf(words.map((word) => holding(word)));
@@ -61,7 +61,7 @@ function selectionFor(request: SearchRequest): Selection & { scans: boolean } {
 }
 
 /** For a ranked search whose words share no line: the files that have most of them. */
-function someWords(request: SearchRequest): Selection {
+function someWords(request: SearchRequest): EntryQuery {
   const clauses = withoutFillers(parseQuery(request)).words.map((word) => holding(word));
   return {
     must: offering(request, anyOf(clauses)),
@@ -70,7 +70,7 @@ function someWords(request: SearchRequest): Selection {
   };
 }
 
-async function countAll(scope: PublishedScope, selection: Selection, ask: Ask): Promise<Walked<Result>> {
+async function countAll(scope: PublishedScope, selection: EntryQuery, ask: Ask): Promise<Walked<Result>> {
   const stream = new Stream(scope, selection);
   const list = { result: [], total: 0, total_exact: true, notes: [] };
   const walked: Walked<Result> = { list, read: 0, timedOut: false };
@@ -112,7 +112,7 @@ export async function findMatches(scope: PublishedScope, request: SearchRequest)
     if (failed) view.gap(note('unreadable', { count: failed }));
     return reply;
   };
-  const from: Resume = readCursor(request.cursor);
+  const from: SliceResume = readCursor(request.cursor);
   if (!from.fallback) {
     const selection = selectionFor(request);
     const walked = await (output === 'count'

@@ -2,10 +2,10 @@
 import { openCursor, sealCursor } from '../../base/cursor.js';
 import type { Mergeable } from '../../base/sort-keys.js';
 import type { Note } from '../../text/notes/note.js';
-import { SLICE, Stream, type Bounds, type Selection } from './stream.js';
+import { SLICE, Stream, type Bounds, type EntryQuery } from './stream.js';
 import { isTimeout, type Entry, type View } from './view.js';
 
-export interface Resume {
+export interface SliceResume {
   /** The results of all earlier slices. */
   seen: number;
   after?: Entry['sort'];
@@ -33,12 +33,12 @@ export interface Walked<Item> {
 }
 
 /** Every cursor of the cluster starts with the snapshot that it belongs to. The merged cursor around it is sealed. */
-export function cursorAt(view: View, resume?: Resume): string {
+export function cursorAt(view: View, resume?: SliceResume): string {
   const { seen, inner = '', after = '', fallback } = resume ?? { seen: 0 };
   return sealCursor('', [view.sequence, seen, inner, after && JSON.stringify(after), fallback ? 1 : '']);
 }
 
-export function readCursor(cursor?: string): Resume & { sequence?: number } {
+export function readCursor(cursor?: string): SliceResume & { sequence?: number } {
   if (!cursor) return { seen: 0 };
   const [sequence, seen, inner, after, fallback] = openCursor('', cursor);
   return {
@@ -53,8 +53,8 @@ export function readCursor(cursor?: string): Resume & { sequence?: number } {
 /** Goes on until the page has `size` results, the files end or time runs out. */
 export async function walkSlices<Item>(
   bounds: Bounds,
-  selection: Selection,
-  { size, from, once = false }: { size: number; from: Resume; once?: boolean },
+  selection: EntryQuery,
+  { size, from, once = false }: { size: number; from: SliceResume; once?: boolean },
   ask: (entries: Entry[], page: { cursor?: string; max_results: number }) => Promise<SliceReply<Item>>,
 ): Promise<Walked<Item>> {
   const stream = new Stream(bounds, { ...selection, after: from.after });

@@ -1,6 +1,6 @@
 // The entries that a query finds, in its order, across all repositories. Only those in sight and in scope come out.
 import type { Clause } from '../store/grams.js';
-import { MAX_HITS, type Hit } from '../store/store.js';
+import { MAX_HITS, type StoreHit } from '../store/store.js';
 import { outOfTime, type Entry, type View } from './view.js';
 
 /** Where to look. `filter` may let too much through, and `includes` decides. */
@@ -11,7 +11,7 @@ export interface Bounds {
   includes(path: string): boolean;
 }
 
-export interface Selection {
+export interface EntryQuery {
   /** What an entry must satisfy. */
   must?: Clause;
   /** The scores of these are added up, and come first in the order. */
@@ -38,7 +38,7 @@ export function worth(boost: number, filter: Clause | undefined): Clause[] {
   return filter ? [{ constant_score: { filter, boost } }] : [];
 }
 
-function entryOf({ fields, sort }: Hit): Entry {
+function entryOf({ fields, sort }: StoreHit): Entry {
   const [repository, content, rank, size, modified] = FIELDS.map((name) => fields[name]?.[0] ?? 0);
   const [path, key] = sort.slice(-2);
   return { repository, key, path, content, rank, size, modified, sort: sort.slice(0, -1) } as Entry;
@@ -56,7 +56,7 @@ export class Stream {
 
   constructor(
     private readonly bounds: Bounds,
-    private readonly selection: Selection,
+    private readonly selection: EntryQuery,
   ) {
     this.#after = selection.after && [...selection.after, LAST_KEY];
   }

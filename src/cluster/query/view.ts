@@ -9,8 +9,8 @@ import type { Slice } from '../slice/slice.js';
 import type { Patience } from '../store/connection.js';
 import { repositoryId, type Version } from '../store/layout.js';
 import { manifestHas } from '../store/manifest.js';
-import type { Snapshot } from '../store/registry.js';
-import type { BlobField, Found, Store } from '../store/store.js';
+import type { PublishedState } from '../store/registry.js';
+import type { BlobField, StoreReply, ClusterStore } from '../store/store.js';
 
 /** A file or a folder, without its text. */
 export interface Entry {
@@ -26,11 +26,11 @@ export interface Entry {
 }
 
 export interface ViewParts {
-  store: Store;
+  store: ClusterStore;
   pool: WorkerPool<typeof sliceJobs>;
   /** Each hides the repository of its name. */
   locals: Root[];
-  snapshot: Snapshot;
+  snapshot: PublishedState;
   patience: Patience;
   /** By kind, the notes that make the answer partial. */
   gaps: Map<Note['code'], Note>;
@@ -82,7 +82,7 @@ export class View {
     this.parts.gaps.set(each.code, each);
   }
 
-  async search(body: object, repositories?: string[]): Promise<Found> {
+  async search(body: object, repositories?: string[]): Promise<StoreReply> {
     const { store, patience } = this.parts;
     const found = await store.search(store.files, body, patience, repositories);
     if (found.shards) this.gap(note('shards_missing', found.shards));

@@ -115,7 +115,7 @@ async function sendTo({ origin, client }: Node, request: Request, signal: AbortS
   throw new ClusterError('unavailable', `What answers at ${origin} is not OpenSearch. Check --cluster.`);
 }
 
-export class Connection {
+export class ClusterConnection {
   #nodes?: Promise<Node[]>;
   #turn = 0;
 

@@ -6,9 +6,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { DowserError } from '../../base/errors.js';
 import { isFault, type Patience } from './connection.js';
 import { FORMAT, type Head, type Version } from './layout.js';
-import { MAX_HITS, missingShards, type Store } from './store.js';
+import { MAX_HITS, missingShards, type ClusterStore } from './store.js';
 
-export interface Snapshot {
+export interface PublishedState {
   sequence: number;
   /** By `repositoryId`. */
   versions: Map<string, Version>;
@@ -30,8 +30,8 @@ export function republished(): DowserError {
   );
 }
 
-function snapshotOf(heads: Heads, sequence: number): Snapshot {
-  const snapshot: Snapshot = { sequence, versions: new Map(), foreign: [], expired: [] };
+function snapshotOf(heads: Heads, sequence: number): PublishedState {
+  const snapshot: PublishedState = { sequence, versions: new Map(), foreign: [], expired: [] };
   for (const [id, { format, versions, sequence: latest }] of heads) {
     if (format !== FORMAT) {
       if (versions?.[0]?.manifest ?? !versions) snapshot.foreign.push(id);
@@ -44,15 +44,15 @@ function snapshotOf(heads: Heads, sequence: number): Snapshot {
   return snapshot;
 }
 
-export class Registry {
+export class Repositories {
   /** A copy of the cluster's, which is checked on every use. */
   #heads: Heads = new Map();
-  #last?: { heads: Heads; snapshot: Snapshot };
+  #last?: { heads: Heads; snapshot: PublishedState };
 
-  constructor(private readonly store: Store) {}
+  constructor(private readonly store: ClusterStore) {}
 
   /** As of now, or as of an earlier snapshot's `sequence`. */
-  async snapshot(patience: Patience, sequence?: number): Promise<Snapshot> {
+  async snapshot(patience: Patience, sequence?: number): Promise<PublishedState> {
     const heads = (this.#heads = await this.#read(this.#heads, patience, sequence));
     const latest = sumUp(heads).latest;
     if (sequence !== undefined && sequence > latest) throw republished();

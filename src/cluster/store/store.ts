@@ -1,10 +1,10 @@
 // Reading the two indexes, for publishers and searchers alike.
 import type { ClusterSettings } from '../../config/settings.js';
 import { BlobCache } from './blobs.js';
-import { ClusterError, Connection, type Patience } from './connection.js';
+import { ClusterError, ClusterConnection, type Patience } from './connection.js';
 import { documentId, FORMAT } from './layout.js';
 
-export interface Hit<Source = unknown> {
+export interface StoreHit<Source = unknown> {
   _id: string;
   _seq_no: number;
   _source: Source;
@@ -12,8 +12,8 @@ export interface Hit<Source = unknown> {
   sort: (string | number)[];
 }
 
-export interface Found<Source = unknown> {
-  hits: Hit<Source>[];
+export interface StoreReply<Source = unknown> {
+  hits: StoreHit<Source>[];
   total?: number;
   aggregations?: Record<string, unknown>;
   /** Set when some shard did not answer. */
@@ -22,7 +22,7 @@ export interface Found<Source = unknown> {
 
 interface SearchResponse<Source> {
   _shards: { total: number; successful: number };
-  hits?: { hits?: Hit<Source>[]; total?: { value: number } };
+  hits?: { hits?: StoreHit<Source>[]; total?: { value: number } };
   aggregations?: Record<string, unknown>;
 }
 
@@ -32,7 +32,7 @@ export interface BlobName {
 }
 export type BlobField = 'body' | 'page';
 
-interface Blobs extends Pick<Found, 'shards'> {
+interface Blobs extends Pick<StoreReply, 'shards'> {
   blobs: (Partial<Record<BlobField, Buffer>> | undefined)[];
 }
 
@@ -41,19 +41,19 @@ export const MAX_HITS = 10_000;
 /** With more repositories than this, nearly every shard has one, and the URL grows long. */
 const MAX_ROUTED = 8;
 
-export function missingShards({ answered, total }: NonNullable<Found['shards']>): ClusterError {
+export function missingShards({ answered, total }: NonNullable<StoreReply['shards']>): ClusterError {
   const message = `Only ${answered} of the cluster's ${total} shards answered. A node is down: check the cluster's health.`;
   return new ClusterError('unavailable', message, { passing: true });
 }
 
-export class Store {
-  readonly connection: Connection;
+export class ClusterStore {
+  readonly connection: ClusterConnection;
   readonly heads: string;
   readonly files: string;
   readonly #cache = new BlobCache();
 
   constructor(settings: ClusterSettings) {
-    this.connection = new Connection(settings);
+    this.connection = new ClusterConnection(settings);
     this.heads = `/${settings.clusterPrefix}-repositories`;
     this.files = `/${settings.clusterPrefix}-files-${FORMAT}`;
   }
@@ -64,7 +64,7 @@ export class Store {
     body: object,
     patience: Patience,
     repositories: string[] = [],
-  ): Promise<Found<Source>> {
+  ): Promise<StoreReply<Source>> {
     const routed = repositories.length > 0 && repositories.length <= MAX_ROUTED;
     const querystring = {
       // A node that has a copy of a shard then never waits for a frozen one that has too.
@@ -89,7 +89,7 @@ export class Store {
     const known = new Map(ids.map((id) => [id, fields.map((field) => this.#cache.get(field + id))]));
     const isLacking = (id: string): boolean => known.get(id)!.includes(undefined);
     const values = ids.filter(isLacking);
-    let shards: Found['shards'];
+    let shards: StoreReply['shards'];
     if (values.length > 0) {
       const body = {
         query: { ids: { values } },
