@@ -73,7 +73,10 @@ export function dowserFirst(client: BenchClient): FindFirst {
 /** The first line of a plain search, if it also names the symbol that it defines. */
 export function searchFirst(client: BenchClient): FindFirst {
   return async (keyword) => {
-    const [first] = (await client.call<{ result: LineResult[] }>('search_text', { keyword, max_results: 1 })).result;
-    return first?.symbol?.endsWith(keyword) ? first : first && { path: `${first.path} (no label)`, line: first.line };
+    const [first] = (await client.call<{ result: LineResult[] }>('search_text', { keyword, max_results: 1 }))
+      .result;
+    return first?.symbol?.endsWith(keyword)
+      ? first
+      : first && { path: `${first.path} (no label)`, line: first.line };
   };
 }

@@ -54,7 +54,10 @@ for (const language of positionals.length > 0 ? positionals : Object.keys(PACKAG
   }
 }
 console.log(
-  markdownTable(['Language', 'Package', 'Tags', 'Outline %', 'Bare %', 'Qualified %', 'Search %', 'Characters'], rows),
+  markdownTable(
+    ['Language', 'Package', 'Tags', 'Outline %', 'Bare %', 'Qualified %', 'Search %', 'Characters'],
+    rows,
+  ),
 );
 if (referenceRows.length > 0)
   console.log(`\n${markdownTable(['Package', 'Uses', 'Recall %', 'Precision %'], referenceRows)}`);

@@ -172,7 +172,11 @@ function merge(old: FileEntry[], added: FileEntry[]): FileEntry[] {
 }
 
 /** The commonest keys, each with its number of files. */
-export function commonest(files: readonly FileEntry[], keyOf: (path: string) => string, most = 15): [string, number][] {
+export function commonest(
+  files: readonly FileEntry[],
+  keyOf: (path: string) => string,
+  most = 15,
+): [string, number][] {
   const counts = new Map<string, number>();
   for (const { path } of files) {
     const key = keyOf(path);
@@ -180,4 +184,3 @@ export function commonest(files: readonly FileEntry[], keyOf: (path: string) => 
   }
   return [...counts].sort((a, b) => b[1] - a[1]).slice(0, most);
 }
-

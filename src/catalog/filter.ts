@@ -175,8 +175,11 @@ export function globTest(
  * Undefined when nothing is known.
  */
 export function textsOfGlobs(globs: string | string[] | undefined): string[][] | undefined {
-  const wanted = [globs ?? []].flat().flatMap((list) => splitList('', list).filter((glob) => !glob.startsWith('!')));
-  if (wanted.length === 0 || wanted.some((glob) => /(?:^|[|{,])(?:~|[a-z]:)?\//i.test(glob))) return undefined;
+  const wanted = [globs ?? []]
+    .flat()
+    .flatMap((list) => splitList('', list).filter((glob) => !glob.startsWith('!')));
+  if (wanted.length === 0 || wanted.some((glob) => /(?:^|[|{,])(?:~|[a-z]:)?\//i.test(glob)))
+    return undefined;
   return wanted
     .flatMap((glob) => parseReadings('/', glob))
     .flatMap(({ tokens }) => {

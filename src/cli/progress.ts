@@ -20,7 +20,8 @@ function barOf({ done, total, message = '' }: Progress): string {
 export function progressBar(): ProgressBar | undefined {
   const screen = process.stderr;
   if (!screen.isTTY) return undefined;
-  const draw = (text: string): void => void screen.write(`\r${text.slice(0, (screen.columns || 80) - 1)}\x1b[K`);
+  const draw = (text: string): void =>
+    void screen.write(`\r${text.slice(0, (screen.columns || 80) - 1)}\x1b[K`);
   let drawnAt = -Infinity;
   return {
     show(progress) {

@@ -94,7 +94,12 @@ export const SETTINGS: { [Key in keyof Settings]-?: Declaration<NonNullable<Sett
     default: [],
     about: 'Nodes of an OpenSearch cluster, whose published repositories are served as top folders',
   },
-  clusterUser: { variable: 'DOWSER_CLUSTER_USER', kind: kinds.text, about: "The cluster's user", secret: true },
+  clusterUser: {
+    variable: 'DOWSER_CLUSTER_USER',
+    kind: kinds.text,
+    about: "The cluster's user",
+    secret: true,
+  },
   clusterPassword: serviceKey('DOWSER_CLUSTER_PASSWORD', "That user's password"),
   clusterCaFile: {
     variable: 'DOWSER_CLUSTER_CA_FILE',

@@ -33,7 +33,9 @@ export function openEngine(settings: Settings, options: OpenOptions): Engine {
     const members = rootsOf(settings).map((root) => ({ ...root, engine: reach(root.folder) }));
     if (settings.clusterUrls.length > 0) {
       const loading = import('../engine/roots/published.js');
-      return onceLoaded(loading.then(({ createPublishedEngine }) => createPublishedEngine(members, settings)));
+      return onceLoaded(
+        loading.then(({ createPublishedEngine }) => createPublishedEngine(members, settings)),
+      );
     }
     return onceLoaded(
       import('../engine/roots/engine.js').then(({ createRootsEngine }) =>

@@ -26,8 +26,8 @@ export function instructionsFor({ registry, settings }: Front): string {
     settings.clusterUrls.length > 0
       ? `Dowser serves ${roots.length > 0 ? `the local folders ${roots.join(', ')}, and ` : ''}published repositories, which list_directory lists. Each path starts with the name of one. Published ones are read-only copies.`
       : roots.length > 0
-      ? `Dowser serves these folders, and each path starts with one: ${roots.join(', ')}.`
-      : 'Dowser serves one workspace. Paths are relative to its root.',
+        ? `Dowser serves these folders, and each path starts with one: ${roots.join(', ')}.`
+        : 'Dowser serves one workspace. Paths are relative to its root.',
     ...lines.map((tool) => ADVICE[tool]),
     'A reply that is partial or cut says so, and how to go on.',
   ].join('\n');

@@ -82,7 +82,10 @@ export async function surfaceOf(checkout) {
     [...text.matchAll(/^ {2}(?:(-\w), )?(--[\w-]+)/gm)].flatMap(([, ...flags]) => flags.filter(Boolean));
   const top = help();
   facts.push(...flagsIn(top).map((flag) => `flag ${flag}`));
-  for (const [, command] of top.split('Commands:')[1].split('\n\n')[0].matchAll(/^ {2}(?!help)(\w+)/gm))
+  for (const [, command] of top
+    .split('Commands:')[1]
+    .split('\n\n')[0]
+    .matchAll(/^ {2}(?!help)(\w+)/gm))
     facts.push(`command ${command}`, ...flagsIn(help(command)).map((flag) => `flag ${command} ${flag}`));
   const settings = readFileSync(resolve(checkout, 'docs/settings.md'), 'utf8');
   for (const [, variable] of settings.matchAll(/^\| `([A-Z_]+)`/gm)) facts.push(`setting ${variable}`);

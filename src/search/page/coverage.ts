@@ -24,7 +24,13 @@ export interface Account {
 }
 
 /** Files that are not UTF-8 are searched as they are, which is right for ASCII. */
-export function mindsLegacyText({ keyword, mode, also = [], without = [], encoding }: Partial<SearchRequest>): boolean {
+export function mindsLegacyText({
+  keyword,
+  mode,
+  also = [],
+  without = [],
+  encoding,
+}: Partial<SearchRequest>): boolean {
   const texts = [keyword, ...also, ...without].join(' ');
   return !encoding && (!isAsciiText(texts) || (mode === 'regex' && /\\[pPuUx]/.test(texts)));
 }

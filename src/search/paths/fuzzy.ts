@@ -30,7 +30,10 @@ function bitsFor(files: readonly Named[]): Int32Array {
 }
 
 /** The files that match, best first. Equal ones keep their order. */
-export function matchNames<File extends Named>(files: readonly File[], query: string): { file: File; score: number }[] {
+export function matchNames<File extends Named>(
+  files: readonly File[],
+  query: string,
+): { file: File; score: number }[] {
   if (query.length > MAX_QUERY_CHARS) {
     throw new DowserError(
       'limit',

@@ -42,7 +42,9 @@ export async function listFiles(
     if ((sort !== 'path' || query) && files[first - 1]?.path !== lastPath) throw staleCursor();
   }
   const result = takeWithin(
-    files.slice(first, first + (request.max_results ?? DEFAULT_RESULTS)).map((file) => ({ ...listedFile(file), status: scope.statusOf(file.path) })),
+    files
+      .slice(first, first + (request.max_results ?? DEFAULT_RESULTS))
+      .map((file) => ({ ...listedFile(file), status: scope.statusOf(file.path) })),
     listRoom(request.max_results),
   );
   const { ignored_files, ignored_dirs, unreadable } = scope.tally().skipped;

@@ -12,7 +12,14 @@ import { columnOf, previewOf } from '../../text/preview.js';
 import type { LineResult, SearchRequest } from '../api.js';
 import { withoutFillers } from '../plan/ranked-query.js';
 import type { SearchRun } from '../verify/run.js';
-import { Gatherer, placeOf, type Gathering, type GatherLimits, type ScoredLine, type WordSource } from './gatherer.js';
+import {
+  Gatherer,
+  placeOf,
+  type Gathering,
+  type GatherLimits,
+  type ScoredLine,
+  type WordSource,
+} from './gatherer.js';
 import type { Ordered, PageRequest } from './order.js';
 
 const MB = 1024 * 1024;

@@ -9,7 +9,14 @@ import { SEARCH_NOTES } from './search.js';
 import { TOOL_SPELLING, type Spelling } from './spelling.js';
 
 /** Each capability adds its table here. */
-const WORDINGS = { ...ROOT_NOTES, ...SEARCH_NOTES, ...GIT_NOTES, ...QUESTION_NOTES, ...CODE_NOTES, ...CLUSTER_NOTES };
+const WORDINGS = {
+  ...ROOT_NOTES,
+  ...SEARCH_NOTES,
+  ...GIT_NOTES,
+  ...QUESTION_NOTES,
+  ...CODE_NOTES,
+  ...CLUSTER_NOTES,
+};
 
 type Code = keyof typeof WORDINGS;
 type Params<C extends Code> = Parameters<(typeof WORDINGS)[C]> extends [Spelling, ...infer Rest] ? Rest : [];
@@ -30,7 +37,10 @@ export function note<C extends Code>(code: C, ...[params]: Params<C>): Note {
 }
 
 export function wordNote({ code, params, roots }: Note, spelling = TOOL_SPELLING): string {
-  return (roots ? `In ${roots.map((name) => name || 'the cluster').join(', ')}: ` : '') + WORDINGS[code](spelling, params as never);
+  return (
+    (roots ? `In ${roots.map((name) => name || 'the cluster').join(', ')}: ` : '') +
+    WORDINGS[code](spelling, params as never)
+  );
 }
 
 export function worded<Reply extends { notes: Note[] }>(

@@ -15,7 +15,9 @@ export const ROOT_NOTES = {
     ];
     const reasons = causes
       .slice(0, MAX_REASONS)
-      .map(({ roots, reason }) => `${causes.length > 1 && roots[0] ? `${roots[0]}: ` : ''}${clip(reason, 300)}`);
+      .map(
+        ({ roots, reason }) => `${causes.length > 1 && roots[0] ? `${roots[0]}: ` : ''}${clip(reason, 300)}`,
+      );
     return `Partial results: ${silent.join(' and ')} did not answer. ${reasons.join(' ')}`;
   },
 };
