@@ -102,7 +102,7 @@ export async function runProgram(argv: string[]): Promise<number> {
     .description("ripgrep's command, from the index; see dowser grep --help")
     .allowUnknownOption()
     .action(() => program.error('error: grep must come first, and takes its settings from the environment.'));
-  const loadCode = () => import('./code.js');
+  const loadCode = (): Promise<typeof import('./code.js')> => import('./code.js');
   addListOptions(
     command('symbol <name> [subdir]', 'Print where a name is defined', async () => (await loadCode()).symbol),
   )
@@ -142,7 +142,7 @@ export async function runProgram(argv: string[]): Promise<number> {
     'Only print its address',
   );
   command('stop', "End this workspace's daemon", async () => (await import('./stop.js')).stop);
-  const loadPublish = () => import('./publish.js');
+  const loadPublish = (): Promise<typeof import('./publish.js')> => import('./publish.js');
   command('publish', 'Put this workspace on the cluster', async () => (await loadPublish()).publish)
     .option('--name <name>', "Its top folder there; by default its own folder's name")
     .option('--watch', 'Keep publishing as files change')

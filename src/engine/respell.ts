@@ -3,7 +3,7 @@ import { DowserError } from '../base/errors.js';
 import { noteError, type Note } from '../text/notes/note.js';
 
 export interface Respelling {
-  path(path: string): string;
+  path: (path: string) => string;
   /** The client's request. Notes that quote an argument quote it from here. */
   given: object;
 }

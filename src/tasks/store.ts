@@ -62,7 +62,7 @@ export function withTasks<T>(file: string, job: (tasks: Tasks) => T, migrations 
     if (!code) throw error;
     const remedy = /NOTADB|CORRUPT/.test(code)
       ? 'It was left as it is. Restore it from a backup, or move it away to start afresh.'
-      : 'Check that DOWSER_DATA_DIR is writable and has room, and that no other program holds the file.';
+      : 'Check that DOWSER_DATA_DIR is writable and has room, that no other program holds the file, and the limit on open files (ulimit -n).';
     const message = `The task file ${file} cannot be used (${messageOf(error)}). ${remedy}`;
     throw new DowserError('unavailable', message, { cause: error });
   }

@@ -100,7 +100,7 @@ export async function answer<M extends Method>(
 ): Promise<ReplyOf<M>> {
   // Each root's call listens, and Node warns of more than ten.
   if (call.signal) setMaxListeners(0, call.signal);
-  const rule = RULES[method] as Rule<M> | undefined;
+  const rule = RULES[method];
   return rule ? rule(members, request, call) : routed(members, method, request, call);
 }
 

@@ -1,6 +1,6 @@
 // Runs jobs over many files in batches, so that a parser that crashes or hangs costs one file.
 import { setEnvironmentData } from 'node:worker_threads';
-import { DowserError } from '../../base/errors.js';
+import { DowserError, messageOf } from '../../base/errors.js';
 import { FairQueue } from '../../pool/fair-queue.js';
 import { CORES, WorkerPool } from '../../pool/worker-pool.js';
 import type { symbolJobs } from './jobs.js';
@@ -63,7 +63,8 @@ export class ParserPool {
           const done = await this.#queue.run(usage, run);
           batch.forEach((file, index) => results.set(file, done[index]));
         } catch (error) {
-          if (error instanceof DowserError) throw error;
+          // A lack of descriptors is no fault of the files.
+          if (error instanceof DowserError || /\bE[MN]FILE\b/.test(messageOf(error))) throw error;
           if (batch.length === 1) results.set(batch[0], 'failed');
           else waiting.push(...batch.map((file) => [file]));
         }

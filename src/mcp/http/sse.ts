@@ -16,7 +16,7 @@ type Message = Parameters<SSEServerTransport['send']>[0];
 
 class SseSession extends SSEServerTransport {
   /** Sending fails only when the client has gone. */
-  readonly shortcut = new CallShortcut((answer) => void this.send(answer as Message).catch(() => undefined));
+  readonly shortcut = new CallShortcut((answer) => void this.send(answer).catch(() => undefined));
 
   constructor(private readonly stream: ServerResponse) {
     super('/messages', stream);
