@@ -2,7 +2,7 @@
 import { rmSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { parseQuestion } from '../../dist/src/code/questions/question.js';
-import { openEngine } from '../support/engine.js';
+import { openEngine, untilSettled } from '../support/engine.js';
 import { Dowser, useDowser, type Server } from '../support/server.js';
 
 const many = (count: number, line: (at: number) => string) =>
@@ -142,6 +142,7 @@ describe('order', () => {
       'z/one.py': 'class Ledger:\n    pass\n',
       'z/two.py': 'def run():\n    # Reconciles each entry.\n    pass\n',
     });
+    await untilSettled(sandbox);
     const engine = openEngine(sandbox, {}, false);
     const best = async (question: string) => {
       const { result, total_exact } = await engine.call('findCode', { question });

@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { grep } from '../../dist/src/cli/grep/run.js';
 import { hasRipgrep } from '../differential/ripgrep.js';
-import { openEngine } from '../support/engine.js';
+import { openEngine, untilSettled } from '../support/engine.js';
 import { Dowser, useDowser } from '../support/server.js';
 
 const manifest = new URL('../../package.json', import.meta.url);
@@ -184,6 +184,7 @@ test.each([
 test('the index narrows a search to the part of a file that can match, before it is built and after', async () => {
   const filler = 'nothing here\n'.repeat(20_000);
   const { sandbox } = useDowser({ 'big.txt': `${filler}rare_word\n${filler}`, 'other.txt': filler });
+  await untilSettled(sandbox);
   const engine = openEngine(sandbox, {}, false);
   const pattern = { keyword: 'rare_word', regex: true, caseSensitive: true, ripgrep: 'lf' };
   const ask = () =>
