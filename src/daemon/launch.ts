@@ -17,11 +17,18 @@ const START_MS = 20_000;
 const INHERITED =
   /^(?:PATH|HOME|USERPROFILE|SystemRoot|TMPDIR|TEMP|TMP|TZ|LANG|LC_ALL|XDG_CONFIG_HOME|GIT_CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)|HOMEDRIVE|HOMEPATH|LD_LIBRARY_PATH|ELECTRON_RUN_AS_NODE)$/i;
 
+/**
+ * glibc frees a heap from its top only, so the small blocks that it caches would pin all that an ended thread left.
+ * It would also pad each heap, and raise its threshold for mmap as large blocks are freed.
+ */
+const MALLOC = ['tcache_count=0', 'mxfast=0', 'top_pad=0', 'mmap_threshold=131072'];
+
 function daemonEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const kept = Object.entries(env).filter(([name]) => INHERITED.test(name));
-  // glibc gives each thread an arena of its own otherwise, and freed memory stays in all of them.
-  // It also raises its threshold for mmap as large blocks are freed, and then keeps them.
-  return { ...Object.fromEntries(kept), MALLOC_ARENA_MAX: '1', MALLOC_MMAP_THRESHOLD_: '131072' };
+  return {
+    ...Object.fromEntries(kept),
+    GLIBC_TUNABLES: MALLOC.map((each) => `glibc.malloc.${each}`).join(':'),
+  };
 }
 
 /**

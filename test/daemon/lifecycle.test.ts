@@ -139,7 +139,7 @@ test("no front's permissions or keys reach another front, or the daemon", async 
     for (const path of [socket, filesOf(dowser).address]) expect(statSync(path).mode & 0o077).toBe(0);
   if (process.platform !== 'linux') return;
   const seen = ['environ', 'cmdline'].map((name) => readFileSync(`/proc/${pid}/${name}`, 'utf8')).join();
-  expect(seen).toContain('MALLOC_ARENA_MAX=1');
+  expect(seen).toContain('GLIBC_TUNABLES=');
   expect(seen).not.toContain('hush');
 });
 
