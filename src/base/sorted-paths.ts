@@ -1,5 +1,8 @@
 // Path order, and look-ups in lists that are in it. It is plain string order, which keeps a folder's files together.
 
+/** Between paths. No path holds it, and JSON need not escape it. */
+export const BETWEEN = '//';
+
 export interface HasPath {
   readonly path: string;
 }

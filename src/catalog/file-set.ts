@@ -138,11 +138,10 @@ export class FileSet {
     return file ? [file] : path ? all.slice(...boundsOf(all, folderRange(path))) : all;
   }
 
-  /** The files whose path contains a text, found without visiting each entry. A line feed stands for a path's end. */
-  containing(text: string): FileEntry[] {
+  joined(): JoinedPaths {
     const all = this.sorted();
     if (this.#joined?.files !== all) this.#joined = new JoinedPaths(all);
-    return this.#joined.containing(text);
+    return this.#joined;
   }
 
   #admit(before: FileEntry | undefined, after: FileEntry): void {

@@ -1,6 +1,6 @@
 // The `glob` and `extensions` arguments as a test on paths.
 import { DowserError } from '../base/errors.js';
-import { folderRange, inRange, nameOf, parentOf, type PathRange } from '../base/sorted-paths.js';
+import { BETWEEN, folderRange, inRange, nameOf, parentOf, type PathRange } from '../base/sorted-paths.js';
 import { GlobSet, type GlobState } from './glob-set.js';
 import {
   ANYTHING,
@@ -18,7 +18,7 @@ import { readingsOf, splitList } from './typed-globs.js';
 
 export interface PathTest {
   (path: string): boolean;
-  /** A text that every passing path contains, where a line feed stands for its end. */
+  /** A text that every passing path contains, where `BETWEEN` stands for its end. */
   literal?: string;
 }
 
@@ -114,7 +114,7 @@ function fileTest({ tokens, byName }: Glob, prefix: string): PathTest {
         (matches(path) || (prefix !== '' && matches(path.slice(prefix.length))));
   const wholeFolders = tokens.at(-1) === ANYTHING && !byName;
   return Object.assign(wholeFolders ? byFolder(test) : test, {
-    literal: longest === ending ? `${ending}\n` : longest,
+    literal: ending && longest === ending ? ending + BETWEEN : longest,
   });
 }
 

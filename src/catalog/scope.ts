@@ -213,8 +213,8 @@ export class Scope {
     if (this.#files) return this.#files;
     const test = this.#test;
     const { files } = this.catalog;
-    const literal = this.subdir === '' ? this.#byName?.literal?.trimStart() : undefined;
-    const own = literal ? files.containing(literal) : files.under(this.subdir);
+    const literal = this.subdir === '' ? this.#byName?.literal : undefined;
+    const own = literal ? files.joined().containing(literal) : files.under(this.subdir);
     const all = this.live
       ? [...new Map([...own, ...this.liveFiles].map((file) => [file.path, file])).values()].sort(byPath)
       : own;

@@ -1,7 +1,8 @@
 // Turns the command's paths into the files to search, each spelled as ripgrep would print it.
 import { realpathSync, statSync } from 'node:fs';
 import { sep } from 'node:path';
-import { BETWEEN, type GrepFiles, type GrepRequest, type Parts, type Picked } from '../../search/grep/api.js';
+import { BETWEEN } from '../../base/sorted-paths.js';
+import type { GrepFiles, GrepRequest, Parts, Picked } from '../../search/grep/api.js';
 import { isAsciiText } from '../../text/fold.js';
 import { attempt } from '../../workspace/real-path.js';
 import { daemonOf, type DaemonClient } from './ask-daemon.js';

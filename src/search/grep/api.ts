@@ -36,9 +36,6 @@ export interface GrepRequest {
 
 export type { Parts, Picked };
 
-/** Between paths. No path holds it, and JSON need not escape it. */
-export const BETWEEN = '//';
-
 /** Paths are relative to `subdir`. */
 export interface GrepFiles {
   /** The files that may match, joined by `BETWEEN`. */

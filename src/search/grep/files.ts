@@ -1,6 +1,6 @@
 // Lists what ripgrep would read in a folder, less the files and parts of files that the index rules out.
 import { join, sep } from 'node:path';
-import { childOf, folderRange, inRange, parentOf } from '../../base/sorted-paths.js';
+import { BETWEEN, childOf, folderRange, inRange, parentOf } from '../../base/sorted-paths.js';
 import type { Catalog } from '../../catalog/catalog.js';
 import type { FileEntry } from '../../catalog/file-entry.js';
 import type { Indexes } from '../../index/indexes.js';
@@ -10,14 +10,7 @@ import { asksNothing, planFor } from '../../index/ngram/plan.js';
 import { Pattern } from '../../text/pattern/pattern.js';
 import { candidates } from '../plan/candidates.js';
 import type { Lanes } from '../verify/lanes.js';
-import {
-  BETWEEN,
-  type GrepFiles,
-  type GrepMethods,
-  type GrepRequest,
-  type Parts,
-  type Picked,
-} from './api.js';
+import type { GrepFiles, GrepMethods, GrepRequest, Parts, Picked } from './api.js';
 import { FileFilter } from './selection.js';
 
 /** UTF-8 without a NUL. */
@@ -42,6 +35,20 @@ class View {
 
   readonly takesFile = ({ path, size }: FileEntry): boolean =>
     size <= (this.request.filter.maxBytes ?? Infinity) && this.takes(path, false, true);
+
+  /** All that it takes, joined by `BETWEEN`. Where only hidden names can be left out, no other entry is visited. */
+  paths(): string {
+    const { files } = this.catalog;
+    const { subdir, filter } = this.request;
+    if (subdir || this.selection.hasPatterns || (filter.maxDepth ?? filter.maxBytes) !== undefined)
+      return this.join(files.under(subdir).filter(this.takesFile));
+    const joined = files.joined();
+    return joined.without(joined.containing('/.').filter((file) => !this.takesFile(file)));
+  }
+
+  join(files: readonly FileEntry[]): string {
+    return files.map(({ path }) => path.slice(this.cut)).join(BETWEEN);
+  }
 
   /** An entry that is `listed` in the catalog is not ignored, so the ignore files can only bring it out of hiding. */
   takes(path: string, isFolder: boolean, listed = false): boolean {
@@ -156,12 +163,9 @@ export async function grepFiles(
     if (!request.counts) break;
   }
   const { files, unlisted } = leftOut(catalog, view, request);
-  const listed = found ? [...found.keys()] : all.filter(view.takesFile);
+  const listed = found ? view.join([...found.keys()]) : view.paths();
   return {
-    paths: listed
-      .map(({ path }) => relative(path))
-      .concat(files.map(relative))
-      .join(BETWEEN),
+    paths: [listed, ...files.map(relative)].filter(Boolean).join(BETWEEN),
     parts: [...(found?.values() ?? [])],
     unlisted: unlisted.map(relative),
     passed,
