@@ -24,6 +24,8 @@ import { typeList } from './types.js';
 
 const [MATCHED, NO_MATCH, FAILED] = [0, 1, 2];
 const EVERY_FILE: Narrowing = { binary: true, parts: false, counts: false };
+/** V8 replaces a regex in one pass, but a text by way of a string for each part. */
+const EACH_BETWEEN = new RegExp(BETWEEN_NAMES.replaceAll('\\', '\\\\'), 'g');
 
 /** What the index may rule out without changing the output. */
 function narrowingOf(options: Options, { spec }: Pattern, encoding: Encoding): Narrowing {
@@ -83,7 +85,7 @@ class Run {
       if (options.quiet) return;
       const [before, after] = out.styled('path', '\0').split('\0');
       const between = (after + end + before + shown).replaceAll('$', '$$$$');
-      out.write(before + shown + names.replaceAll(BETWEEN_NAMES, between) + after + end);
+      for (const part of [before + shown, names.replace(EACH_BETWEEN, between), after + end]) out.write(part);
       out.flushIfLate();
     }
   }
