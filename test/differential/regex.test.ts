@@ -1,4 +1,5 @@
 // A regex that ripgrep takes gives ripgrep's lines and matches, or is refused.
+import { isDeepStrictEqual } from 'node:util';
 import { createContext, runInContext } from 'node:vm';
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
@@ -43,9 +44,16 @@ const timed = createContext({});
 type Found = Record<string, string>;
 const spell = (spans: number[][]) => spans.filter(([start, end]) => start < end).join(' ');
 
-function theirs({ keyword, caseSensitive, wholeWord, multiline }, names: string[]): Found | undefined {
+function theirs(
+  { keyword, caseSensitive, wholeWord, multiline },
+  names: string[],
+  more: string[] = [],
+): Found | undefined {
   const flags = [caseSensitive ? '-s' : '-i', ...(wholeWord ? ['-w'] : []), ...(multiline ? ['-U'] : [])];
-  const { status, stdout } = ripgrep([...flags, '-j1', '--json', '-e', keyword, ...names], box.path('.'));
+  const { status, stdout } = ripgrep(
+    [...flags, '-j1', '--json', '-e', keyword, ...more, ...names],
+    box.path('.'),
+  );
   if (status !== 0 && status !== 1) return undefined;
   const found: Found = {};
   for (const record of stdout.split('\n').filter((line) => line.startsWith('{"type":"match"'))) {
@@ -137,6 +145,10 @@ function compare(spec): 'agreed' | 'runaway' | 'restarted' | 'refused' | 'invali
     sameSpans(place) ? got[place] !== wanted[place] : place in got !== place in wanted,
   );
   if (!wrong) return 'agreed';
+  // Where all branches end alike, ripgrep seeks that ending first, and may mark a later match of the same line. A
+  // second pattern, which matches nothing, keeps it from that.
+  if (wrong in got && wrong in wanted && isDeepStrictEqual(got, theirs(spec, names, ['-e', 'nowhere\\d'])))
+    return 'agreed';
   if (spec.multiline && /\\[AbB<>]|\^/.test(spec.keyword + (spec.wholeWord ? '^' : ''))) {
     if (names.flatMap((name) => withRestarts(pattern, name)).join() === Object.keys(wanted).join())
       return 'restarted';
