@@ -54,8 +54,8 @@ function answer<List extends CodeList<unknown>>(
     const output = json ? [JSON.stringify({ ...list, next_cursor: undefined, notes })] : lines(list);
     await print(shown(output.map((line) => `${line}\n`).join('')));
     if (list.next_cursor) say(`The first ${list.result.length} are shown. Raise -m for more.`);
+    if (list.result.length === 0) say('Nothing was found.');
     for (const note of notes) say(note);
-    if (list.result.length + notes.length === 0) say('Nothing was found.');
     return list.result.length > 0 ? 0 : list.partial ? 2 : 1;
   });
 }

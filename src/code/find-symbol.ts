@@ -2,6 +2,7 @@
 import { basename } from 'node:path';
 import { jsonBytes, PAGE_BYTES, REPLY_BYTES, takeWithin } from '../base/budget.js';
 import { qualifiedName } from '../index/symbols/symbol.js';
+import { meantName } from '../search/hints/hints.js';
 import { readText } from '../text/chunks.js';
 import { clip } from '../text/clip.js';
 import { note, type Note } from '../text/notes/note.js';
@@ -107,7 +108,11 @@ export async function findSymbol(
   if (fitting.length === 0) {
     const near = ranked.length > 0 ? ranked : rankDefinitions(spelledOtherwise(reading, query.name), reading);
     const examples = near.slice(0, EXAMPLES).map(describe);
-    account.notes.unshift(near.length > 0 ? note('similar_symbols', { examples }) : note('no_symbol'));
+    account.notes.unshift(
+      near.length > 0
+        ? note('similar_symbols', { examples })
+        : note('no_symbol', { meant: await meantName(reading.run, query.name) }),
+    );
   }
   let symbols: FoundSymbol[] = fitting.slice(paging.offset, paging.end).map((each) => ({
     ...toCodeSymbol(each),

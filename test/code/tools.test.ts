@@ -109,6 +109,9 @@ describe('find_symbol', () => {
   test('explains an empty answer', async () => {
     expect((await find('Child.load')).notes[0]).toContain('Model.load (shop/model.py:6)');
     expect((await find('mutex')).notes[0]).toContain('struct Mutex');
+    expect((await find('Archvie')).notes).toEqual(['Did you mean Archive?']);
+    // It is used, so it is no slip.
+    expect((await find('print')).notes).toEqual([expect.stringContaining('a dependency defines')]);
     const foreign = await find('dartOnly');
     expect(foreign.total_exact).toBe(false);
     expect(foreign.notes.join()).toMatch(/app\/main.dart.*no grammar.*search_text/);
@@ -164,6 +167,12 @@ describe('outline', () => {
     const { data, text } = await server.call('outline');
     expect(data.result[0].name).toBe('Model');
     expect(Math.max(text.length, JSON.stringify(data).length)).toBeLessThanOrEqual(6000);
+  });
+
+  test('names a missing path by its own argument', async () => {
+    expect(await server.error('outline', { path: 'shop/modle.py' })).toMatch(
+      /^path shop\/modle.py.*shop\/model.py/,
+    );
   });
 
   test('names what it cannot parse', async () => {

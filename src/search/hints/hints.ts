@@ -106,6 +106,21 @@ function ignoredFolders(catalog: Catalog, { scope }: SearchRun, request: SearchR
   return note('ignored_folders', { folders: folders.slice(0, MAX_FOLDERS), total: folders.length });
 }
 
+function checkMs({ scope }: SearchRun): number {
+  return CHECK_MS[scope.workspaceBytes < SMALL_BYTES ? 'small' : 'large'];
+}
+
+/** For a name that no line holds, the one that was probably meant. */
+export async function meantName(searched: SearchRun, keyword: string): Promise<string | undefined> {
+  const run = new SearchRun({ ...searched.options, timeoutMs: checkMs(searched) });
+  const found = await guess(
+    async () =>
+      (await firstMatch(run, { keyword, whole_word: true })) ? undefined : closeName(run, { keyword }),
+    run.options.signal,
+  );
+  return (found?.params as { name: string } | undefined)?.name;
+}
+
 export async function zeroResultHints(
   catalog: Catalog,
   searched: SearchRun,
@@ -113,7 +128,7 @@ export async function zeroResultHints(
   runOn: Runner,
 ): Promise<Note[]> {
   const { signal } = searched.options;
-  const timeoutMs = CHECK_MS[searched.scope.workspaceBytes < SMALL_BYTES ? 'small' : 'large'];
+  const timeoutMs = checkMs(searched);
   const brief = (): SearchRun => new SearchRun({ ...searched.options, timeoutMs });
   const checks = [
     ...relaxations(request).map(({ change, relaxed }) => async () => {

@@ -28,8 +28,10 @@ export const CODE_NOTES = {
     `${listed(examples)}${count > examples.length ? ', …' : '.'}`,
   similar_symbols: (_: Spelling, { examples }: { examples: string[] }) =>
     `Did you mean ${listed(examples, ' or ')}?`,
-  no_symbol: (to: Spelling) =>
-    `For a part of a name, or one that a macro or a dependency defines, use ${to.search}.`,
+  no_symbol: (to: Spelling, { meant }: { meant?: string }) =>
+    meant
+      ? `Did you mean ${meant}?`
+      : `For a part of a name, or one that a macro or a dependency defines, use ${to.search}.`,
   source_cut: (_: Spelling, { path, from, to }: { path: string; from: number; to: number }) =>
     `The source is cut. The rest is lines ${from} to ${to} of ${clip(path, 300)}.`,
 };

@@ -139,7 +139,7 @@ export const SEARCH_NOTES = {
     `${to.subdir} ${subdir} was not found. ` +
     (near.length > 0
       ? `Did you mean ${near.join(' or ')}?`
-      : `Give a path from the workspace root; patterns go in ${to.glob}.`),
+      : `Give a path from the workspace root${/[*?]/.test(subdir) ? `; patterns go in ${to.glob}` : ''}.`),
   too_many_live_files: (to: Spelling, { files }: { files: number }) =>
     `This would scan over ${files} files outside the index. Name a ${to.subdir}.`,
 } satisfies Record<string, (to: Spelling, params: never) => string>;

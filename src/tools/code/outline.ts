@@ -1,9 +1,18 @@
 // The `outline` tool.
 import { z } from 'zod';
+import { DowserError } from '../../base/errors.js';
+import { wordError } from '../../text/notes/note.js';
+import { TOOL_SPELLING } from '../../text/notes/spelling.js';
 import { cursor } from '../search/arguments.js';
 import { defineTool, READ_ONLY } from '../tool.js';
 import { outlineLines, outlineTally } from './render.js';
 import { codeReply, limitsOf } from './reply.js';
+
+/** What the engine calls `subdir` is `path` here. */
+function namingPath(error: unknown): never {
+  if (!(error instanceof DowserError) || !error.note) throw error;
+  throw new DowserError(error.code, wordError(error, { ...TOOL_SPELLING, subdir: 'path' }));
+}
 
 export const outline = defineTool({
   name: 'outline',
@@ -17,6 +26,6 @@ export const outline = defineTool({
   annotations: READ_ONLY,
   deadlineSeconds: 300,
   run: ({ path, ...args }, { engine, settings, signal }) =>
-    engine.call('outline', { subdir: path, ...args, ...limitsOf(settings) }, { signal }),
+    engine.call('outline', { subdir: path, ...args, ...limitsOf(settings) }, { signal }).catch(namingPath),
   render: (reply, _, spelling) => codeReply(reply, [...outlineLines(reply), outlineTally(reply)], spelling),
 });
