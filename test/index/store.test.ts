@@ -13,7 +13,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { PageCache } from '../../dist/src/index/page-cache.js';
 import { workspaceFolder } from '../../src/config/workspace-key.js';
-import { openEngine } from '../support/engine.js';
+import { openEngine, untilSettled } from '../support/engine.js';
 import { until } from '../support/server.js';
 import { Sandbox } from '../support/workspace.js';
 
@@ -23,9 +23,6 @@ const textOf = (file: number) =>
     { length: 300 },
     (_, at) => `word${(file * 7919 + at * 104_729) % 100_003} of file${file}x\n`,
   ).join('');
-
-/** The stamp of a file that was written a moment ago is not trusted by the next start. */
-const settled = (path: string) => until(() => Date.now() - statSync(path).ctimeMs > 50);
 
 async function setUp(settings = {}) {
   const sandbox = new Sandbox(
@@ -40,7 +37,7 @@ async function setUp(settings = {}) {
   const folder = workspaceFolder(sandbox.cache, sandbox.root);
   const segments = () =>
     readdirSync(folder).flatMap((name) => (/^ngram-.*segment$/.test(name) ? [join(folder, name)] : []));
-  await settled(sandbox.path(`${FILES - 1}.txt`));
+  await untilSettled(sandbox);
   const engine = open();
   await engine.call('reindex');
   return { sandbox, engine, open, segments };
@@ -55,7 +52,7 @@ test('an edit is saved as one small file, and a new start builds nothing', async
   const [first] = segments();
   const before = statSync(first);
   sandbox.write({ '5.txt': 'file5x\n' });
-  await settled(sandbox.path('5.txt'));
+  await untilSettled(sandbox);
   await engine.call('reindex');
   expect(statSync(first)).toMatchObject({ mtimeMs: before.mtimeMs, ino: before.ino });
   expect(statSync(segments()[1]).size).toBeLessThan(before.size / 20);
@@ -98,7 +95,7 @@ test('two engines on one cache stay right, come to rest, and leave one copy for 
   const other = open();
   for (let round = 0; round < 3; round++) {
     sandbox.write({ [`${round}.txt`]: `file${round}x\n` });
-    await settled(sandbox.path(`${round}.txt`));
+    await untilSettled(sandbox);
     await Promise.all([engine, other].map((each) => each.call('reindex', { full: true })));
     for (const each of [engine, other])
       expect([(await count(each, round)).total, (await count(each, 9)).total]).toEqual([1, 300]);

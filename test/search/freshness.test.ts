@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { appendFileSync, linkSync, renameSync, rmSync, utimesSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { places } from '../support/engine.js';
+import { places, untilSettled } from '../support/engine.js';
 import { useDowser } from '../support/server.js';
 import type { Files } from '../support/workspace.js';
 
@@ -124,6 +124,7 @@ test('a restart loads the index, and reads only what changed meanwhile', async (
     await server.close();
     return total;
   };
+  await untilSettled(dowser.sandbox);
   expect(await reindex()).toBe(50);
   dowser.sandbox.write({ 'f1.txt': 'behind 1\n', 'added.txt': 'behind\n' });
   rmSync(dowser.sandbox.path('f2.txt'));

@@ -8,7 +8,7 @@ import { planFor } from '../../dist/src/index/ngram/plan.js';
 import { rarityIn } from '../../dist/src/index/ngram/hashes.js';
 import { SegmentBuilder } from '../../dist/src/index/ngram/builder.js';
 import { Pattern } from '../../dist/src/text/pattern/pattern.js';
-import { openEngine, runs } from '../support/engine.js';
+import { openEngine, runs, untilSettled } from '../support/engine.js';
 import { Sandbox } from '../support/workspace.js';
 
 const compile = (keyword: string, regex: boolean) =>
@@ -106,6 +106,7 @@ test('a rare short word, a pair of letters, a hash and a time of day read few fi
     const extra = file === 321 ? 'quv at 12:30:45 in 0123456789abcdef0123' : `line ${file}:1`;
     sandbox.write({ [`f${file}.txt`]: `${lines.join(' \n')}\n${extra}\n` });
   }
+  await untilSettled(sandbox);
   await engine.call('reindex');
   const check = async () => {
     for (const request of [
