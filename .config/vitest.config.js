@@ -10,5 +10,9 @@ export default defineConfig({
     testTimeout: 60_000,
     hookTimeout: 60_000,
     maxWorkers: 2,
+    // Loading the MCP SDK again for each file would take a tenth of the run. So a test puts back what it stubs.
+    isolate: false,
+    // The built product runs as Node loads it, and not through Vite's slower module runner.
+    server: { deps: { external: [/\/dist\//] } },
   },
 });

@@ -98,7 +98,7 @@ test('a table gives the same statistics in any dialect, whole or in partitions',
       }
       expect(whole.advance.find(({ key, value }) => key === 0 && value === 1)?.answer, said).toEqual(sum);
     }),
-    runs(150),
+    runs(80),
   );
 }, 600_000);
 

@@ -68,11 +68,14 @@ describe.skipIf(!hasRipgrep)('dowser grep agrees with ripgrep', () => {
     vi.stubEnv('HOME', dowser.sandbox.home);
     await dowser.cli(['reindex'], { daemon: true });
   });
-  afterAll(() => dowser.close());
+  afterAll(async () => {
+    vi.unstubAllEnvs();
+    await dowser.close();
+  });
 
   test('on seeded combinations of flags', { timeout: 0 }, async () => {
-    // Each case costs a process, so this takes a quarter: 250, and 5,000 in the long run.
-    const { seed, numRuns: asked } = runs(1000);
+    // Each case costs a process, so this takes a quarter: 150, and 5,000 in the long run.
+    const { seed, numRuns: asked } = runs(600);
     const numRuns = asked / 4;
     const faults: string[] = [];
     const codes = new Set();

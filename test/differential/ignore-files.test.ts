@@ -1,7 +1,7 @@
 // The catalog holds the files that ripgrep lists, under random ignore files in nested repositories.
 import { rmSync } from 'node:fs';
 import fc from 'fast-check';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { anyGlob, CASES, compare, FOLDERS, oneOf, slices, useTree } from './catalog-support.js';
 import { hasRipgrep } from './ripgrep.js';
 
@@ -25,6 +25,7 @@ const place = fc
 test.skipIf(!hasRipgrep)('ignore files agree with ripgrep', { timeout: 0 }, async () => {
   const { box, catalog, rg } = useTree();
   vi.stubEnv('HOME', box.home).stubEnv('XDG_CONFIG_HOME', '');
+  onTestFinished(() => void vi.unstubAllEnvs());
   const files = fc.tuple(fc.boolean(), fc.dictionary(place, text, { minKeys: 1, maxKeys: 4 }));
   let selective = 0;
   for (const [turn, cases] of slices(files, 400).entries()) {

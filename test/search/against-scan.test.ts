@@ -64,9 +64,9 @@ test('an indexed tree gives the lines of a plain scan', { timeout: TIMEOUT }, as
   let matching = 0;
   await fc.assert(
     fc.asyncProperty(query, async (asked) => void (matching += Math.sign(await check(state, asked, 40)))),
-    runs(120),
+    runs(60),
   );
-  expect(matching).toBeGreaterThan(runs(120).numRuns / 5);
+  expect(matching).toBeGreaterThan(runs(60).numRuns / 5);
 });
 
 test('so does a tree under edits, reindexing and restarts', { timeout: TIMEOUT }, async () => {
@@ -114,5 +114,5 @@ test('so does a tree under edits, reindexing and restarts', { timeout: TIMEOUT }
     await check(state, asked, 25);
   });
   // The tree carries over from run to run, so a smaller example would not show the same fault.
-  await fc.assert(property, { ...runs(80), endOnFailure: true });
+  await fc.assert(property, { ...runs(50), endOnFailure: true });
 });

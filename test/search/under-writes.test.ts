@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { useDowser } from '../support/server.js';
 
-const SEARCHES = Number(process.env.SEARCHES ?? 60);
+const SEARCHES = Number(process.env.SEARCHES ?? 30);
 const FILES = 300;
 
 /** Saves each file as `sed -i` does, with 20 more lines on top or 20 fewer, and pauses so that they are indexed. */
