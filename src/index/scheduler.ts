@@ -1,8 +1,9 @@
 // Passes the catalog's changes to every index, and decides when each does its work.
 //
 // The first index that is added is the one that searches depend on, so it works as soon as files are due. The
-// others work in steps, while it rests and no call is running.
-import { setTimeout as sleep } from 'node:timers/promises';
+// others work in steps, while it rests and no call is running. A load or an update may pass over millions of
+// files, so each has a turn of the event loop to itself: a daemon that answers no ping is taken for stuck.
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from '../base/log.js';
 import type { Catalog } from '../catalog/catalog.js';
 import type { FileEntry } from '../catalog/file-entry.js';
@@ -53,10 +54,12 @@ export class Scheduler {
     const start = async (): Promise<void> => {
       // A walk that fails is tried again, and reported, by the next call.
       await this.catalog.fresh().catch(() => undefined);
+      await nextTurn();
       queue.following = true;
       await index.load(this.catalog.files.sorted().filter((file) => index.accepts(file)));
       index.backlog.onDue = (at) => this.#wakeAt(index, at);
       this.#wakeAt(index, index.backlog.nextDue());
+      await nextTurn();
     };
     const loaded = start();
     const queue: Queue = { tail: loaded, following: false };
@@ -77,7 +80,7 @@ export class Scheduler {
   update(index: Index, files: () => Iterable<FileEntry>): Promise<FileEntry[]> {
     const queue = this.#queues.get(index);
     if (!queue) return Promise.resolve([]);
-    const updated = queue.tail.then(() => index.update(files()));
+    const updated = queue.tail.then(() => nextTurn()).then(() => index.update(files()));
     queue.tail = updated.catch(() => undefined);
     return updated;
   }
