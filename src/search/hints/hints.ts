@@ -110,9 +110,13 @@ function checkMs({ scope }: SearchRun): number {
   return CHECK_MS[scope.workspaceBytes < SMALL_BYTES ? 'small' : 'large'];
 }
 
+function briefRun(searched: SearchRun): SearchRun {
+  return new SearchRun({ ...searched.options, timeoutMs: checkMs(searched) });
+}
+
 /** For a name that no line holds, the one that was probably meant. */
 export async function meantName(searched: SearchRun, keyword: string): Promise<string | undefined> {
-  const run = new SearchRun({ ...searched.options, timeoutMs: checkMs(searched) });
+  const run = briefRun(searched);
   const found = await guess(
     async () =>
       (await firstMatch(run, { keyword, whole_word: true })) ? undefined : closeName(run, { keyword }),
@@ -128,11 +132,10 @@ export async function zeroResultHints(
   runOn: Runner,
 ): Promise<Note[]> {
   const { signal } = searched.options;
-  const timeoutMs = checkMs(searched);
-  const brief = (): SearchRun => new SearchRun({ ...searched.options, timeoutMs });
+  const brief = (): SearchRun => briefRun(searched);
   const checks = [
     ...relaxations(request).map(({ change, relaxed }) => async () => {
-      const other = { ...request, ...change, timeout_ms: timeoutMs };
+      const other = { ...request, ...change, timeout_ms: checkMs(searched) };
       const indexed = !other.include_ignored && !other.encoding && other.subdir === undefined;
       if ((other.mode ?? 'literal') === 'literal' && indexed && searched.estimate(other.keyword) === 0)
         return undefined;

@@ -23,6 +23,9 @@ export const TOOL_SPELLING = {
 
 export type Spelling = typeof TOOL_SPELLING;
 
+/** For the tools whose `path` is the engine's `subdir`. */
+export const PATH_SPELLING: Spelling = { ...TOOL_SPELLING, subdir: 'path' };
+
 export const FLAG_SPELLING: Spelling = {
   pass: 'pass',
   search: 'dowser search',

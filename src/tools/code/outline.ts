@@ -2,16 +2,15 @@
 import { z } from 'zod';
 import { DowserError } from '../../base/errors.js';
 import { wordError } from '../../text/notes/note.js';
-import { TOOL_SPELLING } from '../../text/notes/spelling.js';
+import { PATH_SPELLING } from '../../text/notes/spelling.js';
 import { cursor } from '../search/arguments.js';
 import { defineTool, READ_ONLY } from '../tool.js';
 import { outlineLines, outlineTally } from './render.js';
 import { codeReply, limitsOf } from './reply.js';
 
-/** What the engine calls `subdir` is `path` here. */
 function namingPath(error: unknown): never {
   if (!(error instanceof DowserError) || !error.note) throw error;
-  throw new DowserError(error.code, wordError(error, { ...TOOL_SPELLING, subdir: 'path' }));
+  throw new DowserError(error.code, wordError(error, PATH_SPELLING));
 }
 
 export const outline = defineTool({

@@ -4,11 +4,10 @@ import { MAX_FILES, type Candidates } from '../../files/edit/across.js';
 import { patternFor, type Replacement } from '../../files/edit/replacement.js';
 import type { SearchRequest } from '../../search/api.js';
 import { wordNote } from '../../text/notes/note.js';
-import { TOOL_SPELLING } from '../../text/notes/spelling.js';
+import { PATH_SPELLING } from '../../text/notes/spelling.js';
 import { skippedCounts } from '../search/render.js';
 import type { ToolContext } from '../tool.js';
 
-const SPELLING = { ...TOOL_SPELLING, subdir: 'path' };
 /** A rename must not go ahead on a part of its matches. */
 const FATAL = ['timed_out', 'roots_failed'];
 /** The rest of a search's notes advise on arguments that `replace` lacks. */
@@ -44,7 +43,8 @@ export async function replaceCandidates(
     ),
   );
   const gap = replies.flatMap(({ notes }) => notes).find(({ code }) => FATAL.includes(code));
-  if (gap) throw new DowserError('unavailable', wordNote(gap, SPELLING).replace('Partial results: t', 'T'));
+  if (gap)
+    throw new DowserError('unavailable', wordNote(gap, PATH_SPELLING).replace('Partial results: t', 'T'));
 
   const [{ coverage, notes, partial }] = replies;
   const leftOut = skippedCounts(coverage);
@@ -54,7 +54,7 @@ export async function replaceCandidates(
     note: [
       ...(coverage.files_in_scope === 0 && edit.glob ? ['No file there matches glob.'] : []),
       ...(leftOut ? [`Not searched: ${leftOut}.`] : []),
-      ...notes.filter(({ code }) => PASSED_ON.includes(code)).map((each) => wordNote(each, SPELLING)),
+      ...notes.filter(({ code }) => PASSED_ON.includes(code)).map((each) => wordNote(each, PATH_SPELLING)),
     ].join(' '),
   };
 }
