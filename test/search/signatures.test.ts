@@ -95,11 +95,6 @@ test('a block that matches a regex of numbers and punctuation is found', () => {
 
 test('a rare short word, a pair of letters, a hash and a time of day read few files of a large workspace, also after a restart', async () => {
   const sandbox = new Sandbox();
-  let engine = openEngine(sandbox);
-  onTestFinished(async () => {
-    await engine.close();
-    sandbox.remove();
-  });
   const words = fc.sample(joined([...'abcdefghiklmnop'], 9), { seed: 1, numRuns: 5000 });
   for (let file = 0; file < 700; file++) {
     const lines = Array.from({ length: 2000 }, (_, at) => words[(file * 131 + at * (file + 1)) % 4999]);
@@ -107,6 +102,12 @@ test('a rare short word, a pair of letters, a hash and a time of day read few fi
     sandbox.write({ [`f${file}.txt`]: `${lines.join(' \n')}\n${extra}\n` });
   }
   await untilSettled(sandbox);
+  // Files that arrive while the engine runs may form a small segment, which has no pairs or runs.
+  let engine = openEngine(sandbox);
+  onTestFinished(async () => {
+    await engine.close();
+    sandbox.remove();
+  });
   await engine.call('reindex');
   const check = async () => {
     for (const request of [
