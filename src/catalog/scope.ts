@@ -1,4 +1,4 @@
-// The files that one request looks at, and the account of those that it does not.
+// The files that one request looks at.
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { DowserError } from '../base/errors.js';
@@ -17,12 +17,13 @@ import { guardPath, protection } from '../workspace/guard.js';
 import { attempt } from '../workspace/real-path.js';
 import type { Catalog } from './catalog.js';
 import { FileEntry } from './file-entry.js';
-import type { FileSet, LeftOut } from './file-set.js';
+import type { LeftOut } from './file-set.js';
 import { linkedSpelling, respell } from './linked-subdir.js';
 import { closest, withFolders } from './closest.js';
 import { extensionTest, globTest, type PathTest } from './filter.js';
 import { changesSince, type Changes, type ChangeStatus } from './git-changes.js';
 import { walkLive, type LiveFiles } from './live-walk.js';
+import { countSkipped, keptTally, type Tally } from './tally.js';
 
 /** Which files a search or a listing looks at. */
 export interface ScopeRequest {
@@ -39,27 +40,7 @@ export interface ScopeRequest {
   allow_secrets?: boolean;
 }
 
-export type SkipReason =
-  | 'ignored_files'
-  | 'ignored_dirs'
-  | 'secret'
-  | 'binary'
-  | 'too_large'
-  | 'unreadable'
-  | 'not_utf8'
-  | 'symlink'
-  | 'special';
-
-export interface Tally {
-  files_in_scope: number;
-  skipped: Partial<Record<SkipReason, number>>;
-}
-
-const MAX_TALLIES = 32;
 const NO_LIVE_FILES: LiveFiles = { files: [], leftOut: [] };
-
-/** Counting a filtered scope takes a pass over the catalog, so the counts are kept until paths come or go. */
-const tallies = new WeakMap<FileSet, { version: number; byKey: Map<string, Tally> }>();
 
 function globTestFrom(root: string, { base, glob }: ScopeRequest, subdir: string): PathTest | undefined {
   if (!base) return globTest(root, glob, subdir);
@@ -234,14 +215,8 @@ export class Scope {
   }
 
   #keptTally(): Tally {
-    const { files } = this.catalog;
-    let kept = tallies.get(files);
-    if (kept?.version !== files.version || kept.byKey.size >= MAX_TALLIES) {
-      tallies.set(files, (kept = { version: files.version, byKey: new Map() }));
-    }
     const key = JSON.stringify([this.request.base, this.subdir, this.request.glob, this.request.extensions]);
-    if (!kept.byKey.has(key)) kept.byKey.set(key, this.#count());
-    return kept.byKey.get(key)!;
+    return keptTally(this.catalog.files, key, () => this.#count());
   }
 
   /** Whether an entry that the catalog left out is in this scope after all. */
@@ -288,17 +263,10 @@ export class Scope {
 
   #count(): Tally {
     const { files } = this.catalog;
-    const skipped: Tally['skipped'] = {};
-    const skip = (reason: SkipReason): void => void (skipped[reason] = (skipped[reason] ?? 0) + 1);
-    for (const [, reason] of this.#leftOut()) {
-      if (reason !== 'overflow') skip(reason === 'ignored_secret' ? 'secret' : reason);
-    }
-    for (const file of [...files.unusual, ...this.liveFiles]) {
-      if (!this.includes(file.path) || (this.isFile && this.live && !this.liveFiles.includes(file))) continue;
-      if (!this.accepts(file)) skip('too_large');
-      else if (file.content === 'binary') skip('binary');
-      else if (file.content === 'legacy') skip('not_utf8');
-    }
+    const unusual = [...files.unusual, ...this.liveFiles].filter(
+      (file) => this.includes(file.path) && !(this.isFile && this.live && !this.liveFiles.includes(file)),
+    );
+    const skipped = countSkipped(this.#leftOut(), unusual, (file) => this.accepts(file));
     const everything = this.subdir === '' && !this.#test && !this.live;
     return { files_in_scope: everything ? files.size : this.files().length, skipped };
   }

@@ -1,7 +1,8 @@
 // Requests and replies of the engine's search, listing and index methods.
 import type { Mergeable, MergeRequest } from '../base/sort-keys.js';
 import type { ChangeStatus, GitState } from '../catalog/git-changes.js';
-import type { ScopeRequest, Tally } from '../catalog/scope.js';
+import type { ScopeRequest } from '../catalog/scope.js';
+import type { Tally } from '../catalog/tally.js';
 import type { IndexState } from '../index/contract.js';
 import type { Noted } from '../text/notes/note.js';
 

@@ -8,7 +8,7 @@ import { Catalog } from '../../catalog/catalog.js';
 import { commonest } from '../../catalog/file-set.js';
 import { gitState } from '../../catalog/git-changes.js';
 import { listFolders } from '../../catalog/listing.js';
-import type { SkipReason } from '../../catalog/scope.js';
+import type { SkipReason } from '../../catalog/tally.js';
 import type { ClusterSettings, EngineSettings } from '../../config/settings.js';
 import { repositoryId, type Version } from '../store/layout.js';
 import { encodeManifest, hashOf, keyOf, manifestHas, splitKey } from '../store/manifest.js';

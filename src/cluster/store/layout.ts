@@ -6,7 +6,7 @@
 // No document of the second index ever changes. Its key is a hash of what it holds and the generation that first
 // sent it. A manifest lists the keys of one version, and searchers pass over every document that it does not list.
 // So a publish adds documents unseen, and one write of the head shows them all.
-import type { Tally } from '../../catalog/scope.js';
+import type { Tally } from '../../catalog/tally.js';
 import type { Content } from '../../text/chunks.js';
 
 /** Raise it with any change to the mappings, or to what is written under them. */

@@ -1,5 +1,5 @@
 // What a reply says about itself: its coverage, and notes on whatever was left out.
-import type { SkipReason } from '../../catalog/scope.js';
+import type { SkipReason } from '../../catalog/tally.js';
 import type { IndexState } from '../../index/contract.js';
 import { isAsciiText } from '../../text/fold.js';
 import { note, type Note } from '../../text/notes/note.js';
