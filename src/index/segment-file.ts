@@ -1,5 +1,4 @@
-// Reads and writes a segment: one immutable file of an index, which covers some of the files in the workspace.
-// It is written under another name, and renamed into place when whole.
+// Reads a segment: one immutable file of an index, which covers some of the files in the workspace.
 //
 //   "DOWSERSG"
 //   the files:  the name of the format and, deflated, each file's path, size and kind of content
@@ -9,32 +8,22 @@
 // The files and the head are each a length and a CRC-32 (32 bits, little-endian), then a value as V8 serialises it.
 // The head stays in memory. The body is read a few sectors at a time, and every read is checked.
 // Nothing here depends on which folder the files lie in: their times and inodes are saved by stamps-file.ts.
-import {
-  closeSync,
-  fstatSync,
-  mkdirSync,
-  openSync,
-  readSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
-import { dirname } from 'node:path';
-import { deserialize, serialize } from 'node:v8';
-import { crc32, deflateRawSync, inflateRawSync } from 'node:zlib';
+import { closeSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
+import { deserialize } from 'node:v8';
+import { crc32, inflateRawSync } from 'node:zlib';
 import { messageOf } from '../base/errors.js';
-import { renamePatientlySync } from '../base/rename.js';
 import { Kernel } from '../text/kernel.js';
 import { attempt } from '../workspace/real-path.js';
-import { writeStamps } from './stamps-file.js';
 
-const MAGIC = Buffer.from('DOWSERSG');
+export const MAGIC = Buffer.from('DOWSERSG');
 /**
  * The unit in which the body is read and checksummed. A smaller read is hardly faster, and needs more checksums in
  * memory.
  */
-const SECTOR_BYTES = 2048;
-const SECTORS_AT_ONCE = 64;
+export const SECTOR_BYTES = 2048;
+export const SECTORS_AT_ONCE = 64;
+/** The most that all the segments of a process keep in memory of their bodies. The Linux kernel's take 19 MB. */
+const MAX_HELD_BYTES = 32 * 1024 * 1024;
 
 /** The files of a segment. One string and a few arrays load much faster than many objects. */
 export interface FileList {
@@ -65,7 +54,7 @@ export interface CheckingKernel {
   api: { checksum(start: number, end: number, seed: number): number };
 }
 
-interface Head<Tables> {
+export interface Head<Tables> {
   tables: Tables;
   sectionEnds: Uint32Array;
   checksums: Int32Array;
@@ -75,73 +64,14 @@ interface Head<Tables> {
 export class DamagedSegment extends Error {}
 
 let scratch: Kernel | undefined;
+let heldBytes = 0;
 
-function scratchKernel(bytes: number): Kernel {
+export function scratchKernel(bytes: number): Kernel {
   (scratch ??= new Kernel()).reserve(bytes);
   return scratch;
 }
 
-const roundUp = (value: number, step: number): number => Math.ceil(value / step) * step;
-
-function framed(value: unknown): Buffer[] {
-  const [frame, part] = [Buffer.alloc(8), serialize(value)];
-  frame.writeUInt32LE(part.length);
-  frame.writeUInt32LE(crc32(part), 4);
-  return [frame, part];
-}
-
-/** The checksum of each sector of the bytes that the parts make when joined. They fill their last sector. */
-function sectorChecksums(parts: Uint8Array[]): Int32Array {
-  const room = SECTORS_AT_ONCE * SECTOR_BYTES;
-  const { api, bytes, text } = scratchKernel(room);
-  const checksums: number[] = [];
-  let held = 0;
-  const flush = (): void => {
-    for (let at = text; at < text + held; at += SECTOR_BYTES)
-      checksums.push(api.checksum(at, at + SECTOR_BYTES, checksums.length));
-    held = 0;
-  };
-  for (const part of parts) {
-    for (let done = 0; done < part.length;) {
-      const piece = part.subarray(done, (done += room - held));
-      bytes.set(piece, text + held);
-      if ((held += piece.length) === room) flush();
-    }
-  }
-  flush();
-  return Int32Array.from(checksums);
-}
-
-/** Saves a segment and its stamps. It needs no flush to disk, since the checksums reveal a write that was lost. */
-export function writeSegment(
-  path: string,
-  { format, files, stamps }: { format: string; files: FileList; stamps: Float64Array },
-  { tables, sections }: SegmentContents<unknown>,
-): Unsaved | undefined {
-  let end = 0;
-  const sectionEnds = Uint32Array.from(sections, ({ length }) => (end = roundUp(end, 8) + length));
-  const body = sections.flatMap((section) => [section, new Uint8Array(-section.length & 7)]);
-  body.push(new Uint8Array(roundUp(end, SECTOR_BYTES) - roundUp(end, 8)));
-  const head: Head<unknown> = { tables, sectionEnds, checksums: sectorChecksums(body) };
-  const list = deflateRawSync(serialize(files), { level: 1 });
-  const parts = [MAGIC, ...framed({ format, list }), ...framed(head), ...body];
-  const temporary = `${path}.saving`;
-  try {
-    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    const descriptor = openSync(temporary, 'w', 0o600);
-    try {
-      for (const part of parts) writeFileSync(descriptor, part);
-    } finally {
-      closeSync(descriptor);
-    }
-    writeStamps(path, stamps);
-    renamePatientlySync(temporary, path);
-    return undefined;
-  } catch (error) {
-    attempt(() => rmSync(temporary, { force: true }));
-    return { bytes: Buffer.concat(parts), reason: messageOf(error) };
-  }
-}
+export const roundUp = (value: number, step: number): number => Math.ceil(value / step) * step;
 
 export class SegmentFile<Tables> {
   readonly tables: Tables;
@@ -155,6 +85,7 @@ export class SegmentFile<Tables> {
   /** Where reads come from: a file descriptor, or the bytes of an unsaved segment. Undefined once closed. */
   #source?: number | Uint8Array;
   #files?: FileList;
+  #held?: { section: number; bytes: Uint8Array };
   /** Where the next framed part starts; after the head, where the body does. */
   #offset = MAGIC.length;
 
@@ -194,7 +125,7 @@ export class SegmentFile<Tables> {
   }
 
   get memoryBytes(): number {
-    return this.#headBytes + (this.unsaved?.bytes.length ?? 0);
+    return this.#headBytes + (this.#held?.bytes.length ?? 0) + (this.unsaved?.bytes.length ?? 0);
   }
 
   /** Whether the file is still there as it was opened. */
@@ -208,10 +139,29 @@ export class SegmentFile<Tables> {
   }
 
   /**
+   * Keeps the first `length` bytes of a section in memory from now on, if there is room, and says whether they are kept.
+   * A segment can do so for one section. Throws `DamagedSegment`.
+   */
+  hold(section: number, length: number): boolean {
+    if (!this.#held && heldBytes + length <= MAX_HELD_BYTES) {
+      const bytes = this.read(section, 0, length)?.slice();
+      if (!bytes) throw new DamagedSegment('it cannot be read');
+      this.#held = { section, bytes };
+      heldBytes += length;
+    }
+    return this.#held !== undefined;
+  }
+
+  /**
    * Reads part of a section into a kernel's memory, and returns the address of its first byte. Whole sectors are read
    * to `address`, which needs room for two more than `length`. Throws `DamagedSegment`.
    */
   readInto(kernel: CheckingKernel, address: number, section: number, offset: number, length: number): number {
+    const held = this.#held;
+    if (held?.section === section && offset + length <= held.bytes.length) {
+      kernel.bytes.set(held.bytes.subarray(offset, offset + length), address);
+      return address;
+    }
     const start = this.#sectionStart(section) + offset;
     const first = Math.floor(start / SECTOR_BYTES);
     this.#readSectors(kernel, address, first, Math.ceil((start + length) / SECTOR_BYTES));
@@ -247,7 +197,8 @@ export class SegmentFile<Tables> {
 
   close(): void {
     if (typeof this.#source === 'number') closeSync(this.#source);
-    this.#source = undefined;
+    heldBytes -= this.#held?.bytes.length ?? 0;
+    this.#source = this.#held = undefined;
   }
 
   #sectionStart(section: number): number {

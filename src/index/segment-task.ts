@@ -2,7 +2,8 @@
 // result.
 import type { FileEntry } from '../catalog/file-entry.js';
 import { CONTENTS, type Content } from '../text/chunks.js';
-import { writeSegment, type SegmentContents, type Unsaved } from './segment-file.js';
+import type { SegmentContents, Unsaved } from './segment-file.js';
+import { writeSegment } from './segment-writer.js';
 import { STAMP_FIELDS, stampsOf } from './stamps-file.js';
 
 /** Files as they are sent to another thread, where one string and two arrays arrive much faster than many objects. */

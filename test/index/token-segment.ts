@@ -1,6 +1,7 @@
 // A segment of the token index over some texts, for tests that ask it directly.
 import { join } from 'node:path';
-import { SegmentFile, writeSegment } from '../../dist/src/index/segment-file.js';
+import { SegmentFile } from '../../dist/src/index/segment-file.js';
+import { writeSegment } from '../../dist/src/index/segment-writer.js';
 import { SegmentBuilder } from '../../dist/src/index/tokens/builder.js';
 import { Lookup } from '../../dist/src/index/tokens/lookup.js';
 import { planFor } from '../../dist/src/index/tokens/plan.js';

@@ -2,7 +2,7 @@
 import { isAscii } from 'node:buffer';
 import { forEachDefinition, type LineMatcher } from '../../languages/definitions.js';
 import type { SegmentContents } from '../segment-file.js';
-import { BLOCK_LINES, type TokenTables } from './format.js';
+import { BLOCK_LINES, FILTER_ROWS, type TokenTables } from './format.js';
 import { TokenKernel } from './kernel.js';
 import { nameKey, NameTableBuilder } from './names.js';
 
@@ -11,7 +11,6 @@ import { nameKey, NameTableBuilder } from './names.js';
  * half. A segment of the Linux kernel's sources has up to 0.7 million tokens, 10 million occurrences and 2 million lines.
  */
 const LIMITS = { tokens: 2_500_000, textBytes: 128_000_000, occurrences: 32_000_000, lines: 16_000_000 };
-const FILTER_ROWS = 8192;
 
 /** A thread builds one segment at a time, and keeps the memory for the next. */
 let kernel: TokenKernel | undefined;
@@ -91,7 +90,7 @@ export class SegmentBuilder {
         firstBlocks: Uint32Array.from(this.#firstBlocks),
         scannedFiles: this.#scannedFiles,
         groups: kernel.words(api.groups.value, 2 * api.groupCount.value + 2).slice(),
-        kindStarts: [...kernel.words(api.KIND_STARTS.value, 5)],
+        kindStarts: [...kernel.words(api.KIND_STARTS.value, 6)],
         filterRowBytes: filter.length / FILTER_ROWS,
         unstoredBytes: api.unstoredBytes.value,
         names: names.table,

@@ -28,6 +28,7 @@ interface BuildExports
 
 interface SearchExports extends Variables<
   | 'PROGRAM'
+  | 'spent'
   | 'exactFiles'
   | 'exactLines'
   | 'groupTable'
@@ -43,10 +44,12 @@ interface SearchExports extends Variables<
   widenToFiles(set: number): void;
   readingCost(set: number): number;
   markUnstored(length: number, set: number): void;
+  compileProgram(): void;
+  filterGroups(first: number, end: number, rowBytes: number, heldRows: number): number;
   markMatches(
     first: number,
     end: number,
-    rowBytes: number,
+    offered: number,
     set: number,
     confirms: boolean,
     budget: number,

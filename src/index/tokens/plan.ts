@@ -7,6 +7,7 @@ import type { Pattern } from '../../regex/pattern.js';
 import type { CharSet } from '../../regex/tree.js';
 import { factsOf, kindOfAscii } from './char-kinds.js';
 import { KIND } from './format.js';
+import { jointsOf } from './joints.js';
 import { isRepeat, sequencesOf, type Repeat, type Step } from './steps.js';
 
 /** A run of steps that match characters of one kind of token. */
@@ -37,6 +38,8 @@ const MAX_PIECES = 6;
 const LEAST_STRENGTH = 2.5;
 /** About what three letters tell. Where no piece has this, the plan looks harder. */
 const GOOD_STRENGTH = 14;
+/** What each digit around a joint tells. It is more than in a word, since few marks stand between digits. */
+const JOINT_DIGIT_STRENGTH = 4;
 const MAX_SPLIT_STEPS = 2;
 
 const once = (code: number, min: number): Repeat => ({ set: { ascii: [code], wide: [] }, min, max: 1 });
@@ -136,8 +139,11 @@ function withoutOptionalEnds(steps: Step[]): Step[] {
 function alternativeOf(steps: Step[], acrossLines: boolean): Alternative {
   const pieces = piecesOf(steps, acrossLines);
   if (pieces.length === 1 && !acrossLines && isWhole(steps, pieces[0])) return { pieces, exact: true };
-  const telling = pieces
-    .map((piece) => ({ piece, strength: strengthOf(piece) }))
+  const joints = jointsOf(steps).map(({ steps, digits }) => ({
+    piece: { kind: KIND.joint, steps, startsToken: true, endsToken: true },
+    strength: JOINT_DIGIT_STRENGTH * digits,
+  }));
+  const telling = [...joints, ...pieces.map((piece) => ({ piece, strength: strengthOf(piece) }))]
     .filter(({ strength }) => strength >= LEAST_STRENGTH)
     .sort((a, b) => b.strength - a.strength);
   return { pieces: telling.slice(0, MAX_PIECES).map(({ piece }) => piece), exact: false };
@@ -173,14 +179,17 @@ function describeStep({ set, min, max }: Repeat): string {
 }
 
 /**
- * A plan as text. `<` and `>` mark the edges of a token, `[10]` is a set of ten characters, and `=` means exact.
+ * A plan as text. `<` and `>` mark the edges of a token, `[10]` is a set of ten characters, `#-#` is a joint, and
+ * `=` means exact.
  *
  * @example describePlan(planFor(pattern)) // 'struct> & <page' for `struct page`
  */
 export function describePlan(plan: TokenPlan): string {
   if (readsEverything(plan)) return 'scan';
-  const describe = ({ steps, startsToken, endsToken }: Piece): string =>
-    `${startsToken ? '<' : ''}${steps.map(describeStep).join('')}${endsToken ? '>' : ''}`;
+  const describe = ({ kind, steps, startsToken, endsToken }: Piece): string =>
+    kind === KIND.joint
+      ? `#${describeStep(steps[0])}#`
+      : `${startsToken ? '<' : ''}${steps.map(describeStep).join('')}${endsToken ? '>' : ''}`;
   return plan.alternatives
     .map(({ pieces, exact }) => (exact ? '=' : '') + pieces.map(describe).join(' & '))
     .join(' | ');

@@ -3,14 +3,23 @@
 // It is a table of bits with a column for each group. Each run of two, three or four bytes in a token picks a row or
 // two, and sets the bit of the token's group there. The start and the end of a token count as bytes too. Letter case
 // is ignored, and runs of two or three treat all digits alike, so that they also serve a pattern such as `x\d`.
-// The first rows are for runs of a class of bytes, which runs.ts describes.
-import { MAX_TOKEN_BYTES, readEntry, sharedBytes, suffixBytes } from './layout';
+// The rows for runs of four tell most, and come first so that they can be kept in memory. The last rows are for runs of
+// a class of bytes, which runs.ts describes.
+import {
+  FIRST_RUN_ROW,
+  FOUR_ROWS,
+  inlineBytes,
+  MAX_TOKEN_BYTES,
+  postingBytes,
+  PAIR_ROWS,
+  THREE_ROWS,
+  readEntry,
+  sharedBytes,
+  suffixBytes,
+} from './layout';
 import { CLASS_COUNT, classesOf, LONGEST_RUN, rowOfRun, rowOfWholeToken, RUN_ROWS, runsAfter } from './runs';
 
-export const FILTER_ROWS: u32 = 8192;
-/** Each pair of symbols has a row to itself. The longer runs are hashed into the other rows. */
-const PAIR_ROWS: u32 = 1024;
-const FIRST_HASHED_ROW: u32 = RUN_ROWS + PAIR_ROWS;
+export const FILTER_ROWS: u32 = FIRST_RUN_ROW + RUN_ROWS;
 
 /** One byte of every row, for the eight groups that are being added. */
 const COLUMN: usize = memory.data(8192, 16);
@@ -29,27 +38,27 @@ export function foldedByte(byte: u32): u32 {
   return byte | 32;
 }
 
-function hashedRow(hash: u32): u32 {
-  return FIRST_HASHED_ROW + (((hash >> 16) * (FILTER_ROWS - FIRST_HASHED_ROW)) >> 16);
+function hashedRow(hash: u32, rows: u32): u32 {
+  return ((hash >> 16) * rows) >> 16;
 }
 
 /** `symbols` holds five bits for each byte, with the last byte lowest. */
 export function rowOfPair(symbols: u32): u32 {
-  return RUN_ROWS + (symbols & (PAIR_ROWS - 1));
+  return FOUR_ROWS + THREE_ROWS + (symbols & (PAIR_ROWS - 1));
 }
 
 /** A run of three is all that a three-letter keyword has, so it gets two rows. */
 export function firstRowOfThree(symbols: u32): u32 {
-  return inline.always(hashedRow((symbols & 0x7fff) * 0x9e3779b1));
+  return FOUR_ROWS + inline.always(hashedRow((symbols & 0x7fff) * 0x9e3779b1, THREE_ROWS));
 }
 
 export function secondRowOfThree(symbols: u32): u32 {
-  return inline.always(hashedRow((symbols | ~0x7fff) * 0x85ebca6b));
+  return FOUR_ROWS + inline.always(hashedRow((symbols | ~0x7fff) * 0x85ebca6b, THREE_ROWS));
 }
 
 /** `folded` holds four folded bytes, with the last lowest. */
 export function rowOfFour(folded: u32): u32 {
-  return inline.always(hashedRow((folded ^ (folded >> 15)) * 0xc2b2ae35));
+  return inline.always(hashedRow((folded ^ (folded >> 15)) * 0xc2b2ae35, FOUR_ROWS));
 }
 
 function mark(row: u32, bit: u32): void {
@@ -92,6 +101,7 @@ function markGroup(at: usize, end: usize, bit: u32): void {
       store<u32>(prefix + 8, runs, PREFIXES);
       inline.always(markRuns(symbols, folded, bit));
     }
+    at += inline.always(inlineBytes(postingBytes));
     inline.always(markRuns(symbols << 5, folded << 8, bit));
     inline.always(markWholeToken(runs, u32(prefix >> 4), bit));
   }

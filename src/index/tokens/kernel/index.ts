@@ -25,7 +25,7 @@ export {
   postingsEnd,
   unstoredBytes,
 } from './writer';
-export { PROGRAM } from './matcher';
+export { compileProgram, PROGRAM } from './matcher';
 export {
   blockList,
   blockListEnd,
@@ -42,4 +42,4 @@ export {
   uniteSets,
   widenToFiles,
 } from './line-sets';
-export { markMatches, markUnstored } from './search';
+export { filterGroups, markMatches, markUnstored, spent } from './search';

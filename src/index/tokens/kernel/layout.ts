@@ -6,11 +6,22 @@ export const PUNCTUATION = 1;
 export const WORD = 2;
 /** A word with at least one byte above 127. */
 export const WIDE_WORD = 3;
+export const JOINT = 4;
 
 // The sections of a segment that the kernel reads.
 export const POSTINGS = 0;
 export const DICTIONARY = 1;
 export const FILTER = 2;
+
+// The rows of the filter, in their order: for runs of four bytes, of three, of two, and of a class.
+export const FOUR_ROWS: u32 = 2560;
+export const THREE_ROWS: u32 = 3840;
+/** Each pair of symbols has a row to itself. The longer runs are hashed into theirs. */
+export const PAIR_ROWS: u32 = 1024;
+export const FIRST_RUN_ROW: u32 = FOUR_ROWS + THREE_ROWS + PAIR_ROWS;
+
+/** Postings of up to this many bytes stand in the dictionary, after their token, which spares a search one read. */
+export const MAX_INLINE_BYTES: u32 = 8;
 
 /** A longer token is not stored. Its line is read by every search instead. */
 export const MAX_TOKEN_BYTES = 8192;
@@ -48,6 +59,11 @@ export function writeVarint(at: usize, value: u32): usize {
 export let sharedBytes: u32 = 0;
 export let suffixBytes: u32 = 0;
 export let postingBytes: u32 = 0;
+
+/** How many bytes of postings follow the suffix of an entry whose postings have this length. */
+export function inlineBytes(length: u32): u32 {
+  return select<u32>(length, 0, length <= MAX_INLINE_BYTES);
+}
 
 /** Reads the numbers of the dictionary entry at `at`, and returns the address of the entry's suffix. */
 export function readEntry(at: usize): usize {

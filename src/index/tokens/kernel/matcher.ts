@@ -3,6 +3,7 @@
 // The state is one 64-bit number (the "shift-and" method). Bit n is set when the bytes so far can end at position n,
 // and bit 0 when a match can start. ../program.ts writes the pattern to PROGRAM.
 import { firstRowOfThree, foldedByte, rowOfFour, rowOfPair, secondRowOfThree, symbolOf } from './filter';
+import { considerPosition, resetPair } from './pair';
 import { CLASS_COUNT, classesOf, rowOfRun, rowOfWholeToken } from './runs';
 
 /** The number of positions, the flags below, and then nine words for each position: its 256 bits and its flags. */
@@ -61,8 +62,9 @@ function compilePosition(position: u32): void {
   const flags = load<u32>(source, 32);
   const bit = u64(1) << position;
   let symbol = VARIES;
-  let folded = VARIES;
   let classes: u32 = ~0;
+  let lowest: u32 = 255;
+  let highest: u32 = 0;
   let isFirst = true;
   for (let word: u32 = 0; word < 8; word++) {
     for (let bits = load<u32>(source + (word << 2)); bits; bits &= bits - 1, isFirst = false) {
@@ -71,9 +73,12 @@ function compilePosition(position: u32): void {
       classes &= classesOf(byte);
       if (flags & REPEATS) allow(byte, 8, bit);
       symbol = isFirst || symbol === symbolOf(byte) ? symbolOf(byte) : VARIES;
-      folded = isFirst || folded === foldedByte(byte) ? foldedByte(byte) : VARIES;
+      lowest = min(lowest, foldedByte(byte));
+      highest = max(highest, foldedByte(byte));
     }
   }
+  let folded = lowest === highest ? lowest : VARIES;
+  considerPosition(lowest, highest, (flags & OPTIONAL) !== 0);
   if (flags & TAKES_TAIL) for (let byte: u32 = 128; byte < 256; byte++) allow(byte, 8, bit);
   if (flags & OPTIONAL) optional |= bit;
   if (flags & (OPTIONAL | TAKES_TAIL)) symbol = folded = VARIES;
@@ -122,6 +127,7 @@ export function compileProgram(): void {
   const flags = load<u32>(PROGRAM, 4);
   accepting = u64(1) << count;
   optional = 0;
+  resetPair();
   // Without an anchor, any byte may come before or after the match.
   const stays = (flags & STARTS_TOKEN ? u64(0) : u64(1)) | (flags & ENDS_TOKEN ? u64(0) : accepting);
   const empty = i64x2.replace_lane(i64x2.splat(0), 1, stays);

@@ -2,6 +2,7 @@
 //
 // There are four classes of byte: digits, hexadecimal digits, letters, and all bytes. For each class and each length,
 // one row has the groups with a run of at least that length, and one those with a token that is such a run as a whole.
+import { FIRST_RUN_ROW } from './layout';
 
 export const CLASS_COUNT: u32 = 4;
 /** Longer runs count as this long. */
@@ -16,7 +17,7 @@ export function classesOf(byte: u32): u32 {
 }
 
 export function rowOfRun(byteClass: u32, length: u32): u32 {
-  return 2 * byteClass * (LONGEST_RUN + 1) + min(length, LONGEST_RUN);
+  return FIRST_RUN_ROW + 2 * byteClass * (LONGEST_RUN + 1) + min(length, LONGEST_RUN);
 }
 
 /** A length of 0 stands for any length. */

@@ -2,6 +2,7 @@
 //
 // It works on a few kilobytes at a time, in two passes. The first finds where tokens start and end, with vector
 // instructions. The second looks each token up. Neither has many branches that depend on the text.
+import { JOINT_BYTES, JOINT_TEXT, spellJoint } from './joints';
 import { aligned, freeMemory, growTo, MAX_TOKEN_BYTES } from './layout';
 import {
   clearTable,
@@ -22,6 +23,8 @@ const WINDOW_BYTES: usize = 4096;
 const STARTS: usize = memory.data(4 * 4096 + 256, 16);
 const ENDS: usize = memory.data(4 * 4096 + 256, 16);
 const HASHES: usize = memory.data(4 * 4096 + 256, 16);
+/** The address of each word that follows the mark of a joint, and then a zero. */
+const AFTER_JOINTS: usize = memory.data(2 * 4096 + 256, 16);
 
 /** The list of token numbers, with LINE_FEED after each line. */
 export let occurrences: usize = 0;
@@ -56,7 +59,7 @@ export function startSegment(tokens: u32, textBytes: usize, occurrenceCount: usi
   maxLines = lines;
   textStart = resetTable(freeMemory(), tokens + spare);
   textLimit = textStart + textBytes;
-  occurrencesEnd = occurrences = aligned(textLimit + spare + 2 * MAX_TOKEN_BYTES);
+  occurrencesEnd = occurrences = aligned(textLimit + 4 * spare + 2 * MAX_TOKEN_BYTES);
   occurrencesLimit = occurrences + (occurrenceCount << 2);
   blockOffsets = aligned(occurrencesLimit + 8 * spare);
   workArea = aligned(blockOffsets + ((lines + 2 * spare) >> 3)) + 64;
@@ -144,8 +147,27 @@ function hashTokens(listBytes: usize): void {
   store<u32>(listBytes, fetched, HASHES);
 }
 
-/** Records the first tokens of STARTS and ENDS. Adding `toOffset` to an address gives its offset in the file. */
-function recordTokens(listBytes: usize, toOffset: usize): void {
+/** Appends a token to the list at `out`, unless the line with this stamp has it already. Returns the list's new end. */
+function record(token: u32, stamp: u32, out: usize): usize {
+  const fields = records + (usize(token) << 5);
+  const isNew = u32(load<u32>(fields, LAST_LINE) !== stamp);
+  store<u32>(fields, stamp, LAST_LINE);
+  store<u32>(fields, load<u32>(fields, LINE_COUNT) + isNew, LINE_COUNT);
+  store<u32>(out, token);
+  return out + (isNew << 2);
+}
+
+function recordJoint(mark: usize, stamp: u32, out: usize): usize {
+  spellJoint(mark);
+  return record(numberOf(JOINT_TEXT, JOINT_BYTES, hashOfToken(JOINT_TEXT, JOINT_BYTES)), stamp, out);
+}
+
+/**
+ * Records the first tokens of STARTS and ENDS, and their joints. Adding `toOffset` to an address gives its offset in
+ * the file. Returns the first address of AFTER_JOINTS that it did not reach.
+ */
+function recordTokens(listBytes: usize, toOffset: usize): usize {
+  let joint = AFTER_JOINTS;
   const base = lineStampBase;
   let stamp = line + base;
   let nextBlock = (line | 31) + 1 + base;
@@ -159,12 +181,11 @@ function recordTokens(listBytes: usize, toOffset: usize): void {
       token = numberOfBlanks(start);
     } else
       token = inline.always(numberOf(start, u32(load<usize>(item, ENDS) - start), load<u32>(item, HASHES)));
-    const record = records + (usize(token) << 5);
-    const isNew = u32(load<u32>(record, LAST_LINE) !== stamp);
-    store<u32>(record, stamp, LAST_LINE);
-    store<u32>(record, load<u32>(record, LINE_COUNT) + isNew, LINE_COUNT);
-    store<u32>(out, token);
-    out += isNew << 2;
+    out = inline.always(record(token, stamp, out));
+    if (start === load<usize>(joint)) {
+      out = recordJoint(start - 1, stamp, out);
+      joint += 4;
+    }
     stamp += u32(first === 10);
     if (stamp === nextBlock) {
       store<u32>(blockOffsets + ((stamp - base) >> 3), start + 1 + toOffset);
@@ -173,6 +194,7 @@ function recordTokens(listBytes: usize, toOffset: usize): void {
   }
   line = stamp - base;
   occurrencesEnd = out;
+  return load<usize>(joint);
 }
 
 function hasRoom(): bool {
@@ -199,22 +221,30 @@ export function addLines(length: usize, offset: usize): bool {
   let afterWord: u64 = 0;
   let afterMark: u64 = 0;
   let afterSingle: u64 = 0;
+  // The same for being a digit, and for being a mark that follows one.
+  let afterDigit: u64 = 0;
+  let afterDigitMark: u64 = 0;
   let starts = STARTS;
+  let joints = AFTER_JOINTS;
   for (let at = workArea; at <= end;) {
     let ends = ENDS;
     for (const stop = min(at + WINDOW_BYTES, end + 1); at < stop; at += 64) {
       let words: u64 = 0;
       let blanks: u64 = 0;
       let singles: u64 = 0;
+      let digits: u64 = 0;
       for (let part: u64 = 0; part < 64; part += 16) {
         const bytes = v128.load(at + usize(part));
         const next = v128.load(at + usize(part), 1);
-        const letters = inline.always(isBetween(v128.or(bytes, i8x16.splat(32)), 97, 26));
-        const others = v128.or(inline.always(isBetween(bytes, 48, 10)), i8x16.eq(bytes, i8x16.splat(95)));
+        const folded = v128.or(bytes, i8x16.splat(32));
+        // A byte above 127 has its top bit set already, and counts as a digit.
+        const decimals = v128.or(inline.always(isBetween(bytes, 48, 10)), bytes);
+        const others = v128.or(inline.always(isBetween(folded, 97, 26)), i8x16.eq(bytes, i8x16.splat(95)));
         const blank = inline.always(isBlank(bytes));
         // A blank before a different blank marks a run that is worth storing. `numberOfBlanks` finds the whole run.
         const mixed = v128.andnot(v128.and(blank, inline.always(isBlank(next))), i8x16.eq(bytes, next));
-        words |= u64(i8x16.bitmask(v128.or(v128.or(letters, others), bytes))) << part;
+        words |= u64(i8x16.bitmask(v128.or(decimals, others))) << part;
+        digits |= u64(i8x16.bitmask(v128.or(decimals, inline.always(isBetween(folded, 97, 6))))) << part;
         blanks |= u64(i8x16.bitmask(blank)) << part;
         singles |= u64(i8x16.bitmask(v128.or(mixed, i8x16.eq(bytes, i8x16.splat(10))))) << part;
       }
@@ -224,14 +254,22 @@ export function addLines(length: usize, offset: usize): bool {
       const ending = (wordBefore & ~words) | (markBefore & ~marks) | (singles << 1) | afterSingle;
       starts = inline.always(listBits(starts, (words & ~wordBefore) | (marks & ~markBefore) | singles, at));
       ends = inline.always(listBits(ends, ending, at));
+      const digitMarks = marks & ((digits << 1) | afterDigit);
+      const afterJoints = digits & ((digitMarks << 1) | afterDigitMark);
+      if (afterJoints) joints = listBits(joints, afterJoints, at);
+      afterDigit = digits >> 63;
+      afterDigitMark = digitMarks >> 63;
       afterWord = words >> 63;
       afterMark = marks >> 63;
       afterSingle = singles >> 63;
     }
     const listBytes = ends - ENDS;
     hashTokens(listBytes);
-    recordTokens(listBytes, offset - workArea);
-    // A token that has started and not ended moves to the front of the list.
+    store<usize>(joints, 0);
+    const waitingJoint = recordTokens(listBytes, offset - workArea);
+    // A token that has started and not ended moves to the front of the list, and so does its joint.
+    store<usize>(AFTER_JOINTS, waitingJoint);
+    joints = AFTER_JOINTS + (waitingJoint ? 4 : 0);
     store<usize>(STARTS, load<usize>(listBytes, STARTS));
     starts -= listBytes;
     if (!hasRoom()) return false;

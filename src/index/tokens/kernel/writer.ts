@@ -1,6 +1,19 @@
 // Turns what the tokenizer recorded into a segment's postings, dictionary and filter.
 import { FILTER_ROWS, writeFilter } from './filter';
-import { aligned, BLANK, copyShort, growTo, PUNCTUATION, WIDE_WORD, WORD, writeVarint } from './layout';
+import { isJoint } from './joints';
+import {
+  aligned,
+  BLANK,
+  copyShort,
+  growTo,
+  inlineBytes,
+  JOINT,
+  MAX_INLINE_BYTES,
+  PUNCTUATION,
+  WIDE_WORD,
+  WORD,
+  writeVarint,
+} from './layout';
 import { writePostings } from './postings';
 import { ITEM_BYTES, ITEM_KIND, ITEM_TOKEN, sortItems } from './sort';
 import {
@@ -16,7 +29,7 @@ import {
 } from './token-table';
 import { occurrences, occurrencesEnd, workArea } from './tokenizer';
 
-/** A group ends at either limit. Smaller groups make a search read less in vain, and the filter larger. */
+/** A group ends at either limit, not counting its postings. Smaller groups make a search read less in vain, and the filter larger. */
 const GROUP_TOKENS: usize = 128;
 const GROUP_BYTES: usize = 2048;
 /** A dictionary of so few groups is quicker to read whole than its filter would be. */
@@ -34,12 +47,13 @@ export let filterEnd: usize = 0;
 export let groups: usize = 0;
 export let groupCount: u32 = 0;
 /** The first group of each kind of token, and then the number of groups. */
-export const KIND_STARTS: usize = memory.data(20, 4);
+export const KIND_STARTS: usize = memory.data(24, 4);
 
 function kindOf(text: usize, length: u32): i32 {
   const first = u32(load<u8>(text));
   if (first <= 32) return BLANK;
-  if (first < 128 && (first | 32) - 97 >= 26 && first - 48 >= 10 && first !== 95) return PUNCTUATION;
+  if (first < 128 && (first | 32) - 97 >= 26 && first - 48 >= 10 && first !== 95)
+    return isJoint(text, length) ? JOINT : PUNCTUATION;
   for (let done: u32 = 0; done < length; done += 16) {
     const highBits = i8x16.bitmask(v128.load(text + done));
     if (highBits && done + ctz(highBits) < length) return WIDE_WORD;
@@ -100,12 +114,12 @@ function recordGroupStart(): void {
 
 function writeDictionary(items: usize, itemsEnd: usize): void {
   let item = items;
-  for (let kind = BLANK; kind <= WIDE_WORD; kind++) {
+  for (let kind = BLANK; kind <= JOINT; kind++) {
     store<u32>(KIND_STARTS + (kind << 2), groupCount);
     while (item < itemsEnd && load<i32>(item, ITEM_KIND) === kind) {
       recordGroupStart();
       groupCount++;
-      const limit = dictionaryEnd + GROUP_BYTES;
+      let limit = dictionaryEnd + GROUP_BYTES;
       const stop = min(itemsEnd, item + GROUP_TOKENS * ITEM_BYTES);
       let previous: usize = 0;
       let previousLength: u32 = 0;
@@ -120,15 +134,21 @@ function writeDictionary(items: usize, itemsEnd: usize): void {
         const shared = inline.always(commonPrefix(previous, text, min(previousLength, length)));
         let out = inline.always(writeVarint(dictionaryEnd, shared));
         out = inline.always(writeVarint(out, length - shared));
-        out = inline.always(writeVarint(out, appendPostings(record)));
+        const postingLength = appendPostings(record);
+        out = inline.always(writeVarint(out, postingLength));
         inline.always(copyShort(out, text + shared, length - shared));
-        dictionaryEnd = out + length - shared;
+        out += length - shared;
+        const moved = inline.always(inlineBytes(postingLength));
+        postingsEnd -= moved;
+        store<u64>(out, load<u64>(postingsEnd));
+        dictionaryEnd = out + moved;
+        limit += moved;
         previous = text;
         previousLength = length;
       }
     }
   }
-  store<u32>(KIND_STARTS, groupCount, 16);
+  store<u32>(KIND_STARTS, groupCount, 20);
   recordGroupStart();
 }
 
@@ -146,7 +166,8 @@ export function finishSegment(): void {
   if (itemsEnd > items) sortItems(items, itemsEnd, 0, itemsEnd);
 
   const linesEnd = gatherLines(itemsEnd);
-  const mostDictionaryBytes = textEnd - load<usize>(recordOf(LINE_FEED), TEXT) + 8 * usize(tokenCount);
+  const mostDictionaryBytes =
+    textEnd - load<usize>(recordOf(LINE_FEED), TEXT) + (8 + MAX_INLINE_BYTES) * usize(tokenCount);
   const mostGroups = usize(tokenCount) / GROUP_TOKENS + mostDictionaryBytes / GROUP_BYTES + 8;
   groups = aligned(linesEnd);
   groupCount = 0;
