@@ -12,16 +12,20 @@ type Search = (request: SearchRequest) => Promise<unknown>;
  * worth.
  */
 const MIN_FILES = 10_000;
-const NAMES = 16;
+const NAMES = 24;
 const TIMEOUT_MS = 100;
 
+/** Every fourth name also has a search that reads enough files to need the pool. */
+const POOL_EVERY = 4;
+
 /** The warm-up's searches ask for whole lines, because adding symbol names to lines would start the parser. */
-function requestsFor(keyword: string): SearchRequest[] {
+function requestsFor(keyword: string, usesPool: boolean): SearchRequest[] {
+  const call: SearchRequest = { keyword: `\\b${keyword.slice(0, 3)}\\w*\\(`, mode: 'regex', hints: false };
   return [
     { keyword, whole_lines: true },
-    { keyword, output: 'count', hints: false },
-    { keyword: `${keyword}\\w*\\(`, mode: 'regex', whole_lines: true, hints: false },
+    { keyword: keyword.slice(0, 5), whole_lines: true },
     { keyword: `${keyword}_${keyword}`, output: 'count' },
+    { ...call, ...(usesPool ? { output: 'count' } : { whole_lines: true }) },
   ];
 }
 
@@ -37,11 +41,11 @@ export async function warmUp(
   await scheduler.idle();
   if (catalog.files.size < MIN_FILES) return;
   const files = catalog.files.sorted();
-  for (let at = 0; at < files.length; at++) {
+  for (let at = 0, names = 0; at < files.length; at++) {
     const keyword = /^\w{8,}/.exec(nameOf(files[at].path))?.[0];
     if (!keyword) continue;
     at += Math.floor(files.length / NAMES);
-    for (const request of requestsFor(keyword)) {
+    for (const request of requestsFor(keyword, names++ % POOL_EVERY === 0)) {
       await scheduler.idle();
       if (tokens.state !== 'ready' || tokens.capped || catalog.sweeps) return;
       await search({ ...request, timeout_ms: TIMEOUT_MS });

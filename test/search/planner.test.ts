@@ -19,7 +19,7 @@ test.each([
   ['\\bopen\\b', '=<open>'],
   ['.*open.*', '=open'],
   ['->', '=->'],
-  ['struct page', 'struct> & <page'],
+  ['struct page', '<page & struct>'],
   ['static\\s+int\\s+\\w+_probe\\(', '<[63]{1,}_probe> & static> & <int> & <('],
   ['^#include <asm/', '<include> & <asm> & <#> & <<> & </'],
   ['\\t\\treturn', '<return'],

@@ -20,7 +20,7 @@ export interface Piece {
 }
 
 export interface Alternative {
-  /** The most telling first. With none, any line may match. */
+  /** The most telling and the cheapest first. With none, any line may match. */
   pieces: Piece[];
   exact: boolean;
 }
@@ -40,6 +40,7 @@ const LEAST_STRENGTH = 2.5;
 const GOOD_STRENGTH = 14;
 /** What each digit around a joint tells. It is more than in a word, since few marks stand between digits. */
 const JOINT_DIGIT_STRENGTH = 4;
+const PREFIX_BONUS = 10;
 const MAX_SPLIT_STEPS = 2;
 
 const once = (code: number, min: number): Repeat => ({ set: { ascii: [code], wide: [] }, min, max: 1 });
@@ -50,6 +51,11 @@ function strengthOf({ kind, steps, startsToken, endsToken }: Piece): number {
   let bits = 0;
   for (const { set, min } of steps) bits += min * Math.log2(64 / Math.min(64, Math.max(2, set.ascii.length)));
   return (bits + Number(startsToken) + Number(endsToken)) * (kind === KIND.punctuation ? 0.6 : 1);
+}
+
+/** The tokens that start with the same letters lie together in the dictionary, so such a piece is much cheaper. */
+function headStart({ kind, startsToken, steps: [first] }: Piece): number {
+  return kind === KIND.word && startsToken && first.set.ascii.length <= 2 ? PREFIX_BONUS : 0;
 }
 
 /** Whether a token of this kind must end at `from`, going by the steps from there in a direction (1 or -1). */
@@ -145,7 +151,7 @@ function alternativeOf(steps: Step[], acrossLines: boolean): Alternative {
   }));
   const telling = [...joints, ...pieces.map((piece) => ({ piece, strength: strengthOf(piece) }))]
     .filter(({ strength }) => strength >= LEAST_STRENGTH)
-    .sort((a, b) => b.strength - a.strength);
+    .sort((a, b) => b.strength + headStart(b.piece) - a.strength - headStart(a.piece));
   return { pieces: telling.slice(0, MAX_PIECES).map(({ piece }) => piece), exact: false };
 }
 

@@ -31,7 +31,7 @@ let maxSlots: u32 = 0;
 
 /** Lays out an empty table at `at`, and returns the address at which the tokens' texts begin. */
 export function resetTable(at: usize, maxTokens: u32): usize {
-  maxSlots = max<u32>(FIRST_SLOTS, 1 << (32 - clz(3 * maxTokens)));
+  maxSlots = max<u32>(FIRST_SLOTS, 1 << (32 - clz(2 * maxTokens)));
   records = at;
   slots = aligned(records + (usize(maxTokens) << 5));
   textEnd = slots + (usize(maxSlots) << 2);
@@ -111,7 +111,7 @@ function insert(at: usize, length: u32, head: v128, slot: usize, hash: u32): u32
   inline.always(copyShort(textEnd, at, length));
   textEnd += length;
   store<u32>(slot, token | (hash & ~NUMBER_MASK));
-  if (tokenCount * 3 > slotMask && slotMask + 1 < maxSlots) growSlots();
+  if (tokenCount * 2 > slotMask && slotMask + 1 < maxSlots) growSlots();
   return token;
 }
 

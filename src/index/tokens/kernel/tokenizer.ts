@@ -2,6 +2,7 @@
 //
 // It works on a few kilobytes at a time, in two passes. The first finds where tokens start and end, with vector
 // instructions. The second looks each token up. Neither has many branches that depend on the text.
+import { blanks, classify, digits, prepareClasses, singles, words } from './classes';
 import { JOINT_BYTES, JOINT_TEXT, spellJoint } from './joints';
 import { aligned, freeMemory, growTo, MAX_TOKEN_BYTES } from './layout';
 import {
@@ -65,6 +66,7 @@ export function startSegment(tokens: u32, textBytes: usize, occurrenceCount: usi
   workArea = aligned(blockOffsets + ((lines + 2 * spare) >> 3)) + 64;
   growTo(workArea);
   clearTable();
+  prepareClasses();
   line = 0;
   lineStampBase = 1;
 }
@@ -97,14 +99,6 @@ export function dropFile(): void {
   line = fileFirstLine;
   occurrencesEnd = fileFirstOccurrence;
   forgetTokensFrom(fileFirstToken);
-}
-
-function isBetween(bytes: v128, first: i8, count: i8): v128 {
-  return i8x16.lt_s(i8x16.sub(bytes, i8x16.splat(first ^ -128)), i8x16.splat(count ^ -128));
-}
-
-function isBlank(bytes: v128): v128 {
-  return i8x16.eq(i8x16.min_u(bytes, i8x16.splat(32)), bytes);
 }
 
 /** Appends the address of each set bit to a list, and returns the list's new end. */
@@ -229,25 +223,7 @@ export function addLines(length: usize, offset: usize): bool {
   for (let at = workArea; at <= end;) {
     let ends = ENDS;
     for (const stop = min(at + WINDOW_BYTES, end + 1); at < stop; at += 64) {
-      let words: u64 = 0;
-      let blanks: u64 = 0;
-      let singles: u64 = 0;
-      let digits: u64 = 0;
-      for (let part: u64 = 0; part < 64; part += 16) {
-        const bytes = v128.load(at + usize(part));
-        const next = v128.load(at + usize(part), 1);
-        const folded = v128.or(bytes, i8x16.splat(32));
-        // A byte above 127 has its top bit set already, and counts as a digit.
-        const decimals = v128.or(inline.always(isBetween(bytes, 48, 10)), bytes);
-        const others = v128.or(inline.always(isBetween(folded, 97, 26)), i8x16.eq(bytes, i8x16.splat(95)));
-        const blank = inline.always(isBlank(bytes));
-        // A blank before a different blank marks a run that is worth storing. `numberOfBlanks` finds the whole run.
-        const mixed = v128.andnot(v128.and(blank, inline.always(isBlank(next))), i8x16.eq(bytes, next));
-        words |= u64(i8x16.bitmask(v128.or(decimals, others))) << part;
-        digits |= u64(i8x16.bitmask(v128.or(decimals, inline.always(isBetween(folded, 97, 6))))) << part;
-        blanks |= u64(i8x16.bitmask(blank)) << part;
-        singles |= u64(i8x16.bitmask(v128.or(mixed, i8x16.eq(bytes, i8x16.splat(10))))) << part;
-      }
+      inline.always(classify(at));
       const marks = ~(words | blanks);
       const wordBefore = (words << 1) | afterWord;
       const markBefore = (marks << 1) | afterMark;
