@@ -77,14 +77,21 @@ async function firstThatConnects(target: Target): Promise<Client> {
     }
   }
   const [cause] = failures;
-  const [name, remedy] =
-    'url' in target
-      ? [
-          target.url,
-          'Check the URL and that the server is running, and pass --auth-token if the server wants one.',
-        ]
-      : [target.command, 'Check that it starts an MCP server on stdio.'];
-  throw new DowserError('unavailable', `Cannot connect to ${name}: ${reasonOf(cause)}. ${remedy}`, { cause });
+  const name = 'url' in target ? target.url : target.command;
+  const reason = reasonOf(cause);
+  throw new DowserError('unavailable', `Cannot connect to ${name}: ${reason}. ${remedyFor(target, reason)}`, {
+    cause,
+  });
+}
+
+function remedyFor(target: Target, reason: string): string {
+  if ('command' in target) return 'Check that it starts an MCP server on stdio.';
+  // The first form is Streamable HTTP's, and the second is SSE's.
+  if (!/HTTP 401|\(401\)/.test(reason))
+    return 'Check that the server is running, and the URL, which usually ends in /mcp.';
+  return Object.keys(target.headers).length > 0
+    ? "The token was refused. Check that MCP_AUTH_TOKEN is the same as the server's."
+    : "Set MCP_AUTH_TOKEN to the server's token.";
 }
 
 /**

@@ -70,7 +70,20 @@ describe('with a token', () => {
       dowser.cli(args),
     ]);
     expect(JSON.parse(good.stdout).cpu_count).toBeGreaterThan(0);
-    expect(bad).toMatchObject({ code: 2, stderr: expect.stringContaining('--auth-token') });
+    expect(bad).toMatchObject({ code: 2, stderr: expect.stringContaining('Set MCP_AUTH_TOKEN') });
+  });
+
+  test.each([
+    ['/mcp', 'wrong', 'The token was refused'],
+    ['', 's3cret', 'usually ends in /mcp'],
+  ])('`dowser tools --url` at "%s" with the token %s says what to mend', async (path, given, remedy) => {
+    const { stderr } = await dowser.cli(['tools', '--url', url + path], { env: { MCP_AUTH_TOKEN: given } });
+    expect(stderr).toContain(remedy);
+  });
+
+  test('a refusal names both ways to send it', async () => {
+    const { body } = await send(`${url}/healthz`, {});
+    expect(body).toContain('Authorization: Bearer TOKEN, or in the X-MCP-Auth-Token header');
   });
 
   test('a port in use is a one-line error', async () => {

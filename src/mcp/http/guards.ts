@@ -60,12 +60,12 @@ function tokenCheck({
   // nothing about the token, not even its length.
   const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
   const expected = digest(authToken);
+  const orOwnHeader = authHeader.toLowerCase() === 'authorization' ? '' : `, or in the ${authHeader} header`;
+  const refusal = `The token is missing or wrong. Send it as Authorization: Bearer TOKEN${orOwnHeader}.`;
   return (headers) => {
     const bearer = /^Bearer +(.*)$/i.exec(headers.authorization ?? '')?.[1];
     const offered = [headers[authHeader.toLowerCase()], bearer].filter((value) => typeof value === 'string');
     if (offered.some((value) => timingSafeEqual(digest(value), expected))) return;
-    throw new Refusal(401, `The token is missing or wrong. Send it in the ${authHeader} header.`, {
-      'www-authenticate': 'Bearer realm="dowser"',
-    });
+    throw new Refusal(401, refusal, { 'www-authenticate': 'Bearer realm="dowser"' });
   };
 }
