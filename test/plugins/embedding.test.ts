@@ -81,6 +81,7 @@ test.each([
     registers(resource('a', 'x://1'), resource('b', 'x://1')),
     /already a resource with the uri/,
   ],
+  ['lacks a comma', 'export const a = { b: 1 c: 2 };', /Unexpected identifier.*with node to see the line/],
   ['has a broken template', registers(resource('a', 'x://{id')), /uri: must be like/],
   ['misspells a field', registers("r.tool({ name: 't', description: 'd', handler() {} })"), /run: .*handler/],
   [

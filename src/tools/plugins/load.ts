@@ -1,9 +1,8 @@
 // Finds, loads and releases the plugins that the settings name.
 import { existsSync } from 'node:fs';
-import { isAbsolute } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
+import { pathToFileURL } from 'node:url';
 import { DowserError, messageOf, systemCode } from '../../base/errors.js';
-import * as kinds from '../../config/kinds.js';
+import { pluginFile } from '../../config/plugin-file.js';
 import type { Settings } from '../../config/settings.js';
 import type { FrontParts } from '../front-parts.js';
 import type { Register } from './api.js';
@@ -64,15 +63,21 @@ function settingsFor({ settings, slot }: FrontParts): Settings {
 }
 
 async function importRegister(name: string): Promise<Register> {
-  const { register } = (await import(locate(name))) as { register?: unknown };
+  const { register } = (await import(locate(name)).catch(explainSyntaxError)) as { register?: unknown };
   if (typeof register === 'function') return register as Register;
   throw new Error('It must export a function named register.');
 }
 
+/** The error of a module that cannot be parsed has no file or line, and only Node's own report gives them. */
+function explainSyntaxError(cause: unknown): never {
+  if (!(cause instanceof SyntaxError)) throw cause;
+  const advice = 'Run the file with node to see the line.';
+  throw new Error(`${cause.message.trim().replace(/\.$/, '')}. ${advice}`, { cause });
+}
+
 function locate(name: string): string {
-  const typed = name.startsWith('file:') ? fileURLToPath(name) : name;
-  if (isAbsolute(typed) || /^[.~]|^[^@].*\.[cm]?[jt]s$/.test(typed)) {
-    const path = kinds.path.parse(typed) as string;
+  const path = pluginFile(name);
+  if (path) {
     if (existsSync(path)) return pathToFileURL(path).href;
     throw new Error(`There is no file ${path}. Check --plugin (MCP_TOOLKIT_PLUGINS).`);
   }
