@@ -103,8 +103,32 @@ describe('the printed entry', () => {
   test('names the clients that it knows', async () => {
     expect(await run('config', 'emacs')).toMatchObject({
       code: 2,
-      stderr: expect.stringContaining('claude, cursor'),
+      stderr: expect.stringMatching(/claude, cursor.*Most other clients take/),
     });
+  });
+
+  test.each([
+    [[], 'The entry sends no token'],
+    [['--auth-token', 'hush'], 'in place of YOUR_TOKEN'],
+    [['--allow-write'], 'Give those flags to the server'],
+  ])('over HTTP with %j says what is left to do', async (flags, advice) => {
+    expect((await run('config', 'cursor', '--transport', 'streamable-http', ...flags)).stderr).toContain(
+      advice,
+    );
+  });
+
+  test('has the full path of a plugin file, and the name of a package', async () => {
+    const { stdout } = await run('config', 'cursor', '--plugin', './a.mjs', '--plugin', '@team/tools');
+    expect(entryIn(stdout).args.at(-1)).toBe(`${box.path('a.mjs')},@team/tools`);
+  });
+
+  test('names a plugin so that it loads from a folder with a comma', async () => {
+    box.write({ 'a, b/empty.mjs': 'export const register = () => {};' });
+    const { stdout } = await dowser.cli(['config', 'cursor', '--plugin', 'empty.mjs'], {
+      cwd: box.path('a, b'),
+    });
+    const plugin = entryIn(stdout).args.at(-1);
+    expect(await run('tools', '--toolsets', 'host', '--plugin', plugin)).toMatchObject({ code: 0 });
   });
 });
 

@@ -1,10 +1,12 @@
 // `dowser config CLIENT`: prints or writes the entry that makes an AI client start Dowser. Flags that are given to this
 // command are copied into the entry.
 import { basename, delimiter, join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { DowserError } from '../../base/errors.js';
 import { installedFile } from '../../base/install.js';
 import { say } from '../../base/stderr.js';
 import { DECLARATIONS, spell } from '../../config/declarations.js';
+import { pluginFile } from '../../config/plugin-file.js';
 import type { Resolved } from '../../config/resolve.js';
 import type { Settings } from '../../config/settings.js';
 import { authHeaders } from '../open.js';
@@ -23,7 +25,12 @@ export async function clientConfig({
 }: Invocation<{ write?: boolean }>): Promise<number> {
   const { settings, origins, refusal } = resolved;
   const client = Object.entries(CLIENTS).find(([key]) => key === name.toLowerCase())?.[1];
-  if (!client) throw invalid(`There is no client "${name}". Choose ${Object.keys(CLIENTS).join(', ')}.`);
+  if (!client) {
+    throw invalid(
+      `There is no client "${name}". Choose ${Object.keys(CLIENTS).join(', ')}. ` +
+        'Most other clients take the entry for claude-desktop.',
+    );
+  }
   const { file, table, projectless } = client;
   if (write && projectless)
     throw invalid(`${name} has no file for a project. Leave out --write, and paste the entry.`);
@@ -50,8 +57,21 @@ export async function clientConfig({
   }
   if (client === CLIENTS.codex) say("Codex reads a project's file once you have trusted the project.");
   if (client === CLIENTS.claude && local) say('For Claude Desktop, run: dowser config claude-desktop');
-  if (client.prefersJson && !local) say('Start the server with --replies text, or the model is shown JSON.');
+  if (!local) adviseOnRemote(client, resolved);
   return 0;
+}
+
+/** Says what an entry for HTTP leaves for the user to do. */
+function adviseOnRemote(client: Client, { settings, origins }: Resolved): void {
+  say(
+    settings.authToken === undefined
+      ? 'The entry sends no token. If the server has one, set MCP_AUTH_TOKEN and run this again.'
+      : "Put the server's token in place of YOUR_TOKEN, and then keep the file out of version control.",
+  );
+  const forServer = ['allowWrite', 'allowSecrets', 'toolsets', 'plugins'] as const;
+  if (forServer.some((key) => origins[key] === 'flag'))
+    say('An entry for HTTP cannot set permissions, toolsets or plugins. Give those flags to the server.');
+  if (client.prefersJson) say('Start the server with --replies text, or the model is shown JSON.');
 }
 
 /** The entry for a server on stdio. It has full paths to Node and Dowser, since clients often lack the shell's PATH. */
@@ -64,7 +84,7 @@ function localEntry(client: Client, resolved: Resolved, workspace?: string): Ser
   for (const [key, { flag, switches, secret }] of DECLARATIONS) {
     if (origins[key] !== 'flag' || key === 'workspace' || secret) continue;
     const words = flag
-      ? [flag.split(' ')[0], key === 'clusterUrls' ? bareUrls(settings) : spell(settings[key])]
+      ? [flag.split(' ')[0], flagValue(key, settings)]
       : [switches?.[settings[key] ? 'on' : 'off']];
     args.push(...(words as string[]));
   }
@@ -74,6 +94,19 @@ function localEntry(client: Client, resolved: Resolved, workspace?: string): Ser
   const variables = variablesToPass(resolved, process.env);
   const passed = variables.length > 0 ? client.passVariables?.(variables) : undefined;
   return { command: stablePath(process.execPath, onPath), args, ...passed, ...client.local };
+}
+
+function flagValue(key: keyof Settings, settings: Settings): string {
+  if (key === 'clusterUrls') return bareUrls(settings);
+  return spell(key === 'plugins' ? settings.plugins.map(pinnedPlugin) : settings[key]);
+}
+
+/** A plugin's file gets its full path, because the client may start Dowser in another folder. */
+function pinnedPlugin(name: string): string {
+  const path = pluginFile(name);
+  if (!path) return name;
+  // A comma would split the list of plugins, and a URL can escape it.
+  return /[,，]/.test(path) ? pathToFileURL(path).href.replaceAll(',', '%2C') : path;
 }
 
 /** The cluster's URLs without user and password, because the entry may be committed to a repository. */
