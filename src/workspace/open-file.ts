@@ -110,11 +110,19 @@ export function readWhole(file: OpenFile, maxBytes: number, instead: string): Pr
 }
 
 /** The error for a binary file that a tool was asked to read as text. */
-export function binaryFile({ path, stats }: ReadableFile): DowserError {
+export function binaryFile(file: ReadableFile): DowserError {
   return new DowserError(
     'invalid_input',
-    `${path} is a binary file (${byteSize(stats.size)}), not text. If it is UTF-16 without a BOM, pass encoding: "utf-16le".`,
+    `${file.path} is a binary file (${byteSize(file.stats.size)}), not text. ${wayToRead(file)}`,
   );
+}
+
+function wayToRead({ path, head }: ReadableFile): string {
+  const start = head.toString('latin1', 0, 16);
+  if (start.startsWith('PK') && /\.xls[xm]$/i.test(path))
+    return 'Read a workbook with csv_profile or csv_query.';
+  if (start === 'SQLite format 3\0') return 'Read a SQLite database with query_sqlite.';
+  return 'If it is UTF-16 without a BOM, pass encoding: "utf-16le".';
 }
 
 /** The largest file that is hashed. A larger one could take longer than a call's deadline on a slow disk. */

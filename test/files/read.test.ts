@@ -96,6 +96,14 @@ describe('read_file', () => {
     expect(seen).toBe(line);
   });
 
+  test.each([
+    ['sales.XLSX', 'PK\x03\x04', 'csv_profile'],
+    ['shop.db', 'SQLite format 3', 'query_sqlite'],
+  ])('names the tool that reads %s', async (name, start, tool) => {
+    ws.box.write({ [name]: Buffer.concat([Buffer.from(start), Buffer.alloc(2048)]) });
+    expect(await refusal(name)).toContain(tool);
+  });
+
   test('tells empty, binary and image files from text', async () => {
     ws.box.write({ empty: '', 'a.bin': Buffer.alloc(2048), 'nul.ts': 'a\0b', 'a.png': PNG, 'big.png': PNG });
     truncateSync(ws.box.path('big.png'), 3_000_000);
