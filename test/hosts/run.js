@@ -1,6 +1,7 @@
 // `npm run check:hosts [-- HOST...]`: real hosts start Dowser from the printed entry, in two projects, and a mock model
 // on loopback must receive each project's own lines as compact text. Claude Code is also taken into a git work tree
-// and out again. HOSTS_PREFIX keeps the installs for the next run.
+// and out again. HOSTS_PREFIX keeps the installs for the next run. HOSTS_REQUESTS names a folder, in which each host's
+// last request to the model is saved as HOST.json.
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
@@ -81,6 +82,10 @@ async function converse(name, cwd, calls, flags = []) {
     : [join(prefix, 'node_modules', '.bin', name)];
   const options = { cwd, env: { ...env, ...host.env(url) }, timeout: 90_000 };
   const { stderr } = await run(command, [...args, ...host.args, ...flags], options);
+  if (process.env.HOSTS_REQUESTS)
+    write(process.env.HOSTS_REQUESTS, {
+      [`${name}.json`]: JSON.stringify(conversation.requests.at(-1) ?? null),
+    });
   const replies = host.results(conversation.requests.at(-1)).slice(search.length);
   assert.equal(replies.length, calls.length, `The model was not offered Dowser's tools.\n${stderr}`);
   // On a busy machine, Claude Code sends its first request while its servers are still connecting.
