@@ -92,6 +92,31 @@ class Lid:
 if __name__ == "__main__":
     from .tap import Tap
 `,
+  'tests/conftest.py': `
+import pytest
+from app.tap import Tap
+@pytest.fixture
+def tap():
+    yield Tap()
+@pytest.fixture
+def spare(tap):
+    return tap
+`,
+  'tests/test_tap.py': `
+def test_shut(tap, spare, unknown):
+    tap.shut() # =Tap.shut
+    spare.shut() # =Tap.shut
+    unknown.shut() # ?Tap.shut
+`,
+  'tests/test_lid.py': `
+import pytest
+from app.tap import Lid
+@pytest.fixture
+def tap():
+    return Lid()
+def test_shut(tap):
+    tap.shut()
+`,
   'use.py': `
 import re
 from typing import Optional

@@ -18,6 +18,9 @@ const MARKS = SAMPLES.flatMap(([path, text]) =>
 
 const FILES = {
   ...Object.fromEntries(SAMPLES),
+  'suite/conftest.py': '@fixture\ndef cellar(): ...\n',
+  'suite/plugin.py': '@fixture\ndef attic(): ...\n',
+  'suite/test_a.py': 'def test_a(cellar, attic):\n    print(cellar)\ndef helper(cellar): ...\n',
   'site/mw.py': 'class Guard:\n    pass\n',
   'site/settings.yaml': 'middleware: py.mw.Guard\n',
   'site/tree.py':
@@ -157,4 +160,14 @@ test("a crate's outline starts with its main type despite namesakes, and leaves 
 test('read_file accounts for every overload of a symbol', async () => {
   const text = await server.text('read_file', { path: 'overloads/Out.java', symbol: 'put' });
   expect(text).toMatch(/put\(Type11 value\).*and 2 more/);
+});
+
+describe('a pytest fixture', () => {
+  test('is used by the tests that ask for it', async () => {
+    expect((await uses('cellar')).result).toMatchObject([{ line: 1, symbol: 'test_a', match: 'resolved' }]);
+  });
+
+  test("may be used by any test that has its name, if it is a plugin's", async () => {
+    expect((await uses('attic')).result).toMatchObject([{ line: 1, match: 'by_name' }]);
+  });
 });

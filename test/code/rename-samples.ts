@@ -3,6 +3,33 @@
 
 export const RENAMES: [title: string, name: string, files: Record<string, string>][] = [
   [
+    "pytest's fixtures, with the parameters that ask for them and the fixtures that override them",
+    'old',
+    {
+      'conftest.py': `import pytest
+@pytest.fixture(scope="session")
+def «old»(): yield 1
+@pytest.fixture
+def other(«old»): return «old»
+`,
+      'unit/test_a.py': `import pytest
+def test_plain(tmp_path, «old»: int): assert «old»
+def helper(old): return old
+def test_default(old=1): assert old
+@pytest.mark.parametrize("a, old", [(1, 2)])
+def test_given(a, old): assert old
+class TestInner:
+    @pytest.fixture
+    def «old»(self): return 2
+    def test_inner(self, «old»): assert «old»
+`,
+      'unit/test_b.py': `import pytest
+pytestmark = pytest.mark.parametrize(("old",), [(1,)])
+def test_given(old): assert old
+`,
+    },
+  ],
+  [
     'imports, aliases and re-exports',
     'old',
     {
@@ -220,6 +247,12 @@ export const REFUSALS: [
     { new_name: 'a b' },
     { 'a.ts': 'export function old() {}' },
     'is no identifier',
+  ],
+  [
+    "a fixture's name that a test has for another parameter",
+    {},
+    { 'test_a.py': '@fixture\ndef old(): ...\ndef test_a(old, fresh): ...\n' },
+    /fresh is taken already, at test_a.py:3/,
   ],
   ['a keyword', { new_name: 'lambda' }, { 'a.py': 'def old(): ...' }, 'reserved word'],
   ['the same name', { new_name: 'old' }, { 'a.py': 'def old(): ...' }, 'already'],

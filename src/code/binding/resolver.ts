@@ -18,6 +18,7 @@ import {
   valueOfCall,
 } from './calls.js';
 import type { Context, Wanted } from './context.js';
+import { fixtureValue } from './fixtures.js';
 import { boundOf, computeLineage, parentsOf } from './lineage.js';
 import { findMember } from './members.js';
 import { Memo } from './memo.js';
@@ -179,7 +180,12 @@ export class Resolver implements Context {
       return { is: 'function', overloads: [declared], bindings: new Map() };
     const isUntyped = kind === 'parameter' && type === undefined && file.dialect.isDynamic;
     return isUntyped
-      ? this.once(declared, 'passed', UNKNOWN, () => passedFor(this, declared))
+      ? this.once(
+          declared,
+          'passed',
+          UNKNOWN,
+          () => fixtureValue(this, declared) ?? passedFor(this, declared),
+        )
       : this.valueOf(file, type ?? value);
   }
 

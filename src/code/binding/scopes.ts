@@ -1,6 +1,7 @@
 // Resolves an unqualified name, by looking through the scopes around it from the inside out.
 import { NONE, type NameExpression } from '../../languages/facts/facts.js';
 import type { Context, Wanted } from './context.js';
+import { lookUpFixture } from './fixtures.js';
 import {
   fitting,
   followAliases,
@@ -100,6 +101,7 @@ function undeclared(context: Context, wanted: Wanted): Meaning {
 export function lookUp(context: Context, expression: NameExpression, wanted: Wanted): Meaning {
   const [, at, name, position, innermost] = expression;
   const file: SourceFile = wanted.from;
+  if (position === 'fixture') return lookUpFixture(context, file, expression);
   let [runsInOrder, isUnsure] = [true, false];
   for (let scope = innermost; scope !== NONE; scope = file.facts.scopes[scope].parent) {
     const owner = file.ownerOf(scope);

@@ -4,6 +4,7 @@
 // value that has the one is given where the other is expected. A family is all that is tied to its first member.
 import { NONE } from '../../languages/facts/facts.js';
 import type { Binder } from '../binding/binder.js';
+import { overridesFixture } from '../binding/fixtures.js';
 import {
   canOverride,
   implementerOf,
@@ -68,7 +69,7 @@ function isNamedAfter(resolver: Resolver, other: Declared, type: Declared): bool
 function areKin(resolver: Resolver, a: Declared, b: Declared): boolean {
   if (a.file.dialect.family !== b.file.dialect.family) return false;
   const oneWay = (x: Declared, y: Declared): boolean =>
-    isNamedAfter(resolver, x, y) || implementsMember(resolver, x, y);
+    isNamedAfter(resolver, x, y) || implementsMember(resolver, x, y) || overridesFixture(resolver, x, y);
   return oneWay(a, b) || oneWay(b, a);
 }
 

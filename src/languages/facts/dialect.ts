@@ -40,6 +40,8 @@ export interface Dialect {
   packageOf?: (project: Project, path: string) => string | undefined;
   /** The other files whose top-level names a file can use without an import. */
   siblings?: (project: Project, path: string) => readonly string[];
+  /** The other files whose fixtures a file's tests can ask for, the nearest first. */
+  fixtureFiles?: (project: Project, path: string) => readonly string[];
   /**
    * Where several files define a name, the one that is closest to the file `from` is meant. If some are equally close,
    * any of them may be. By default this is the number of folders that the two paths share.

@@ -17,8 +17,12 @@ export const NONE = -1;
 /**
  * Where a name stands. It decides between a type, a function and a variable that share the name. A `qualifier` is a
  * type or a module before another name, and `any` is for an import, which takes whatever has the name.
+ * A `fixture` is the name of a test's parameter, which asks for the fixture of that name.
  */
-export type Position = 'type' | 'call' | 'value' | 'qualifier' | 'any';
+export type Position = 'type' | 'call' | 'value' | 'qualifier' | 'any' | 'fixture';
+
+/** A function is a test's fixture if its body declares this operation, whose value is what the test gets. */
+export const FIXTURE = '@fixture';
 
 export type NameExpression = [op: 'name', at: number, name: string, position: Position, scope: number];
 /** A name that starts with `@` is an operation, such as `@element` for what a loop over the object yields. */

@@ -4,6 +4,7 @@ import type { Dialect, Imported, ModulePlace, Project } from '../facts/dialect.j
 import { foldersAbove } from '../facts/folders.js';
 import type { Library } from '../facts/library.js';
 import { PYTHON_RULES } from './facts.js';
+import { fixtureFiles } from './fixtures.js';
 
 /** The types that the standard library's members return. ../facts/library.ts explains the notation. */
 const LIBRARY: Library = {
@@ -123,6 +124,7 @@ export const PYTHON: Dialect = {
   findModule,
   packageOf,
   findSubmodule,
+  fixtureFiles,
   isDynamic: true,
   isStructural: true,
   hasWrappers: true,

@@ -17,6 +17,7 @@ import {
 import type { SyntaxNode } from '../facts/syntax-node.js';
 import { annotation, readImports } from './annotations.js';
 import { assign, reachOf, readAssignment, readClass, readFunction } from './declaration-facts.js';
+import { readFixtures } from './fixtures.js';
 
 const EXIT = /^(?:return|raise|continue|break)_statement$/;
 const SPECIAL_METHODS: Partial<Record<string, `@${string}`>> = {
@@ -106,6 +107,7 @@ const RULES: Rules = {
 
   function_definition(node, reader) {
     const method = readFunction(node, reader);
+    readFixtures(node, method, reader);
     const name = node.get('name')?.text ?? '';
     if (!name.startsWith('__')) return;
     const result = reader.add('call', method, []);
