@@ -12,6 +12,7 @@ import { meantName } from '../search/hints/hints.js';
 import { patternOf } from '../search/plan/pattern-of.js';
 import { Query } from '../search/verify/query.js';
 import { previewOf } from '../text/preview.js';
+import { commentTest } from './comments.js';
 import type { Corpus, ReadRequest } from './corpus.js';
 import { toCodeSymbol, type LocatedSymbol } from './definitions.js';
 import { rankDefinitions } from './ranking.js';
@@ -26,8 +27,6 @@ const IGNORED_MS = 1500;
 const NOT_OWN_CODE =
   /^(?:\..*|node_modules|bower_components|venv|env|site-packages|__pycache__|target|dist|build|out|obj|bin|coverage)$/;
 const MARKS = /^[$#]|[?!=]$/g;
-const DOCUMENT = /\.(?:md|mdx|markdown|rst|txt|adoc)$/i;
-const COMMENT = /^\s*(?:\/[/*]|[*#]|--)|\s(?:\/\/|#)\s/;
 
 /** The lines that hold the name outside code. Those that a program may read come before comments and documents. */
 async function mentionsIn(
@@ -39,14 +38,15 @@ async function mentionsIn(
   for (const file of files.slice(0, MAX_READ_FILES)) {
     const text = (await reading.text(file)) ?? '';
     const record = reading.records.get(file);
-    const regionAt = record?.describes(text) ? regionReader(record.layout().regions) : undefined;
+    const current = record?.describes(text) ? record : undefined;
+    const regionAt = current && regionReader(current.layout().regions);
+    const isComment = commentTest(file.path, text, current);
     let [line, start, end] = [0, 0, -1];
     for (const [at] of placesOf(undefined, name, text)) {
       if (at < end || (regionAt && regionAt(at) !== 'prose')) continue;
       for (; end < at; line++)
         [start, end] = [end + 1, (text.indexOf('\n', end + 1) + 1 || text.length + 1) - 1];
-      const isInert = DOCUMENT.test(file.path) || COMMENT.test(text.slice(Math.max(start, at - 200), at));
-      (isInert ? inert : live).push({
+      (isComment(at) ? inert : live).push({
         path: file.path,
         line,
         text: previewOf(text.slice(start, end), at - start, at - start + name.length),

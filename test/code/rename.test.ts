@@ -59,6 +59,18 @@ describe('what it cannot bind', () => {
     expect(onDisk(FILES)).toEqual(FILES);
   });
 
+  test.each([
+    ['a block comment without stars', 'b.ts', '/**\nCall old.\n*/\n', 'comment'],
+    ['a comment right after code', 'b.go', 'package b\nvar a = 1//old\n', 'comment'],
+    ['a docstring', 'b.py', 'def f():\n    """Use\n    old."""\n', 'comment'],
+    ['a long string', 'b.py', 'run(\n    """Use\n    old."""\n)\n', 'string'],
+    ['a string that starts like a comment', 'b.ts', "go('//host/old', '#old', `${a}#old`);\n", 'string'],
+  ])('is told apart in %s', async (_, path, text, reason) => {
+    lay({ 'a.py': 'def old(): ...\n', [path]: text });
+    const { left } = await server.data('file_operation', renaming({ dry_run: true }));
+    expect(left).toMatchObject([{ path, reason }]);
+  });
+
   test('includes a call on a tagged template with type arguments', async () => {
     lay({ 'a.ts': 'export interface Raw { old(): void }\nsql<string | null>`a`.old();\n' });
     const { left } = await server.data('file_operation', renaming({ dry_run: true }));

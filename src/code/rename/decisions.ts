@@ -16,8 +16,6 @@ export interface Decision {
   left?: Pick<LeftLine, 'reason' | 'doubt'> & { senses: Sense[] };
 }
 
-const DOCUMENT = /\.(?:md|mdx|markdown|rst|txt|adoc)$|(?:^|\/)(?:README|CHANGELOG|CHANGES|NEWS)$/i;
-const IN_COMMENT = /^\s*(?:\/[/*]|[*#]|--)|\s(?:\/[/*]|#\s)/;
 const IN_MODULE_PATH = /(?:\bfrom|\bimport\(?|\brequire\(|#include)\s*["'<][^"']*$/;
 /** The start of Python's list of exported names, up to a quote that opens one of them. */
 const IN_EXPORT_LIST = /^__all__\b[^=\n]*=\s*[[(][^\])]*["']$/m;
@@ -51,16 +49,12 @@ function decide(
   occurrence: Occurrence,
 ): Decision {
   const { holder, senses, isProse, written } = occurrence;
-  const { source, file } = holder;
+  const { source } = holder;
   if (senses.length === 0) {
     if (isExportEntry(resolver, family, occurrence)) return { occurrence, renamed: [] };
     const before = textBefore(occurrence);
     if (isProse && IN_MODULE_PATH.test(before)) return { occurrence };
-    const reason = !isProse
-      ? 'by_name'
-      : DOCUMENT.test(file.path) || IN_COMMENT.test(before)
-        ? 'comment'
-        : 'string';
+    const reason = !isProse ? 'by_name' : holder.isComment(occurrence.offset) ? 'comment' : 'string';
     // A string that is nothing but the name is likeliest to be looked up by a program.
     const isAlone = /["'`.:]$/.test(before) && /["'`]/.test(holder.text[occurrence.offset + written.length]);
     const doubt = isProse ? Number(!isAlone) : judge.byName(source!).doubt;

@@ -13,6 +13,7 @@ import { memberNamed } from '../binding/relations.js';
 import type { Resolver } from '../binding/resolver.js';
 import type { Declared, SourceFile } from '../binding/source-file.js';
 import { found, optionsOf, several, UNKNOWN, type Meaning, type Value } from '../binding/values.js';
+import { commentTest } from '../comments.js';
 import { isCode } from '../reading.js';
 
 /** A file that holds the name. Only a file of code has `source`. */
@@ -21,6 +22,8 @@ export interface Holder {
   text: string;
   checksum: number;
   source?: SourceFile;
+  /** Whether an offset that is outside code is in a comment or a document. */
+  isComment: (offset: number) => boolean;
 }
 
 /** One thing that a written name does. It uses a symbol through the expression `id`, or with `NONE` declares one. */
@@ -144,6 +147,7 @@ async function holdersOf(binder: Binder, name: string): Promise<Holder[]> {
         file,
         text,
         checksum: crc32(text),
+        isComment: commentTest(file.path, text, parsed.has(file) ? files.records.get(file) : undefined),
         source: parsed.has(file) ? await binder.sourceOf(file) : undefined,
       });
   }
