@@ -16,6 +16,7 @@ import type { Corpus } from './corpus.js';
 import { parseOldVersions } from './old-symbols.js';
 import { Paging } from './paging.js';
 import type { ParsedFiles } from './reading.js';
+import { abridged } from './signature-change.js';
 import { NO_FILE, symbolChanges, versionOf, type FileVersion, type SymbolChange } from './symbol-changes.js';
 
 interface ChangedFile {
@@ -45,6 +46,7 @@ const PAGE_ROWS = 300;
 const UNFOLDED_ROWS = 60;
 /** A signature that has not changed is cut to this length, so that a page holds more symbols. */
 const SIGNATURE_CHARS = 60;
+const CHANGED_SIGNATURE_CHARS = 400;
 const EXAMPLES = { otherFiles: 15, renames: 5, outside: 8 };
 
 /** Caches each file's symbol checksums. An edit replaces the FileEntry, so a cached value is never stale. */
@@ -95,7 +97,7 @@ async function currentVersion(reading: ParsedFiles, file: FileEntry): Promise<Fi
   if (!record || currentVersions.has(file)) return currentVersions.get(file);
   const text = await reading.text(file);
   if (text === undefined || !record.describes(text)) return void reading.skip([file], 'unreadable');
-  return currentVersions.set(file, versionOf(text, record.symbols())).get(file);
+  return currentVersions.set(file, versionOf(text, record)).get(file);
 }
 
 /** Compares some files of code. Those that cannot be are recorded in `reading`, or added to `uncompared`. */
@@ -142,12 +144,25 @@ function withoutMembers(changes: SymbolChange[]): SymbolChange[] {
   });
 }
 
-function toRow(path: string, { status, symbol, old }: SymbolChange): OutlineSymbol {
-  const { kind, line, endLine, signature, depth } = symbol;
-  const signatures =
-    old && old.signature !== signature
-      ? { signature, old_signature: old.signature }
-      : { signature: clip(signature, SIGNATURE_CHARS) };
+/** Of two long signatures, the parameters that both have are left out, so that a page holds more symbols. */
+function signaturesOf({
+  symbol,
+  old,
+  longSignatures,
+}: SymbolChange): Pick<OutlineSymbol, 'signature' | 'old_signature'> {
+  const [before, after] = longSignatures ?? [(old ?? symbol).signature, symbol.signature];
+  if (before === after) return { signature: clip(after, SIGNATURE_CHARS) };
+  if (!longSignatures) return { signature: after, old_signature: before };
+  const [old_signature, signature] = abridged(before, after).map((each) =>
+    clip(each, CHANGED_SIGNATURE_CHARS),
+  );
+  return { signature, old_signature };
+}
+
+function toRow(path: string, change: SymbolChange): OutlineSymbol {
+  const { status, symbol } = change;
+  const { kind, line, endLine, depth } = symbol;
+  const signatures = signaturesOf(change);
   return { name: qualifiedName(symbol), kind, path, line, end_line: endLine, depth, status, ...signatures };
 }
 

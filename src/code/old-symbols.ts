@@ -67,7 +67,7 @@ export async function parseOldVersions<Old extends OldText>(
     batch.map(({ old, text }) => ({ path: old.path, text }));
   await pool.map('parseTexts', texts, task, limit, ({ old, text }, record) => {
     if (record === 'failed') return void versions.set(old, record);
-    const version = versionOf(text, record ? new SymbolRecord(record).symbols() : []);
+    const version = versionOf(text, record ? new SymbolRecord(record) : undefined);
     remember(old, version);
     versions.set(old, version);
   });

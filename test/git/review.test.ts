@@ -114,6 +114,39 @@ describe('outline with changed', () => {
     );
   });
 
+  const many = Array.from({ length: 20 }, (_, at) => `option_${at}`).join(',\n  ');
+  test.each([
+    ['a.py', 'def f(a, b, c, d): ...', 'def f(b, c, x, d): ...', ' [signature -a +x]'],
+    ['b.py', 'def f(a, b, c=(1, 2)): ...', 'def f(b, x="),"): ...', ' [signature -a -c=(1, 2) +x="),"]'],
+    ['c.py', 'def f(a, b): ...', 'def f(b, a): ...', ' [signature -a +a]'],
+    [
+      'd.py',
+      `def f(${many}, a):\n  pass`,
+      `def f(${many},\n  # It's new (\n  a, b,\n):\n  pass`,
+      ' [signature +b]',
+    ],
+    [
+      'j.py',
+      `def f(a, ${many}, b) -> R:\n  pass`,
+      `def f(${many}, c) -> R:\n  pass`,
+      ' [signature -a -b +c]',
+    ],
+    ['e.py', `def f(${many}):\n  pass`, `def f(\n  ${many},  # Why\n):\n  return 1`, ''],
+    ['f.ts', `function f(${many}): A {}`, `function f(${many}): B { g(); }`, ' [signature -A +B]'],
+    ['g.ts', `const f = (${many}) => a();`, `const f = (${many}) => b();`, ''],
+    ['h.ts', `function f(${many}, a: Map<A, B>) {}`, `function f(${many}) {}`, ' [signature -a: Map<A, B>]'],
+    [
+      'i.py',
+      'def f(option_0):\n  pass',
+      `def f(${many}):\n  pass`,
+      ' [signature +option_1 +option_2 +option_3 +option_4 +option_5 +14 more]',
+    ],
+  ])('compares the whole of two signatures, in %s', async (path, before, after, shown) => {
+    repo(`signed-${path}`, { [path]: before }).write({ [path]: after });
+    const text = await server.text('outline', { path: `signed-${path}/${path}`, changed: 'HEAD' });
+    expect(/modified function f(.*)/.exec(text)?.[1]).toBe(shown);
+  });
+
   test('takes a deleted file', async () => {
     expect(await outline('shop/gone.py')).toEqual(['gone.py old deleted']);
   });

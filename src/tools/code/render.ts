@@ -10,8 +10,12 @@ import type {
   ProjectFacts,
   Reference,
 } from '../../code/api.js';
+import { changedParts, wordsOf } from '../../code/signature-change.js';
 import { counted } from '../../text/amounts.js';
 import { clip } from '../../text/clip.js';
+
+/** The most removed parameters, and the most added ones, that are named for one signature. */
+const CHANGED_PARTS = 5;
 
 function byFile<Item extends { path: string }>(
   items: readonly Item[],
@@ -97,14 +101,31 @@ function projectLines({ path, name, purpose, ...lists }: ProjectFacts): string[]
   return [[path, name, purpose].filter(Boolean).join(': '), ...details.map((line) => `  ${line}`)];
 }
 
-/** What differs between two signatures, such as `-302 +303`. Their common start and end are left out. */
-function signatureChange(before: string, after: string): string {
-  const [removed, added] = [before, after].map((signature) => signature.match(/[\p{L}\p{N}_]+|./gu) ?? []);
+/** The words in which two texts differ. Their common start and end are left out. */
+function differingWords(before: string, after: string): string[][] {
+  const [removed, added] = [before, after].map(wordsOf);
   while (removed.length > 0 && removed.at(-1) === added.at(-1))
     for (const words of [removed, added]) words.pop();
   while (removed.length > 0 && removed[0] === added[0]) for (const words of [removed, added]) words.shift();
-  const side = (sign: string, words: string[]): string[] =>
-    words.length > 0 ? [sign + clip(words.join('').replace(/^[, ]+|[, ]+$/g, ''), 50)] : [];
+  return [removed, added].map((words) => [words.join('').replace(/^[, ]+|[, ]+$/g, '')].filter(Boolean));
+}
+
+/** What differs between two signatures: `-302 +303` within one parameter, and else the parameters, as `-a -b +c`. */
+function signatureChange(before: string, after: string): string {
+  const parts = changedParts(before, after);
+  const [gone, come] = parts;
+  const [removed, added] =
+    gone.length === 1 && come.length === 1 && gone[0] !== come[0]
+      ? differingWords(gone[0], come[0])
+      : gone.length + come.length > 0
+        ? parts
+        : differingWords(before, after);
+  const side = (sign: string, items: string[]): string[] => [
+    ...items
+      .slice(0, CHANGED_PARTS)
+      .map((item) => sign + clip(item, removed.length + added.length > 2 ? 30 : 50)),
+    ...(items.length > CHANGED_PARTS ? [`${sign}${items.length - CHANGED_PARTS} more`] : []),
+  ];
   return [...side('-', removed), ...side('+', added)].join(' ');
 }
 
