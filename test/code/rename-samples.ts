@@ -44,6 +44,23 @@ export const table = { «old→old: fresh» };
     },
   ],
   [
+    'mapped types that copy the members of another',
+    'Box.old',
+    {
+      'a.ts': `export interface Box { «old»: number; inner: Box }
+type Mutable<T> = {
+  -readonly[P in keyof T]: T[P]
+};
+type Deep<T> = { [K in keyof T]?: Deep<T[K]> };
+type Boxed<T> = { [K in keyof T]: Other<T[K]> };
+interface Other<T> { old: T }
+export function set(a: Partial<Mutable<Box>>, b: Deep<Box>, c: Boxed<Box>) {
+  a.«old» = b.inner.«old» + c.inner.old;
+}
+`,
+    },
+  ],
+  [
     'CommonJS exports',
     'old',
     {

@@ -88,6 +88,22 @@ export function withTypeArguments(generic: Id, list: SyntaxNode | undefined, rea
   return reader.apply(generic, reader.types(list?.children));
 }
 
+/**
+ * Matches a mapped type that keeps the members of another type as they are, such as
+ * `{ -readonly [K in keyof T]: T[K] }`, or that passes each through one generic type.
+ */
+const COPYING_TYPE =
+  /^\{[^[]*\[\s*(\w+)\s+in\s+(?:keyof\s+)?\w+\s*\][\s?+-]*:\s*(?:(\w+)<)?(\w+)\[\1\]>?[\s;,]*\}$/;
+
+/** The name of the type whose members a mapped type copies. `DeepReadonly<T[K]>` counts only inside `DeepReadonly`. */
+function copiedBy(node: SyntaxNode): string | undefined {
+  if (!node.first?.child('mapped_type_clause')) return undefined;
+  const [, , wrapper, copied] = (COPYING_TYPE.exec(node.text) ?? []) as (string | undefined)[];
+  return !wrapper || wrapper === node.within('type_alias_declaration')?.get('name')?.text
+    ? copied
+    : undefined;
+}
+
 export const TYPE_RULES: Rules = {
   type_identifier: (node, reader, position) =>
     ANY.test(node.text) ? NONE : asTypeName(node, reader, position),
@@ -142,7 +158,11 @@ export const TYPE_RULES: Rules = {
     });
   },
 
-  object_type: (node, reader) => reader.define(undefined, 'interface', {}, () => reader.rest(node)),
+  object_type(node, reader) {
+    const own = reader.define(undefined, 'interface', {}, () => reader.rest(node));
+    const copied = copiedBy(node);
+    return copied ? reader.name(unwritten(copied), 'type') : own;
+  },
 
   property_signature: (node, reader) =>
     void reader.declare(plainName(node), 'variable', {
