@@ -61,6 +61,14 @@ export function set(a: Partial<Mutable<Box>>, b: Deep<Box>, c: Boxed<Box>) {
     },
   ],
   [
+    'a member that is named by a function assigned to it',
+    'box.old',
+    {
+      'a.ts':
+        'interface Box { «old»(): void }\nexport function fill(box: Box) {\n  box.«old» = () => {};\n}\n',
+    },
+  ],
+  [
     'CommonJS exports',
     'old',
     {
@@ -270,6 +278,12 @@ export const REFUSALS: [
     {},
     { 'test_a.py': '@fixture\ndef old(): ...\ndef test_a(old, fresh): ...\n' },
     /fresh is taken already, at test_a.py:3/,
+  ],
+  [
+    "a library's member that a function is assigned to",
+    { name: 'socket.old', defined_in: 'a.ts:2' },
+    { 'a.ts': 'export function open(socket: WebSocket) {\n  socket.old = () => {};\n}\n' },
+    'socket.old only sets WebSocket.old, which is not defined in this workspace',
   ],
   ['a keyword', { new_name: 'lambda' }, { 'a.py': 'def old(): ...' }, 'reserved word'],
   ['the same name', { new_name: 'old' }, { 'a.py': 'def old(): ...' }, 'already'],
