@@ -21,6 +21,16 @@ const FILES = {
   'suite/conftest.py': '@fixture\ndef cellar(): ...\n',
   'suite/plugin.py': '@fixture\ndef attic(): ...\n',
   'suite/test_a.py': 'def test_a(cellar, attic):\n    print(cellar)\ndef helper(cellar): ...\n',
+  'writer/go.mod': 'module example.test/writer\n',
+  'writer/a.go': `package writer
+import "example.org/web/render"
+type Writer struct{}
+func (Writer) Verdict() {}
+func use(other render.Sink) {
+\trender.Verdict()
+\tother.Verdict()
+}
+`,
   'site/mw.py': 'class Guard:\n    pass\n',
   'site/settings.yaml': 'middleware: py.mw.Guard\n',
   'site/tree.py':
@@ -170,4 +180,8 @@ describe('a pytest fixture', () => {
   test("may be used by any test that has its name, if it is a plugin's", async () => {
     expect((await uses('attic')).result).toMatchObject([{ line: 1, match: 'by_name' }]);
   });
+});
+
+test('a function of another Go module is no method, though a method of its types may be one', async () => {
+  expect(places(await uses('Writer.Verdict'))).toEqual(['writer/a.go:7']);
 });

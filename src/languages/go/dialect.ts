@@ -18,10 +18,10 @@ const LIBRARY: Library = {
 
 /**
  * Matches the names of types outside the workspace that may be interfaces: those of the standard library, and any type
- * of another module.
+ * of another module. A package's own path, such as `gopkg.in/yaml.v3`, names no type.
  */
 const INTERFACES =
-  /^(?:error|[^/]*\.[^/]*\/.*|(?:io|io\/fs|fmt|sort|container\/heap|encoding|hash|flag|crypto\/cipher|database\/sql\/driver)\.(?!Pipe|Limited|Section|FlagSet|\w+Error$)\w+|sync\.Locker|context\.Context|net\.(?:\w*Addr(?<!(?:TCP|UDP|IP|Unix)Addr)|Conn|PacketConn|Listener|Error)|net\/http\.(?:Handler|ResponseWriter|RoundTripper|Flusher|Hijacker|Pusher|File|FileSystem|CookieJar)|os\.(?:FileInfo|DirEntry|Signal)|encoding\/\w+\.\w*arshaler|image\.Image|image\/color\.(?:Color|Model)|crypto\.\w+er|log\/slog\.(?:Handler|Leveler|LogValuer)|math\/rand\.Source|testing\.TB|go\/ast\.(?:Node|Expr|Stmt|Decl|Spec|Visitor))$/;
+  /^(?:error|[^/]*\.[^/]*\/.*\.(?!v\d+$)\w+|(?:io|io\/fs|fmt|sort|container\/heap|encoding|hash|flag|crypto\/cipher|database\/sql\/driver)\.(?!Pipe|Limited|Section|FlagSet|\w+Error$)\w+|sync\.Locker|context\.Context|net\.(?:\w*Addr(?<!(?:TCP|UDP|IP|Unix)Addr)|Conn|PacketConn|Listener|Error)|net\/http\.(?:Handler|ResponseWriter|RoundTripper|Flusher|Hijacker|Pusher|File|FileSystem|CookieJar)|os\.(?:FileInfo|DirEntry|Signal)|encoding\/\w+\.\w*arshaler|image\.Image|image\/color\.(?:Color|Model)|crypto\.\w+er|log\/slog\.(?:Handler|Leveler|LogValuer)|math\/rand\.Source|testing\.TB|go\/ast\.(?:Node|Expr|Stmt|Decl|Spec|Visitor))$/;
 
 function packageIn(project: Project, folder: string, withTests: boolean): string[] {
   return project
