@@ -125,8 +125,9 @@ export class Repository {
   }
 
   /** The commit at which HEAD's history and the revision's part. */
-  async mergeBase(revision: string): Promise<string> {
-    checkRevision(revision);
+  async mergeBase(given: string): Promise<string> {
+    checkRevision(given);
+    const revision = await this.#startOf(given);
     const [{ output }, { isShallow }] = await Promise.all([
       askGit(this.root, this.options, 'merge-base', '--end-of-options', revision, 'HEAD'),
       this.layout(),
@@ -147,6 +148,20 @@ export class Repository {
     const name = revision.includes(':') ? await verify(revision) : revision;
     const commit = name && (await verify(`${name}^{commit}`));
     return commit && /^\w+$/.test(commit) ? commit : undefined;
+  }
+
+  /** For a range that ends at HEAD, such as `main...HEAD`, its start. Anything that is no range is returned as it is. */
+  async #startOf(revision: string): Promise<string> {
+    const range = /^([^:]+?)\.{2,3}([^:]*)$/.exec(revision);
+    if (!range) return revision;
+    const [, start, end] = range;
+    const [last, head] = await Promise.all([this.findCommit(end || 'HEAD'), this.findCommit('HEAD')]);
+    if (!last) return this.#refuse(end || 'HEAD');
+    if (last === head) return start;
+    throw new DowserError(
+      'invalid_input',
+      `A range must end at HEAD, since the files on disk are what is compared. Check out ${end}, and give ${start}.`,
+    );
   }
 
   /** Throws an error that says why the revision is unknown. */

@@ -139,11 +139,30 @@ test('each root has its own repository, and one that has none is named', async (
   });
 });
 
+test('a range stands for its start, if it ends at HEAD', async () => {
+  const { box, commit } = repository(named('a'));
+  box.write(named('b'));
+  commit();
+  const engine = engineOn(box, box.root);
+  const expected = await engine.statuses('HEAD~1');
+  for (const range of ['HEAD~1...HEAD', 'HEAD~1..main', 'HEAD~1...'])
+    expect(await engine.statuses(range)).toEqual(expected);
+  await expect(engine.statuses('HEAD..HEAD~1')).rejects.toThrow('A range must end at HEAD');
+});
+
 test('each failure names its own cause, and a revision stays text', async () => {
   const { box, git, commit } = repository(named('a'));
   const failure = (changed: string, root = box.root) => engineOn(box, root).statuses(changed).catch(String);
   const marker = join(box.base, 'written');
-  for (const revision of ['nope', `--output=${marker}`, '--all', 'a\0', 'main..HEAD', 'HEAD:a'])
+  for (const revision of [
+    'nope',
+    `--output=${marker}`,
+    '--all',
+    'a\0',
+    'nope..HEAD',
+    `main..--output=${marker}`,
+    'HEAD:a',
+  ])
     expect(await failure(revision)).toMatch(/git knows no revision/);
   expect(existsSync(marker)).toBe(false);
   expect(await failure('master')).toMatch(/Did you mean main\?/);
