@@ -11,6 +11,7 @@ import { Binder } from './binding/binder.js';
 import type { Corpus } from './corpus.js';
 import { toCodeSymbol } from './definitions.js';
 import { excerptOf } from './excerpt.js';
+import { isFiltered } from './filters.js';
 import { parseName } from './name-query.js';
 import { Paging } from './paging.js';
 import type { ParsedFiles } from './reading.js';
@@ -170,10 +171,10 @@ async function existenceNotes(
   isEmpty: boolean,
 ): Promise<Note[]> {
   const symbols = parts.flatMap(({ subject }) => subject.symbols);
-  const isFiltered =
-    [request.role, request.glob, request.changed].some(Boolean) || (request.subdir ?? '.') !== '.';
   if (symbols.length > 0)
-    return isEmpty ? [note('unused', { isFiltered, examples: symbols.slice(0, 1).map(toCodeSymbol) })] : [];
+    return isEmpty
+      ? [note('unused', { isFiltered: isFiltered(request), examples: symbols.slice(0, 1).map(toCodeSymbol) })]
+      : [];
   if (request.elsewhere || (!isEmpty && !parts.some(({ subject }) => subject.isNarrowed))) return [];
   const namesakes = parts.flatMap((part) => part.namesakes);
   const files = parts.at(0)?.finder.binder.files ?? reading;

@@ -12,6 +12,7 @@ import { Binder } from './binding/binder.js';
 import type { Corpus } from './corpus.js';
 import { toCodeSymbol, type LocatedSymbol } from './definitions.js';
 import { Paging } from './paging.js';
+import { depthOf } from './path-depth.js';
 import { isCode, type ParsedFiles } from './reading.js';
 import { countUses, type Counted } from './use-counts.js';
 
@@ -29,7 +30,6 @@ const toOutline = (each: LocatedSymbol): OutlineSymbol => ({
   ...toCodeSymbol(each),
   depth: each.symbol.depth,
 });
-const depthOf = (path: string): number => (path ? path.split('/').length : 0);
 
 async function outlineFile(
   reading: ParsedFiles,

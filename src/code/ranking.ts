@@ -8,6 +8,7 @@ import type { SymbolRecord } from '../index/symbols/record.js';
 import { qualifiedName, type SymbolKind, type Visibility } from '../index/symbols/symbol.js';
 import { HEADER } from './possible-users.js';
 import type { LocatedSymbol } from './definitions.js';
+import { depthOf } from './path-depth.js';
 import type { ParsedFiles } from './reading.js';
 
 /**
@@ -66,7 +67,7 @@ function ownScore({ file: { path, rank }, symbol }: LocatedSymbol): number {
     (namesFile ? 2 : 0) +
     // An empty body is often the stub for another platform.
     Math.min(4, Math.log2(1 + endLine - line)) -
-    0.3 * path.split('/').length
+    0.3 * depthOf(path)
   );
 }
 

@@ -185,3 +185,7 @@ describe('a pytest fixture', () => {
 test('a function of another Go module is no method, though a method of its types may be one', async () => {
   expect(places(await uses('Writer.Verdict'))).toEqual(['writer/a.go:7']);
 });
+
+test('`dowser refs` without filters does not blame them for an empty answer', async () => {
+  expect((await dowser.run(['refs', 'Guard'])).stderr).toContain('no code uses it');
+});

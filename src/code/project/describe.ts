@@ -9,6 +9,7 @@ import { readIntroduction } from '../../markdown/introduction.js';
 import { clip } from '../../text/clip.js';
 import type { CodeList, CodeRequest, ProjectFacts } from '../api.js';
 import type { Corpus } from '../corpus.js';
+import { depthOf } from '../path-depth.js';
 import type { ParsedFiles } from '../reading.js';
 import { commandsAmong, COMMAND_FILES } from './commands.js';
 import { manifestReader, type Statements } from './manifests.js';
@@ -118,7 +119,6 @@ class Project {
         byFolder.set(parentOf(file.path), file);
     }
     byFolder.delete(this.folder);
-    const depthOf = (folder: string): number => folder.split('/').length;
     const shown = [...byFolder].sort(([a], [b]) => depthOf(a) - depthOf(b)).slice(0, MAX_PACKAGES);
     const labels = shown.map(async ([folder, file]) => {
       const { name } = await this.#readManifest(file);

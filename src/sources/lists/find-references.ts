@@ -6,6 +6,7 @@ import {
   type Reference,
   type ReferenceRequest,
 } from '../../code/api.js';
+import { isFiltered } from '../../code/filters.js';
 import { note, noteError, type Note } from '../../notes/note.js';
 import { splitTop } from '../../workspace/roots.js';
 import type { List } from '../contract.js';
@@ -63,10 +64,8 @@ export const findReferences: List<ReferenceRequest, CodeList<Reference>> = {
     const notes = page.notes.filter((each) => !isStale(each));
     if (request.cursor) return { ...page, notes };
     const examples = definitions.result.slice(0, MAX_EXAMPLES);
-    const isFiltered =
-      [request.role, request.glob, request.changed].some(Boolean) || (request.subdir ?? '.') !== '.';
     if (page.total === 0 && definitions.total > 0)
-      notes.unshift(note('unused', { isFiltered, examples: examples.slice(0, 1) }));
+      notes.unshift(note('unused', { isFiltered: isFiltered(request), examples: examples.slice(0, 1) }));
     else if (page.total === 0 && !notes.some(({ code }) => code === 'not_defined'))
       notes.unshift(note('not_defined', { name }));
     else if (isSpread) notes.unshift(note('namesakes', { name, count: definitions.total, examples }));

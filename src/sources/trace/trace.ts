@@ -2,6 +2,7 @@
 import type { CallOptions } from '../../base/call.js';
 import { DowserError } from '../../base/errors.js';
 import { parentOf } from '../../base/sorted-paths.js';
+import { isFiltered } from '../../code/filters.js';
 import { Paging } from '../../code/paging.js';
 import { MAX_DEPTH, USUAL_DEPTH, USUAL_TRACE_ROWS } from '../../code/trace/api.js';
 import type { Direction, Step, Steps, TracedSymbol, TraceReply, TraceRequest } from '../../code/trace/api.js';
@@ -50,14 +51,13 @@ function rowOf(visit: Visit, { direction, to }: Pick<TraceRequest, 'direction' |
 
 /** Everything within the depth, or enough of it for the rows up to `end`. */
 async function spread(asker: Asker, start: Step[], request: TraceRequest, end: number): Promise<Outcome> {
-  const { direction = 'callers', depth = USUAL_DEPTH, subdir = '.', glob } = request;
-  const isFiltered = subdir !== '.' || (glob?.length ?? 0) > 0;
+  const { direction = 'callers', depth = USUAL_DEPTH } = request;
   const walk = new Walk(asker, direction, start);
   let [early, late]: Visit[][] = [[], []];
   const hasLevelsLeft = (): boolean => walk.depth < depth && walk.frontier.length > 0;
   while (hasLevelsLeft() && (early.length <= end || walk.frontier.length <= CHEAP_LEVEL)) {
     const added = await walk.advance();
-    const level = isFiltered ? await asker.inScope(added) : added;
+    const level = isFiltered(request) ? await asker.inScope(added) : added;
     const sure = level.filter(({ match }) => match !== 'by_name').length;
     const kept = sure + (walk.depth === 1 ? EARLY_GUESSES : 0);
     [early, late] = [early.concat(level.slice(0, kept)), late.concat(level.slice(kept))];
@@ -71,7 +71,10 @@ async function spread(asker: Asker, start: Step[], request: TraceRequest, end: n
       !asker.isPartial &&
       note('trace_empty', { direction, examples: [placeOf(start[0])] }),
     hidden > 0 && note('trace_filtered', { count: hidden, depth: walk.depth }),
-    isFiltered && walk.depth === depth && walk.frontier.length > 0 && note('trace_goes_on', { depth }),
+    isFiltered(request) &&
+      walk.depth === depth &&
+      walk.frontier.length > 0 &&
+      note('trace_goes_on', { depth }),
     outside.length > 0 && note('trace_outside', { examples: outside.slice(0, 2 * EXAMPLES) }),
     walk.cut,
   ];
@@ -152,8 +155,7 @@ async function outcomeOf(asker: Asker, request: TraceRequest, end: number): Prom
         examples: distinct.slice(0, EXAMPLES).map(placeOf),
       }),
     );
-  const isFiltered = (request.subdir ?? '.') !== '.' || (request.glob?.length ?? 0) > 0;
-  return goals && isFiltered ? { ...outcome, visits: await asker.inScope(outcome.visits) } : outcome;
+  return goals && isFiltered(request) ? { ...outcome, visits: await asker.inScope(outcome.visits) } : outcome;
 }
 
 export async function traceOver(
