@@ -12,6 +12,7 @@ import type { Corpus } from './corpus.js';
 import { toCodeSymbol } from './definitions.js';
 import { excerptOf } from './excerpt.js';
 import { isFiltered } from './filters.js';
+import { bareCrNotes } from './line-ends.js';
 import { parseName } from './name-query.js';
 import { Paging } from './paging.js';
 import type { ParsedFiles } from './reading.js';
@@ -237,6 +238,7 @@ async function referencesIn(
     );
   }
   const page = uses.slice(paging.offset, paging.end);
+  account.notes.push(...(await bareCrNotes(reading, page)));
   const rows = await rowsOf(page, parts, reading, request);
   return paging.batch(rows, { total: uses.length, ...account }, (_, at) => sortKeyOf(page[at]));
 }

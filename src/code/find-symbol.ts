@@ -9,6 +9,7 @@ import { ignoredFolderNotes, didYouMeanNote } from './absence.js';
 import { USUAL_ROWS, type CodeList, type FoundSymbol, type SymbolRequest } from './api.js';
 import type { Corpus } from './corpus.js';
 import { findDefinitions, toCodeSymbol, type LocatedSymbol } from './definitions.js';
+import { bareCrNotes } from './line-ends.js';
 import { bestFitting, meantSymbols, type WithBinder } from './meant.js';
 import { parseName } from './name-query.js';
 import { Paging } from './paging.js';
@@ -93,8 +94,15 @@ async function symbolsIn(
       }),
     );
 
+  const page = meant.slice(paging.offset, paging.end);
+  account.notes.push(
+    ...(await bareCrNotes(
+      reading,
+      page.map(({ file, symbol }) => ({ file, line: symbol.endLine })),
+    )),
+  );
   let symbols: FoundSymbol[] = [];
-  for (const each of meant.slice(paging.offset, paging.end))
+  for (const each of page)
     symbols.push({
       ...toCodeSymbol(each),
       start_line: each.symbol.startLine,

@@ -2,15 +2,12 @@
 import type { FileEntry } from '../catalog/file-entry.js';
 import type { SymbolRecord } from '../index/symbols/record.js';
 import type { Visibility } from '../index/symbols/symbol.js';
-import { endsLinesInCr } from '../text/bare-cr.js';
-import { readText } from '../text/chunks.js';
 import { clip } from '../text/clip.js';
-import { note } from '../notes/note.js';
-import { attempt } from '../workspace/real-path.js';
 import type { OutlineReply, OutlineRequest, OutlineSymbol } from './api.js';
 import { Binder } from './binding/binder.js';
 import type { Corpus } from './corpus.js';
 import { toCodeSymbol, type LocatedSymbol } from './definitions.js';
+import { bareCrNotes } from './line-ends.js';
 import { Paging } from './paging.js';
 import { depthOf } from './path-depth.js';
 import { isCode, type ParsedFiles } from './reading.js';
@@ -43,10 +40,8 @@ async function outlineFile(
   );
   const rest = symbols.slice(paging.offset).map((symbol) => toOutline({ file, symbol }));
   const account = reading.account();
-  if (symbols.length === 0 && reading.records.has(file)) {
-    const text = attempt(() => readText(reading.run.options.reader, reading.index.root + file.path)) ?? '';
-    if (endsLinesInCr(text)) account.notes.push(note('bare_cr'));
-  }
+  if (reading.records.has(file))
+    account.notes.push(...(await bareCrNotes(reading, [{ file, line: symbols.at(-1)?.endLine ?? 1 }])));
   return paging.batch(rest, { total: symbols.length, ...account }, () => []);
 }
 

@@ -187,5 +187,5 @@ test('a function of another Go module is no method, though a method of its types
 });
 
 test('`dowser refs` without filters does not blame them for an empty answer', async () => {
-  expect((await dowser.run(['refs', 'Guard'])).stderr).toContain('no code uses it');
+  expect((await dowser.cli(['refs', 'Guard'])).stderr).toContain('no code uses it');
 });

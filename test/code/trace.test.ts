@@ -40,6 +40,7 @@ def make_app():
     def index(): hidden()
 def hidden(): ...
 `,
+  'mac.js': 'function classic() {}\rfunction caller() {\r  classic();\r}\r',
   'hub.py': `def hub(): ...\n${lines(150, (at) => `def spoke${at}(): hub()\ndef rim${at}(): spoke${at}()`)}`,
   'go.mod': 'module example.test/zoo\n',
   'zoo.go': `package zoo
@@ -210,4 +211,13 @@ test('the command prints a level at a time', async () => {
   expect(stdout).toBe(
     'subtypes, depth 1:\nshop/price.ts\n  3 class Item is below Taxed\nsubtypes, depth 2:\nshop/price.ts\n  7 class Gift is below Item\n',
   );
+});
+
+test.each([
+  ['trace', { name: 'classic' }],
+  ['find_references', { name: 'classic' }],
+  ['find_symbol', { name: 'classic' }],
+  ['outline', { path: 'mac.js' }],
+])('%s says that lines which end in a bare CR count as one', async (tool, args) => {
+  expect(await server.text(tool, args)).toContain('bare CR');
 });

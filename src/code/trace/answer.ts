@@ -1,4 +1,5 @@
 // A source's answers to the questions that the walk of a trace asks. api.ts describes them.
+import type { FileEntry } from '../../catalog/file-entry.js';
 import { qualifiedName } from '../../index/symbols/symbol.js';
 import { note, noteError, type Note } from '../../notes/note.js';
 import { didYouMeanNote } from '../absence.js';
@@ -7,7 +8,8 @@ import { Binder } from '../binding/binder.js';
 import { namesImported } from '../binding/imported.js';
 import { lastName } from '../binding/values.js';
 import type { Corpus } from '../corpus.js';
-import { toCodeSymbol } from '../definitions.js';
+import { toCodeSymbol, type LocatedSymbol } from '../definitions.js';
+import { bareCrNotes } from '../line-ends.js';
 import { definitionsOf } from '../meant.js';
 import { parseName } from '../name-query.js';
 import { findSubject } from '../reference-subject.js';
@@ -56,6 +58,8 @@ class RepositoryAnswer {
   ): Promise<void> {
     const { binder, answer } = this;
     const [callers, callees] = [new Callers(binder), new Callees(binder)];
+    const places: { file: FileEntry; line: number }[] = [];
+    const meet = ({ file, symbol }: LocatedSymbol): void => void places.push({ file, line: symbol.endLine });
     const reach = async (handle: SymbolHandle): Promise<Reached | Neighbour[]> => {
       if (!isOwn(handle)) {
         if (direction === 'callers' && (handle.package || isStart))
@@ -64,6 +68,7 @@ class RepositoryAnswer {
       }
       const symbols = await symbolsOf(binder, handle);
       if (symbols.length === 0) return [];
+      meet(symbols[0]);
       if (direction === 'callers') return callers.of(symbols);
       if (direction === 'callees') return callees.of(symbols, isStart);
       return (direction === 'subtypes' ? subtypes : supertypes)(binder, symbols[0]);
@@ -79,9 +84,11 @@ class RepositoryAnswer {
       const reached = await reach(handle);
       const { neighbours, outside } = Array.isArray(reached) ? { neighbours: reached, outside: [] } : reached;
       await this.#add(from, neighbours);
+      for (const { symbol } of neighbours) meet(symbol);
       const firstUses = new Map(outside.toReversed().map(({ name, line }) => [name, line]));
       for (const [name, line] of firstUses) answer.outside.push({ name, line, from, family: handle.family });
     }
+    answer.notes.push(...(await bareCrNotes(binder.files, places)));
     const unbound = [...callees.unbound];
     if (unbound.length > 0)
       answer.notes.push(note('trace_unbound', { examples: unbound.slice(0, EXAMPLES) }));
