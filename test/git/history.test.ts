@@ -214,6 +214,8 @@ test("a repository's settings run no program, and do not change the answers", as
         ),
       ),
     ]);
+  // A search that runs while the index is being built says so.
+  await server.ready();
   const usual = await ask();
 
   const marker = join(sandbox.base, 'ran').replaceAll('\\', '/');
