@@ -2,16 +2,14 @@
 import type { FileEntry } from '../catalog/file-entry.js';
 import type { SymbolRecord } from '../index/symbols/record.js';
 import type { Visibility } from '../index/symbols/symbol.js';
-import { endsLinesInCr } from '../text/bare-cr.js';
-import { readText } from '../text/chunks.js';
 import { clip } from '../text/clip.js';
-import { note } from '../notes/note.js';
-import { attempt } from '../workspace/real-path.js';
 import type { OutlineReply, OutlineRequest, OutlineSymbol } from './api.js';
 import { Binder } from './binding/binder.js';
 import type { Corpus } from './corpus.js';
 import { toCodeSymbol, type LocatedSymbol } from './definitions.js';
+import { bareCrNotes } from './line-ends.js';
 import { Paging } from './paging.js';
+import { depthOf } from './path-depth.js';
 import { isCode, type ParsedFiles } from './reading.js';
 import { countUses, type Counted } from './use-counts.js';
 
@@ -29,7 +27,6 @@ const toOutline = (each: LocatedSymbol): OutlineSymbol => ({
   ...toCodeSymbol(each),
   depth: each.symbol.depth,
 });
-const depthOf = (path: string): number => (path ? path.split('/').length : 0);
 
 async function outlineFile(
   reading: ParsedFiles,
@@ -43,10 +40,8 @@ async function outlineFile(
   );
   const rest = symbols.slice(paging.offset).map((symbol) => toOutline({ file, symbol }));
   const account = reading.account();
-  if (symbols.length === 0 && reading.records.has(file)) {
-    const text = attempt(() => readText(reading.run.options.reader, reading.index.root + file.path)) ?? '';
-    if (endsLinesInCr(text)) account.notes.push(note('bare_cr'));
-  }
+  if (reading.records.has(file))
+    account.notes.push(...(await bareCrNotes(reading, [{ file, line: symbols.at(-1)?.endLine ?? 1 }])));
   return paging.batch(rest, { total: symbols.length, ...account }, () => []);
 }
 

@@ -18,6 +18,19 @@ const MARKS = SAMPLES.flatMap(([path, text]) =>
 
 const FILES = {
   ...Object.fromEntries(SAMPLES),
+  'suite/conftest.py': '@fixture\ndef cellar(): ...\n',
+  'suite/plugin.py': '@fixture\ndef attic(): ...\n',
+  'suite/test_a.py': 'def test_a(cellar, attic):\n    print(cellar)\ndef helper(cellar): ...\n',
+  'writer/go.mod': 'module example.test/writer\n',
+  'writer/a.go': `package writer
+import "example.org/web/render"
+type Writer struct{}
+func (Writer) Verdict() {}
+func use(other render.Sink) {
+\trender.Verdict()
+\tother.Verdict()
+}
+`,
   'site/mw.py': 'class Guard:\n    pass\n',
   'site/settings.yaml': 'middleware: py.mw.Guard\n',
   'site/tree.py':
@@ -157,4 +170,22 @@ test("a crate's outline starts with its main type despite namesakes, and leaves 
 test('read_file accounts for every overload of a symbol', async () => {
   const text = await server.text('read_file', { path: 'overloads/Out.java', symbol: 'put' });
   expect(text).toMatch(/put\(Type11 value\).*and 2 more/);
+});
+
+describe('a pytest fixture', () => {
+  test('is used by the tests that ask for it', async () => {
+    expect((await uses('cellar')).result).toMatchObject([{ line: 1, symbol: 'test_a', match: 'resolved' }]);
+  });
+
+  test("may be used by any test that has its name, if it is a plugin's", async () => {
+    expect((await uses('attic')).result).toMatchObject([{ line: 1, match: 'by_name' }]);
+  });
+});
+
+test('a function of another Go module is no method, though a method of its types may be one', async () => {
+  expect(places(await uses('Writer.Verdict'))).toEqual(['writer/a.go:7']);
+});
+
+test('`dowser refs` without filters does not blame them for an empty answer', async () => {
+  expect((await dowser.cli(['refs', 'Guard'])).stderr).toContain('no code uses it');
 });

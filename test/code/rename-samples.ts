@@ -3,6 +3,33 @@
 
 export const RENAMES: [title: string, name: string, files: Record<string, string>][] = [
   [
+    "pytest's fixtures, with the parameters that ask for them and the fixtures that override them",
+    'old',
+    {
+      'conftest.py': `import pytest
+@pytest.fixture(scope="session")
+def «old»(): yield 1
+@pytest.fixture
+def other(«old»): return «old»
+`,
+      'unit/test_a.py': `import pytest
+def test_plain(tmp_path, «old»: int): assert «old»
+def helper(old): return old
+def test_default(old=1): assert old
+@pytest.mark.parametrize("a, old", [(1, 2)])
+def test_given(a, old): assert old
+class TestInner:
+    @pytest.fixture
+    def «old»(self): return 2
+    def test_inner(self, «old»): assert «old»
+`,
+      'unit/test_b.py': `import pytest
+pytestmark = pytest.mark.parametrize(("old",), [(1,)])
+def test_given(old): assert old
+`,
+    },
+  ],
+  [
     'imports, aliases and re-exports',
     'old',
     {
@@ -14,6 +41,31 @@ import * as all from './a';
 export function inner(old: number) { return old; }
 export const table = { «old→old: fresh» };
 `,
+    },
+  ],
+  [
+    'mapped types that copy the members of another',
+    'Box.old',
+    {
+      'a.ts': `export interface Box { «old»: number; inner: Box }
+type Mutable<T> = {
+  -readonly[P in keyof T]: T[P]
+};
+type Deep<T> = { [K in keyof T]?: Deep<T[K]> };
+type Boxed<T> = { [K in keyof T]: Other<T[K]> };
+interface Other<T> { old: T }
+export function set(a: Partial<Mutable<Box>>, b: Deep<Box>, c: Boxed<Box>) {
+  a.«old» = b.inner.«old» + c.inner.old;
+}
+`,
+    },
+  ],
+  [
+    'a member that is named by a function assigned to it',
+    'box.old',
+    {
+      'a.ts':
+        'interface Box { «old»(): void }\nexport function fill(box: Box) {\n  box.«old» = () => {};\n}\n',
     },
   ],
   [
@@ -220,6 +272,18 @@ export const REFUSALS: [
     { new_name: 'a b' },
     { 'a.ts': 'export function old() {}' },
     'is no identifier',
+  ],
+  [
+    "a fixture's name that a test has for another parameter",
+    {},
+    { 'test_a.py': '@fixture\ndef old(): ...\ndef test_a(old, fresh): ...\n' },
+    /fresh is taken already, at test_a.py:3/,
+  ],
+  [
+    "a library's member that a function is assigned to",
+    { name: 'socket.old', defined_in: 'a.ts:2' },
+    { 'a.ts': 'export function open(socket: WebSocket) {\n  socket.old = () => {};\n}\n' },
+    'socket.old only sets WebSocket.old, which is not defined in this workspace',
   ],
   ['a keyword', { new_name: 'lambda' }, { 'a.py': 'def old(): ...' }, 'reserved word'],
   ['the same name', { new_name: 'old' }, { 'a.py': 'def old(): ...' }, 'already'],
