@@ -10,7 +10,7 @@ const QUIET_MS = 10_000;
 const WORTHWHILE_BYTES = 8 * 1024 * 1024;
 
 /** Starts the idle timer. Call the returned function on each request, to start the timer again. */
-export function trimMemoryWhenQuiet(): () => void {
+export function trimMemoryWhenQuiet(quietMs = QUIET_MS): () => void {
   let trimmedTo = 0;
   const heapBytes = (): number => getHeapStatistics().total_physical_size;
   const trim = async (): Promise<void> => {
@@ -25,6 +25,6 @@ export function trimMemoryWhenQuiet(): () => void {
     setImmediate(() => session.disconnect());
     trimmedTo = heapBytes();
   };
-  const timer = setTimeout(() => void trim(), QUIET_MS).unref();
+  const timer = setTimeout(() => void trim(), quietMs).unref();
   return () => void timer.refresh();
 }

@@ -11,6 +11,7 @@ import {
 } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { splitLines } from '../base/lines.js';
+import { trimMemoryWhenQuiet } from '../base/trim-memory.js';
 import type { Front } from '../tools/front.js';
 import { listenFollower, sendUpdate } from './resources.js';
 import type { RootsListener } from './roots.js';
@@ -33,6 +34,11 @@ interface Reply {
 
 /** The only version of MCP that allows JSON-RPC batches. */
 const BATCH_REVISION = '2025-03-26';
+/**
+ * Loading leaves the heap so nearly full that V8 would collect it during one of the first calls. A front's heap is
+ * small, so a short pause between calls is time enough to do that beforehand.
+ */
+const TRIM_MS = 1000;
 const ONE_MESSAGE = 'Each line must be one JSON-RPC 2.0 message.';
 
 class LineTransport implements Transport {
@@ -148,6 +154,7 @@ export function serveOverStdio(
   onRoots?: RootsListener,
 ): Serving {
   const transport = new LineTransport(input, write, maxMessageBytes(front.settings));
+  input.on('data', trimMemoryWhenQuiet(TRIM_MS));
   let server: Server | undefined;
   transport.observe = listenFollower(front, (uri) => sendUpdate(server, uri));
   const handle = serveStdio(() => (server = createMcpServer(front, 'stdio', onRoots)), {

@@ -162,7 +162,8 @@ export class Scanner {
     if (onlyLines) task.onlyLines = candidates.map(({ file }) => onlyLines.get(file.path));
     if (lane === 'large' || lane === 'runaway')
       task.deadlineMs = this.run.deadline - performance.now() - RETURN_MS;
-    if (query.pattern.regex && !this.linear && lane !== 'runaway')
+    // A time limit starts a thread for each batch, and a pattern of a few fixed texts cannot run away.
+    if (query.pattern.regex && !this.linear && !this.pattern.sufficient && lane !== 'runaway')
       task[lane === 'large' ? 'chunkStopMs' : 'stopMs'] = STOP_MS[lane as keyof typeof STOP_MS];
     return task;
   }
