@@ -63,3 +63,8 @@ export function nameOf(path: string): string {
 export function childOf(folder: string, name: string): string {
   return folder ? `${folder}/${name}` : name;
 }
+
+/** The number of a path's parts. The root, which is '', has none. */
+export function depthOf(path: string): number {
+  return path ? path.split('/').length : 0;
+}

@@ -3,7 +3,7 @@
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Logger } from '../base/log.js';
-import { parentOf } from '../base/sorted-paths.js';
+import { depthOf, parentOf } from '../base/sorted-paths.js';
 import { workspaceFolder } from '../config/workspace-key.js';
 import { AbsentPaths } from './absent-paths.js';
 import { RULE_NAMES } from './ignore-rules.js';
@@ -277,6 +277,6 @@ function within(folders: Set<string>, path: string): boolean {
 
 function byDepth(folders: Set<string>): Set<string>[] {
   const levels: Set<string>[] = [];
-  for (const path of folders) (levels[path ? path.split('/').length : 0] ??= new Set()).add(path);
+  for (const path of folders) (levels[depthOf(path)] ??= new Set()).add(path);
   return Object.values(levels);
 }

@@ -1,4 +1,5 @@
 // The `outline` tool's rows: all the symbols of a file, or the most used symbols of a folder's most used files.
+import { depthOf } from '../base/sorted-paths.js';
 import type { FileEntry } from '../catalog/file-entry.js';
 import type { SymbolRecord } from '../index/symbols/record.js';
 import type { Visibility } from '../index/symbols/symbol.js';
@@ -9,7 +10,6 @@ import type { Corpus } from './corpus.js';
 import { toCodeSymbol, type LocatedSymbol } from './definitions.js';
 import { bareCrNotes } from './line-ends.js';
 import { Paging } from './paging.js';
-import { depthOf } from './path-depth.js';
 import { isCode, type ParsedFiles } from './reading.js';
 import { countUses, type Counted } from './use-counts.js';
 

@@ -1,6 +1,6 @@
 // Orders the definitions that share a name by how likely each is the one that a user means. Public definitions in
 // source code that many files use come first.
-import { parentOf } from '../base/sorted-paths.js';
+import { depthOf, parentOf } from '../base/sorted-paths.js';
 import { SOURCE } from '../catalog/file-class.js';
 import type { FileEntry } from '../catalog/file-entry.js';
 import { importKey, mentionKey } from '../index/symbols/mentions.js';
@@ -8,7 +8,6 @@ import type { SymbolRecord } from '../index/symbols/record.js';
 import { qualifiedName, type SymbolKind, type Visibility } from '../index/symbols/symbol.js';
 import { HEADER } from './possible-users.js';
 import type { LocatedSymbol } from './definitions.js';
-import { depthOf } from './path-depth.js';
 import type { ParsedFiles } from './reading.js';
 
 /**

@@ -6,7 +6,8 @@
 //   the body:   the sections, each starting at a multiple of eight bytes
 //
 // The files and the head are each a length and a CRC-32 (32 bits, little-endian), then a value as V8 serialises it.
-// The head stays in memory. The body is read a few sectors at a time, and every read is checked.
+// The head stays in memory. The body is read a few sectors at a time, and every read is checked. segment-writer.ts
+// writes it.
 // Nothing here depends on which folder the files lie in: their times and inodes are saved by stamps-file.ts.
 import { closeSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
 import { deserialize } from 'node:v8';

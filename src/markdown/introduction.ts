@@ -32,13 +32,13 @@ interface PlainText {
   unlinked: string;
 }
 
-function plainText(inline: Token[]): PlainText {
+/** `link.isOpen` says whether the text starts inside a link, and afterwards whether it ends inside one. */
+function plainText(inline: Token[], link: { isOpen: boolean }): PlainText {
   const plain = { text: '', unlinked: '' };
-  let inLink = false;
   for (const { type, content } of inline) {
     const tag = type === 'html_inline' ? content : '';
-    if (type === 'link_open' || /^<a\b/i.test(tag)) inLink = true;
-    if (type === 'link_close' || /^<\/a>/i.test(tag)) inLink = false;
+    if (type === 'link_open' || /^<a\b/i.test(tag)) link.isOpen = true;
+    if (type === 'link_close' || /^<\/a>/i.test(tag)) link.isOpen = false;
     const part =
       type === 'text' || type === 'code_inline'
         ? content
@@ -46,7 +46,7 @@ function plainText(inline: Token[]): PlainText {
           ? ' '
           : '';
     plain.text += part;
-    if (!inLink) plain.unlinked += part;
+    if (!link.isOpen) plain.unlinked += part;
   }
   const text = plain.text.replace(RST_LEFTOVERS, '').replace(/\s+/g, ' ').trim();
   return { ...plain, text };
@@ -71,10 +71,12 @@ export function readIntroduction(readme: string): Introduction {
   const introduction: Introduction = { codeLines: [] };
   let headings = 0;
   let lists = 0;
+  // In HTML a link may go around several elements, as a sponsor's logo and slogan.
+  const link = { isOpen: false };
 
   /** `tag` is the HTML name of the element that holds the text, such as `h1` or `p`. */
   function take(inline: Token[] | null, tag: string): void {
-    const plain = plainText(inline ?? []);
+    const plain = plainText(inline ?? [], link);
     if (introduction.opening || !/\p{L}/u.test(plain.unlinked + (tag === 'h1' ? plain.text : ''))) return;
     if (tag === 'h1') introduction.title ??= plain.text;
     if (tag === 'h1' || tag === 'h2') headings++;
@@ -83,6 +85,7 @@ export function readIntroduction(readme: string): Introduction {
   }
 
   for (const [index, { type, content, children, nesting }] of tokens.entries()) {
+    link.isOpen = false;
     if (type === 'fence' || type === 'code_block') introduction.codeLines.push(...content.split('\n'));
     else if (/^(?:\w+_list|table)_/.test(type)) lists += nesting;
     else if (type === 'inline') take(children, tokens[index - 1].tag);

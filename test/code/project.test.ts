@@ -123,6 +123,12 @@ test.each([
     'Kiln bakes images for you.',
   ],
   [
+    'a link around several elements',
+    '<a href="https://a.example">\n<div><img src="a.png"></div>\n<b>Meet more often with Acme.</b>\n</a>\n\n> Kiln bakes images.\n',
+    undefined,
+    'Kiln bakes images.',
+  ],
+  [
     'front matter',
     '---\ntitle: not this one\n---\nKiln bakes images.\n\n# Features\n',
     undefined,

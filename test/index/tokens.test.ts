@@ -1,6 +1,6 @@
 // The token index never withholds a matching line, is right where it calls itself exact, and rules out most others.
 import fc from 'fast-check';
-import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
 import { Pattern } from '../../dist/src/regex/pattern.js';
 import { openEngine, runs, untilSettled } from '../support/engine.js';
 import { Sandbox } from '../support/workspace.js';
@@ -158,6 +158,37 @@ test('a line that matches a regex of numbers and punctuation is found', () => {
   });
   fc.assert(property, runs(400));
   expect(planned).toBeGreaterThan(runs(400).numRuns / 5);
+});
+
+test('the shape of a number rules out other numbers, wherever in a long line it stands', () => {
+  // The tokenizer takes 64 bytes at a time, and records its tokens every 4,096.
+  const paddings = [64, 4096].flatMap((edge) => Array.from({ length: 16 }, (_, back) => edge - back));
+  const dates = paddings.map((padding) => `${' '.repeat(padding)}2026-12-31 0-1\n`);
+  const others = ['2026 12 31 - -\n', '2026-123-31 12\n', '2026-1f-31 12\n', '026-12-31 2026\n'];
+  const pattern = compile('\\d{4}-\\d{2}-\\d{2}', true);
+  expect(offered(pattern, [...dates, '٢٠٢٦-١٢-٣١\n'])).not.toContain(false);
+  expect(offered(pattern, others)).not.toContain(true);
+});
+
+test('the filter gives the same lines from memory as from disk', () => {
+  const words = fc.sample(joined([...'abcdefgh_'], 12), { seed: 2, numRuns: 8000 });
+  const texts = Array.from({ length: 40 }, (_, file) => words.slice(file * 200, file * 200 + 200).join('\n'));
+  const segment = segmentOf(scratch.root, texts);
+  onTestFinished(() => segment.close());
+  const ask = () =>
+    ['abcd', 'h_ab', 'fedcba', 'gg'].map((word) => offeredLines(segment, compile(word, false)));
+  const lean = segment.memoryBytes;
+  // There is no room for this much, as there is none for the later segments of a huge workspace.
+  expect(segment.hold(0, 2 ** 30)).toBe(false);
+  const refusal = vi.spyOn(segment, 'hold').mockReturnValue(false);
+  const fromDisk = ask();
+  expect(segment.memoryBytes).toBe(lean);
+  refusal.mockRestore();
+  expect(ask()).toEqual(fromDisk);
+  expect(segment.memoryBytes).toBeGreaterThan(lean);
+  const count = fromDisk[0].flatMap(({ lines }) => lines).length;
+  expect(count).toBe(words.filter((word) => word.includes('abcd')).length);
+  expect(count).toBeGreaterThan(0);
 });
 
 test('a rare short word, a pair of letters, a hash and a time of day read few files, also after a restart', async () => {

@@ -1,7 +1,7 @@
 // Walks on disk what no daemon has listed: a folder outside any repository, or the entries that the catalog leaves out.
 import { readdirSync, statSync, type Dirent, type Stats } from 'node:fs';
 import { sep } from 'node:path';
-import { childOf, nameOf, parentOf } from '../../base/sorted-paths.js';
+import { childOf, depthOf, nameOf, parentOf } from '../../base/sorted-paths.js';
 import type { Filter } from '../../search/grep/api.js';
 import { FileFilter } from '../../search/grep/selection.js';
 import { WalkRules } from '../../search/grep/walk-rules.js';
@@ -42,7 +42,7 @@ export class Walker {
   /** With `only`, the folder's other entries are passed over. */
   *#walk(folder: string, only?: Set<string>): Generator<string[]> {
     const { filter, fail } = this.options;
-    if ((folder ? folder.split('/').length : 0) >= (filter.maxDepth ?? Infinity)) return;
+    if (depthOf(folder) >= (filter.maxDepth ?? Infinity)) return;
     let entries;
     try {
       if (filter.oneFileSystem && statSync(this.#onDisk(folder)).dev !== statSync(this.options.top).dev)

@@ -1,7 +1,7 @@
 // Describes the project in a folder from its README, its manifests and its list of files. Nothing is inferred: a Rust
 // crate gets `cargo test` only if one of its files says so.
 import { basename } from 'node:path';
-import { parentOf } from '../../base/sorted-paths.js';
+import { depthOf, parentOf } from '../../base/sorted-paths.js';
 import { SOURCE, TEST } from '../../catalog/file-class.js';
 import type { FileEntry } from '../../catalog/file-entry.js';
 import { symbolLanguageOf } from '../../languages/index.js';
@@ -9,7 +9,6 @@ import { readIntroduction } from '../../markdown/introduction.js';
 import { clip } from '../../text/clip.js';
 import type { CodeList, CodeRequest, ProjectFacts } from '../api.js';
 import type { Corpus } from '../corpus.js';
-import { depthOf } from '../path-depth.js';
 import type { ParsedFiles } from '../reading.js';
 import { commandsAmong, COMMAND_FILES } from './commands.js';
 import { manifestReader, type Statements } from './manifests.js';
