@@ -200,6 +200,18 @@ test('the functions of the object that a factory returns belong to what it makes
   ]);
 });
 
+test('a method that is added to a parameter lies in a scope of the file', async () => {
+  const text = 'local function extend(Stack)\n  function Stack:push()\n    return extend()\n  end\nend\n';
+  const { scopes, declarations } = (await parseText('a.lua', text))!.facts;
+  expect(scopes.slice(1).filter(({ parent }) => !scopes[parent])).toEqual([]);
+  expect(declarations.map(({ kind, name }) => `${kind} ${name}`)).toEqual([
+    'function extend',
+    'parameter Stack',
+    'class Stack',
+    'function push',
+  ]);
+});
+
 test('a grammar is read from disk only when a file needs it', () => {
   const script = `
     import fs from 'node:fs';

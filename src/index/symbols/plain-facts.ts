@@ -42,7 +42,10 @@ export function plainFacts({ text, symbols, locals, regions }: Input): Facts {
     if (!owner || open.at(-1)?.symbol.name === owner) scope = declare();
     else {
       const type = writer.define(undefined, 'class', {}, () => undefined);
-      const holder = declarations.find(({ name, kind }) => name === owner && kind !== 'function');
+      // A parameter or a local of that name has no body that could hold members.
+      const holder = declarations.find(
+        ({ name, kind, body }) => name === owner && kind !== 'function' && body !== undefined,
+      );
       const holding = holder ?? Object.assign(declarations.at(-1)!, { name: owner, type });
       holding.kind = 'class';
       scope = writer.inScope(holding.body!, declare);
