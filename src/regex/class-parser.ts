@@ -110,6 +110,7 @@ export class ClassParser {
       this.skipSpace();
       const { members, negated } = unicodeProperty(this.braced() ?? this.#char());
       this.wide = true;
+      if (!this.flags.has('u')) this.foreign ??= 'a Unicode property with Unicode off';
       return negatedIf(negated !== (letter === 'P'), { type: 'named', members, fold: this.folds });
     }
     const perl = PERL[letter.toLowerCase()];

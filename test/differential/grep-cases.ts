@@ -269,3 +269,18 @@ export function caseOf(seed: number, root: string): Case {
     config: random() < 0.06,
   };
 }
+
+/** Whether two outputs that differ do so in one of the ways that docs/grep.md lists. */
+export function isKnownDifference(argv: string[], ours: any, real: any) {
+  const has = (...flags: string[]) => flags.some((flag) => argv.includes(flag));
+  const withoutBytes = ({ code, output }: any) =>
+    [code, ...output.split('\n').filter((line: string) => !line.endsWith(' bytes searched'))].join('\n');
+  const printsOthers = has('--passthru', '--passthrough');
+  return (
+    (has('--binary', '-uuu', 'binary.bin', 'short.bin') && withoutBytes(ours) === withoutBytes(real)) ||
+    (has('--null-data') && (has('--max-columns-preview') || (has('-U') && has('-x', '--line-regexp')))) ||
+    (has('--crlf') && printsOthers && has('^$')) ||
+    (has('-v') && printsOthers && argv.some((word) => word.startsWith('(?<='))) ||
+    (has('nonsense') && has('--no-encoding'))
+  );
+}

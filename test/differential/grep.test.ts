@@ -6,7 +6,7 @@ import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { grep } from '../../dist/src/cli/grep/run.js';
 import { runs } from '../support/engine.js';
 import { Dowser } from '../support/server.js';
-import { awkwardRepository, caseOf, CHOICES, NEGATIONS, type Case } from './grep-cases.js';
+import { awkwardRepository, caseOf, CHOICES, isKnownDifference, NEGATIONS, type Case } from './grep-cases.js';
 import { hasRipgrep } from './ripgrep.js';
 
 let dowser: Dowser;
@@ -81,17 +81,20 @@ describe.skipIf(!hasRipgrep)('dowser grep agrees with ripgrep', () => {
     const numRuns = asked / 4;
     const faults: string[] = [];
     const codes = new Set();
+    let known = 0;
     for (let run = 0; run < numRuns && faults.length < 25; run++) {
       const given = caseOf(seed + run, dowser.sandbox.root);
       const [ours, real] = await bothWays(given);
       const fault = difference(ours, real);
-      if (fault)
+      if (fault && isKnownDifference(given.argv, ours, real)) known++;
+      else if (fault)
         faults.push(
           `seed ${seed + run}, in ${given.cwd}, from ${given.input}: ${given.argv.join(' ')}${fault}`,
         );
       codes.add(real.code);
     }
     if (faults.length > 0) expect.fail(faults.join('\n'));
+    expect(known).toBeLessThanOrEqual(1 + numRuns / 400);
     expect(codes).toEqual(new Set([0, 1, 2]));
   });
 
@@ -148,6 +151,10 @@ describe.skipIf(!hasRipgrep)('dowser grep agrees with ripgrep', () => {
     '-Pnv -m1 -A2 bar a.txt',
     '-n -m1 --passthru foo a.txt',
     '-PU --json (?<=foo\\n)bar a.txt',
+    '--no-unicode \\p{Han} bom.txt',
+    '-P --no-unicode -o \\p{L}+ bom.txt',
+    '-P --no-unicode -c \\P{Han} bom.txt',
+    '--engine auto -e foo\\nbar -e baz a.txt',
   ])('on %s', async (line) => {
     const [ours, real] = await bothWays({ argv: line.split(' '), cwd: '.', config: false });
     expect(difference(ours, real)).toBeUndefined();

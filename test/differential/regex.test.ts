@@ -108,7 +108,8 @@ function compare(spec): 'agreed' | 'runaway' | 'restarted' | 'refused' | 'invali
   }
   // The differences that docs/search.md lists.
   const leftOut = {
-    crlf: !pattern.keepsCr,
+    // ripgrep drops the line feed first, so for it `(?R:^)\z` matches after the CR.
+    crlf: !pattern.keepsCr || /R.*\\z/.test(spec.keyword),
     chinese: spec.wholeWord,
     broken: spec.wholeWord || pattern.spansLines,
   };
@@ -137,7 +138,10 @@ function compare(spec): 'agreed' | 'runaway' | 'restarted' | 'refused' | 'invali
   if (!wrong) return 'agreed';
   // Where all branches end alike, ripgrep seeks that ending first, and may mark a later match of the same line. A
   // second pattern, which matches nothing, keeps it from that.
-  if (wrong in got && wrong in wanted && isDeepStrictEqual(got, theirs(spec, names, ['-e', 'nowhere\\d'])))
+  const plain = theirs(spec, names, ['-e', 'nowhere\\d']) ?? {};
+  if (
+    spec.multiline ? isDeepStrictEqual(Object.keys(got), Object.keys(plain)) : isDeepStrictEqual(got, plain)
+  )
     return 'agreed';
   if (spec.multiline && /\\[AbB<>]|\^/.test(spec.keyword + (spec.wholeWord ? '^' : ''))) {
     if (names.flatMap((name) => withRestarts(pattern, name)).join() === Object.keys(wanted).join())

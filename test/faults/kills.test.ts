@@ -83,8 +83,9 @@ async function setUp(dice: Dice, files: Files, { percent = 10, words = false } =
     name: string,
     { work, check }: { work: (server: Server, lane: number) => Promise<void>; check: () => Promise<unknown> },
   ) {
+    const start = () => dowser.serve({ ...options, flags: ['--allow-write'] });
+    let server = await start();
     for (let kills = 0; kills < share; kills++) {
-      const server = await dowser.serve({ ...options, flags: ['--allow-write'] });
       const first = LANES.map((lane) => work(server, lane));
       const outcomes = Promise.allSettled(
         LANES.map((lane) => first[lane].then(() => forever(() => work(server, lane)))),
@@ -95,6 +96,8 @@ async function setUp(dice: Dice, files: Files, { percent = 10, words = false } =
       await Promise.all([server.pid, ...(dice.below(5) ? [] : [addressOf(dowser).pid])].map(kill));
       for (const { reason } of (await outcomes) as any[])
         expect(String(reason)).toMatch(/closed|not connected|EPIPE/i);
+      // A start undoes the change that was under way, even if all its files had been written.
+      server = await start();
       await check();
     }
     report(`Kills while ${name}: ${share} survived`);
@@ -220,9 +223,7 @@ test.each([
   const files = Object.fromEntries(LANES.flatMap(pathsOf).map((path) => [path, version(0)]));
   const { sandbox, search, killFronts } = await setUp(dice, files);
   const acknowledged = LANES.map(() => 0);
-  let halfDone = 0;
   await killFronts(name, {
-    // After a replace that was cut short, this is the same call, which finishes the job.
     async work(server, lane) {
       const n = acknowledged[lane];
       const change =
@@ -238,13 +239,12 @@ test.each([
           [version(n), version(n + 1)].indexOf(readFileSync(sandbox.path(path), 'utf8')),
         );
         expect(ahead, 'neither the old file nor the new').not.toContain(-1);
-        if (!ahead.includes(0)) acknowledged[lane]++;
-        else if (ahead.includes(1)) halfDone++;
+        expect(new Set(ahead).size, 'some files changed and others not').toBe(1);
+        acknowledged[lane] += ahead[0];
       });
       return search(literal(`<${dice.pick(acknowledged)}>`));
     },
   });
-  if (count > 1) report(`  ${halfDone} left some files changed and others not`);
 });
 
 test('writing tasks', OPTIONS, async () => {

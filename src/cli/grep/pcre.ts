@@ -33,6 +33,9 @@ const ASCII_ESCAPES: Record<string, string> = {
 const ESCAPES: Record<string, string> = {
   '<': '<',
   '>': '>',
+  // As a class, a line break is no error without -U. As in PCRE2, it then matches nothing.
+  n: String.raw`[\n]`,
+  r: String.raw`[\r]`,
   N: String.raw`[^\n]`,
   Z: String.raw`(?=[\n]?\z)`,
 };
@@ -66,10 +69,22 @@ function unsupported(what: string): never {
   throw badRegex(`Dowser's matcher lacks ${what}`);
 }
 
+/** With Unicode off, PCRE2 takes each byte for the character of that number. `escape` is such as `\p{L}`. */
+function bytesWithProperty(escape: string): string {
+  const { members, negated } = unicodeProperty(escape.slice(3, -1));
+  const property = new RegExp(`[${members}]`, 'u');
+  const wanted = negated === (escape[1] === 'P');
+  const bytes = Array.from({ length: 256 }, (_, byte) => byte)
+    .filter((byte) => property.test(String.fromCharCode(byte)) === wanted)
+    .map((byte) => `\\x${byte.toString(16).padStart(2, '0')}`);
+  return bytes.length > 0 ? `[${bytes.join('')}]` : String.raw`[^\s\S]`;
+}
+
 function rewriteEscape(escape: string, unicode: boolean): string {
   const letter = escape[1];
   if (letter === 'Q') return escapeText(escape.slice(2).replace(/\\E$/, ''));
   if (/^\\(?:0\d|[CGKRUXcgou])/.test(escape)) unsupported(escape);
+  if (!unicode && /^\\[pP]\{/.test(escape)) return bytesWithProperty(escape);
   // In PCRE2 a script's name includes the punctuation that the script shares with others, such as `。` for Han.
   const name = /^\\[pP]\{([\w ]+)\}$/.exec(escape)?.[1];
   if (name && unicodeProperty(name).members.includes('Script=')) return `\\${letter}{scx=${name}}`;
