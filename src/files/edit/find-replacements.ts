@@ -37,7 +37,14 @@ export async function findReplacements(
   if (regex) found = await matchInThread(task, signal);
   else if (whole_word) found = patternMatches(task);
   else found = { matches: findMatches(bytes, encoding, old_text, !replace_all), spared: [] };
-  const edits = found.matches.map((match) => ({ ...match, text: match.text ?? new_text }));
+  // A spread would make each of these objects several times as large as edit-files.ts reckons.
+  const edits = found.matches.map(({ start, end, line, crlf, text = new_text }) => ({
+    start,
+    end,
+    line,
+    crlf,
+    text,
+  }));
   return { edits, spared: found.spared };
 }
 
