@@ -22,3 +22,6 @@ export function escapeText(text: string): string {
 export function badRegex(reason: string): DowserError {
   return noteError('invalid_input', note('bad_regex', { reason }));
 }
+
+/** A regex that matches nothing. */
+export const NO_TEXT = String.raw`[^\s\S]`;

@@ -2,7 +2,7 @@
 // Its errors start with ripgrep's words, such as "regex parse error", because editors and agents look for those.
 import { DowserError } from '../../base/errors.js';
 import type { Note, NoteParams } from '../../notes/note.js';
-import { escapeText } from '../../regex/dialect.js';
+import { escapeText, NO_TEXT } from '../../regex/dialect.js';
 import { Pattern } from '../../regex/pattern.js';
 import type { CharSet, Node } from '../../regex/tree.js';
 import { refuse } from './flag-values.js';
@@ -16,7 +16,6 @@ export interface Compiled {
   spansLines: boolean;
 }
 
-const NO_TEXT = String.raw`[^\s\S]`;
 const LITERAL_REMEDY = 'Put \\ before characters such as ( [ * + ?, or use -F.';
 
 /** The pattern is valid, but holds a NUL that it can never match under these flags. */

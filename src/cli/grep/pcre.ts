@@ -1,7 +1,7 @@
 // Rewrites a regex in PCRE2's syntax, for -P, into the syntax of Dowser's own parser. Loaded only for such a regex.
 // That parser knows lookarounds and back-references. This file deals with the spellings that it would read with another
 // meaning: each is either rewritten or refused, so that no regex silently matches other lines than under PCRE2.
-import { badRegex, escapeText } from '../../regex/dialect.js';
+import { badRegex, escapeText, NO_TEXT } from '../../regex/dialect.js';
 import { parseRegex } from '../../regex/parser.js';
 import { unicodeProperty } from '../../regex/properties.js';
 import type { Syntax } from '../../regex/syntax.js';
@@ -77,7 +77,7 @@ function bytesWithProperty(escape: string): string {
   const bytes = Array.from({ length: 256 }, (_, byte) => byte)
     .filter((byte) => property.test(String.fromCharCode(byte)) === wanted)
     .map((byte) => `\\x${byte.toString(16).padStart(2, '0')}`);
-  return bytes.length > 0 ? `[${bytes.join('')}]` : String.raw`[^\s\S]`;
+  return bytes.length > 0 ? `[${bytes.join('')}]` : NO_TEXT;
 }
 
 function rewriteEscape(escape: string, unicode: boolean): string {

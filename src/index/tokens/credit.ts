@@ -14,7 +14,7 @@ export class Credit {
   #microseconds = CHEAP_BUDGET;
   #trials = 0;
 
-  /** The budget in a segment whose remaining lines would take `cost` microseconds to read. */
+  /** Adds the trusted share of `cost`, the microseconds that reading a segment's remaining lines takes. Returns the credit. */
   grant(cost: number): number {
     return (this.#microseconds += cost * TRUSTED_SHARE[this.#trials < TRIALS ? 'untried' : 'tried']);
   }

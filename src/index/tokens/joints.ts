@@ -8,10 +8,10 @@ import { isRepeat, type Repeat, type Step } from './steps.js';
 const [LONGEST_RUN, UNKNOWN_LENGTH] = [9, 'x'.charCodeAt(0)];
 
 const isDecimal = (code: number): boolean => code >= 48 && code <= 57;
-const isDigit = (code: number): boolean => isDecimal(code) || ((code | 32) >= 97 && (code | 32) <= 102);
+const isHexDigit = (code: number): boolean => isDecimal(code) || ((code | 32) >= 97 && (code | 32) <= 102);
 
 /** A step that matches the character for each length from `least` to `most`. */
-function lengths(least: number, most: number): Repeat {
+function lengthStep(least: number, most: number): Repeat {
   const set: CharSet = { ascii: [], wide: [] };
   for (let length = Math.min(least, LONGEST_RUN); length <= Math.min(most, LONGEST_RUN); length++)
     set.ascii.push(48 + length);
@@ -43,10 +43,10 @@ export function jointsOf(steps: Step[]): { steps: Repeat[]; digits: number }[] {
     if (!isRepeat(mark) || mark.min !== 1 || mark.max !== 1) return [];
     if (factsOf(mark.set).kinds !== 1 << KIND.punctuation || hasWideMembers(mark.set)) return [];
     const runs = [-1, 1].flatMap((side) =>
-      [isDigit, isDecimal].map((is) => runOf(steps, at + side, side, is)),
+      [isHexDigit, isDecimal].map((is) => runOf(steps, at + side, side, is)),
     );
     const [[before], , [after]] = runs;
     if (before === 0 || after === 0) return [];
-    return { steps: [mark, ...runs.map((run) => lengths(...run))], digits: before + after };
+    return { steps: [mark, ...runs.map((run) => lengthStep(...run))], digits: before + after };
   });
 }

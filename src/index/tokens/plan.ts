@@ -40,6 +40,7 @@ const LEAST_STRENGTH = 2.5;
 const GOOD_STRENGTH = 14;
 /** What each digit around a joint tells. It is more than in a word, since few marks stand between digits. */
 const JOINT_DIGIT_STRENGTH = 4;
+/** The strength that a piece gains, for its place in the order only, if it spells the start of a word. */
 const PREFIX_BONUS = 10;
 const MAX_SPLIT_STEPS = 2;
 
@@ -54,7 +55,7 @@ function strengthOf({ kind, steps, startsToken, endsToken }: Piece): number {
 }
 
 /** The tokens that start with the same letters lie together in the dictionary, so such a piece is much cheaper. */
-function headStart({ kind, startsToken, steps: [first] }: Piece): number {
+function prefixBonusOf({ kind, startsToken, steps: [first] }: Piece): number {
   return kind === KIND.word && startsToken && first.set.ascii.length <= 2 ? PREFIX_BONUS : 0;
 }
 
@@ -151,7 +152,7 @@ function alternativeOf(steps: Step[], acrossLines: boolean): Alternative {
   }));
   const telling = [...joints, ...pieces.map((piece) => ({ piece, strength: strengthOf(piece) }))]
     .filter(({ strength }) => strength >= LEAST_STRENGTH)
-    .sort((a, b) => b.strength + headStart(b.piece) - a.strength - headStart(a.piece));
+    .sort((a, b) => b.strength + prefixBonusOf(b.piece) - a.strength - prefixBonusOf(a.piece));
   return { pieces: telling.slice(0, MAX_PIECES).map(({ piece }) => piece), exact: false };
 }
 
